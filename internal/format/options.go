@@ -1,0 +1,36 @@
+package format
+
+import (
+	"context"
+
+	"github.com/salient/salient/text"
+)
+
+// ReadOptions settle what a file cannot say for itself.
+type ReadOptions struct {
+	Context context.Context // stops a reader that works for long between records; never nil
+	Job     text.Job
+	// Labels asks for the labels that the input holds: words with their scores, phrases and relations.
+	Labels    bool
+	TextField string // the field or column of the text; empty means find it by name
+	IDField   string
+	Warn      func(message string) // never nil
+}
+
+// WriteOptions shape the output. A format ignores those that do not apply to it.
+type WriteOptions struct {
+	Job text.Job
+	// Offsets is the unit of offsets in JSON and tables: "codepoints" (or empty), "bytes" or "utf16".
+	Offsets string
+	// Terminal says that the output is a terminal that takes colour.
+	Terminal bool
+
+	Color   string // captions: the colour of stressed words, instead of bold
+	Dialect string // SSML: "standard" (or empty), "polly" or "azure"
+	Voice   string // SSML: the voice, where the dialect names one
+	Theme   string // cards
+	Size    string // cards: "square" (or empty), "story" or "wide"
+	Font    []byte // cards: a TrueType or OpenType font instead of the embedded one
+
+	Warn func(message string) // never nil
+}
