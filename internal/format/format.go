@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"sort"
 
 	"github.com/salient/salient/text"
 )
@@ -34,6 +35,15 @@ type Format struct {
 	RoundTrip bool
 	// OnePerFile says that a file holds one record, so that several records need a folder.
 	OnePerFile bool
+	// Files is for a format that keeps a record in several files of a folder, as brat does. Without it, a
+	// record's file in a folder is what NewWriter writes for that record alone, under the first extension.
+	Files func(rec Record, opts WriteOptions) ([]File, error)
+}
+
+// File is one of the files that hold a record. Its name comes from the record's id.
+type File struct {
+	Extension string // with the dot
+	Data      []byte
 }
 
 // Input is one file or stream, already unpacked and, for a text format, decoded to UTF-8 without its BOM.
@@ -44,16 +54,11 @@ type Input struct {
 	Encoding Encoding // what it was saved in
 }
 
-// Encoding is how a text file was saved. A writer that splices marks into the original saves it the same way.
-type Encoding struct {
-	Charset string // "utf-8" (or empty), "utf-16le", "utf-16be" or "windows-1252"
-	BOM     bool
-}
-
 // Record is a document on its way from a reader to a writer.
 type Record struct {
 	text.Document
-	Meta json.RawMessage // an object of the record's other fields, untouched; nil if there are none
+	RawID json.RawMessage // the id as the input had it, where that was not a string: ID is "7" and RawID is 7
+	Meta  json.RawMessage // an object of the record's other fields, untouched; nil if there are none
 
 	File string // where the record came from
 	Line int    // from 1; 0 if the format has no lines
@@ -66,6 +71,9 @@ type Record struct {
 	// Source is whatever the reader keeps so that its own writer can mark up the original.
 	Source any
 }
+
+// Page returns the number, from 1, of the page that holds an offset of the text, or 0 if there are no pages.
+func (r Record) Page(offset int) int { return sort.SearchInts(r.Pages, offset+1) }
 
 // Writer writes records in order, the bad ones too where the format can show them.
 type Writer interface {

@@ -14,6 +14,10 @@ type ReadOptions struct {
 	Labels    bool
 	TextField string // the field or column of the text; empty means find it by name
 	IDField   string
+	Charset   string               // what text files were saved in, from ParseCharset; empty means detect it
+	Delimiter rune                 // tables: what separates the columns; zero means detect it
+	NoHeader  bool                 // tables: the first row is data, and the columns are named 1, 2, ...
+	Sheet     string               // workbooks: the sheet's name; empty means the first that has a text column
 	Warn      func(message string) // never nil
 }
 
@@ -24,6 +28,8 @@ type WriteOptions struct {
 	Offsets string
 	// Terminal says that the output is a terminal that takes colour.
 	Terminal bool
+	// Width is the number of columns of the terminal, or 0 if the output is not one.
+	Width int
 
 	Color   string // captions: the colour of stressed words, instead of bold
 	Dialect string // SSML: "standard" (or empty), "polly" or "azure"

@@ -1,0 +1,41 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Error is a fault at a place in an input.
+type Error struct {
+	File string
+	Line int // from 1; 0 if the fault has no line
+	Err  error
+}
+
+func (e *Error) Error() string {
+	switch {
+	case e.File != "" && e.Line > 0:
+		return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+	case e.File != "":
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	case e.Line > 0:
+		return fmt.Sprintf("line %d: %v", e.Line, e.Err)
+	}
+	return e.Err.Error()
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// At gives err a place, unless it is nil or has one already. Every error of a reader passes through it with the
+// file and line of its record, so a reader names a place only where it knows a better one.
+func At(file string, line int, err error) error {
+	if _, placed := errors.AsType[*Error](err); placed || err == nil {
+		return err
+	}
+	return &Error{File: file, Line: line, Err: err}
+}
+
+// Errorf returns an *Error at a line of the input.
+func (in Input) Errorf(line int, format string, args ...any) error {
+	return &Error{File: in.Name, Line: line, Err: fmt.Errorf(format, args...)}
+}
