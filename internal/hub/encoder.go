@@ -1,0 +1,81 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var encoderFiles = []string{"config.json", "tokenizer.json", "model.safetensors"}
+
+// Encoder returns a folder with config.json, tokenizer.json and model.safetensors. An existing folder is used as it
+// is, and anything else is a name for Fetch.
+func (c *Client) Encoder(ctx context.Context, nameOrFolder string) (dir string, err error) {
+	info, err := os.Stat(nameOrFolder)
+	_, _, isName := splitName(nameOrFolder)
+	switch {
+	case err != nil && isName:
+		return c.Fetch(ctx, nameOrFolder, encoderFiles...)
+	case err != nil:
+		return "", fmt.Errorf("%q is neither a folder nor a model's name on the hub, which looks like org/model", nameOrFolder)
+	case !info.IsDir():
+		return "", fmt.Errorf("%s is a file; an encoder is a folder with %s", nameOrFolder, strings.Join(encoderFiles, ", "))
+	}
+	if missing := absent(nameOrFolder, encoderFiles); len(missing) > 0 {
+		return "", fmt.Errorf("the folder %s lacks %s; Python's save_pretrained, of the model and of its tokenizer, writes what an encoder needs",
+			nameOrFolder, strings.Join(missing, ", "))
+	}
+	return nameOrFolder, nil
+}
+
+// Snapshot is one commit of a model in the cache.
+type Snapshot struct {
+	Name   string // what Encoder takes to return Dir
+	Commit string
+	Dir    string
+	Size   int64 // bytes of the files that Encoder needs
+}
+
+// Snapshots lists, by name, the snapshots that have all the files that Encoder needs. It makes no request.
+func (c *Client) Snapshots() ([]Snapshot, error) {
+	folders, err := os.ReadDir(c.Cache)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot list the cache: %w", err)
+	}
+	var all []Snapshot
+	for _, folder := range folders {
+		id, isModel := strings.CutPrefix(folder.Name(), folderPrefix)
+		if r, err := c.repo(strings.ReplaceAll(id, "--", "/")); isModel && err == nil {
+			all = append(all, r.snapshots()...)
+		}
+	}
+	slices.SortFunc(all, func(a, b Snapshot) int { return strings.Compare(a.Name, b.Name) })
+	return all, nil
+}
+
+func (r repo) snapshots() []Snapshot {
+	var complete []Snapshot
+	current, _ := r.cachedCommit()
+	commits, _ := os.ReadDir(r.snapshot("")) // a failed first download leaves none
+	for _, commit := range commits {
+		s := Snapshot{Name: r.id, Commit: commit.Name(), Dir: r.snapshot(commit.Name())}
+		if !isCommit(s.Commit) || len(absent(s.Dir, encoderFiles)) > 0 {
+			continue
+		}
+		if s.Commit != current {
+			s.Name += "@" + s.Commit
+		}
+		for _, file := range encoderFiles {
+			if info, err := os.Stat(filepath.Join(s.Dir, file)); err == nil {
+				s.Size += info.Size()
+			}
+		}
+		complete = append(complete, s)
+	}
+	return complete
+}
