@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"path/filepath"
 	"sort"
+	"strings"
 
 	"github.com/salient/salient/text"
 )
@@ -54,6 +56,18 @@ type Input struct {
 	Encoding Encoding // what it was saved in
 }
 
+// StandardInput is the Name of an input that has none of its own.
+const StandardInput = "stdin"
+
+// Stem returns the file's name without its folder and extension, which is the id of a file that is one document.
+func (in Input) Stem() string {
+	name := filepath.Base(in.Name)
+	if strings.EqualFold(filepath.Ext(name), ".gz") {
+		name = name[:len(name)-len(".gz")]
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
 // Record is a document on its way from a reader to a writer.
 type Record struct {
 	text.Document
@@ -63,6 +77,12 @@ type Record struct {
 	File string // where the record came from
 	Line int    // from 1; 0 if the format has no lines
 	Err  error  // why the record has no result
+
+	// Progress is the share of the input that is done with this record. A reader that counts rows instead of
+	// going through bytes sets it for its file. Package table then makes it the share of all inputs, 0 if unknown.
+	Progress float64
+	// Format is what the record was read as. Package table sets it.
+	Format *Format
 
 	// Running marks text that runs on, as captions and articles do; see salient.EmphasisOptions.
 	Running bool

@@ -11,7 +11,9 @@ type ReadOptions struct {
 	Context context.Context // stops a reader that works for long between records; never nil
 	Job     text.Job
 	// Labels asks for the labels that the input holds: words with their scores, phrases and relations.
-	Labels    bool
+	Labels bool
+	// Lenient drops a label that does not fit its text, with a warning, where otherwise its record would be bad.
+	Lenient   bool
 	TextField string // the field or column of the text; empty means find it by name
 	IDField   string
 	Charset   string               // what text files were saved in, from ParseCharset; empty means detect it

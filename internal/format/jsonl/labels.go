@@ -1,0 +1,259 @@
+package jsonl
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// spanFields are where Salient, doccano, spaCy and Prodigy keep a record's spans.
+var spanFields = [...]string{"phrases", "entities", "spans", "label", "labels"}
+
+// label is a span in any of those tools' spellings: an object, or [start, end, type].
+type label struct {
+	ID          json.RawMessage
+	Start, End  *int
+	StartOffset *int `json:"start_offset"`
+	EndOffset   *int `json:"end_offset"`
+	Text        *string
+	Type, Label string
+	Score       *float64
+	Emphasized  *bool
+	Page        int
+
+	span text.Span // in bytes, once it is placed
+	was  int       // its index in the input
+}
+
+func (l *label) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' {
+		return json.Unmarshal(data, &[]any{&l.Start, &l.End, &l.Type})
+	}
+	type plain label
+	err := json.Unmarshal(data, (*plain)(l))
+	l.Start, l.End, l.Type = cmp.Or(l.Start, l.StartOffset), cmp.Or(l.End, l.EndOffset), cmp.Or(l.Type, l.Label)
+	return err
+}
+
+// link is a relation in Salient's spelling, between indexes, or in doccano's, between ids.
+type link struct {
+	Type     string
+	From, To *int
+	FromID   json.RawMessage `json:"from_id"`
+	ToID     json.RawMessage `json:"to_id"`
+	Score    *float64
+}
+
+// labels moves the labels out of the fields and into the record.
+func (d *Decoder) labels(rec *format.Record, fields *format.Meta) error {
+	if d.Options.Job == text.Emphasis {
+		return d.words(rec, fields)
+	}
+	spans, err := d.spans(rec, fields, spanFields[:]...)
+	if err != nil {
+		return err
+	}
+	now := map[int]int{} // a span's index in the input to its index in the record
+	byID := map[string]int{}
+	for i, l := range spans {
+		rec.Phrases = append(rec.Phrases, text.Phrase{Span: l.span, Text: l.span.In(rec.Text), Type: l.Type, Score: score(l.Score)})
+		now[l.was], byID[string(l.ID)] = i, i
+		for len(rec.Pages) < min(l.Page, maxPage) {
+			rec.Pages = append(rec.Pages, l.span.Start)
+		}
+	}
+	if err := d.relations(rec, take(fields, "relations"), now, byID); err != nil {
+		return err
+	}
+
+	i := slices.IndexFunc(*fields, func(f format.Field) bool { return f.Name == "summary" })
+	var summary []Term
+	if i < 0 || json.Unmarshal((*fields)[i].Value, &summary) != nil {
+		return nil // a summary of the user's own
+	}
+	*fields = slices.Delete(*fields, i, i+1)
+	for _, t := range summary {
+		term := text.Term{Text: t.Text, Type: t.Type, Score: t.Score}
+		for _, was := range t.Mentions {
+			if i, ok := now[was]; ok {
+				term.Mentions = append(term.Mentions, i)
+			}
+		}
+		if slices.Sort(term.Mentions); len(term.Mentions) > 0 {
+			rec.Summary = append(rec.Summary, term)
+		}
+	}
+	return nil
+}
+
+// maxPage bounds the memory that a page number can claim.
+const maxPage = 100_000
+
+func (d *Decoder) relations(rec *format.Record, value json.RawMessage, now map[int]int, byID map[string]int) error {
+	var links []link
+	if value != nil {
+		if err := json.Unmarshal(value, &links); err != nil {
+			return errors.New(`the field "relations" is not a list of {"type", "from", "to"} or {"type", "from_id", "to_id"}`)
+		}
+	}
+	end := func(index *int, id json.RawMessage) (i int, ok bool) {
+		if index != nil {
+			i, ok = now[*index]
+		} else if id != nil {
+			i, ok = byID[string(id)]
+		}
+		return i, ok
+	}
+	for n, l := range links {
+		from, hasFrom := end(l.From, l.FromID)
+		to, hasTo := end(l.To, l.ToID)
+		if hasFrom && hasTo {
+			rec.Relations = append(rec.Relations, text.Relation{Type: l.Type, From: from, To: to, Score: score(l.Score)})
+		} else if err := d.refuse(rec, fmt.Errorf("relation %d links a span that the record does not have", n+1)); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(rec.Relations, func(a, b text.Relation) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+	return nil
+}
+
+// words takes scored words, or else spans, whose words are the stressed ones.
+func (d *Decoder) words(rec *format.Record, fields *format.Meta) error {
+	words, err := d.spans(rec, fields, "words")
+	if err != nil {
+		return err
+	}
+	for _, l := range words {
+		w := text.Word{Span: l.span, Text: l.span.In(rec.Text), Score: score(l.Score)}
+		if w.Emphasized = w.Score >= 0.5; l.Emphasized != nil {
+			w.Emphasized = *l.Emphasized
+		}
+		if l.Score == nil && !w.Emphasized {
+			w.Score = 0
+		}
+		rec.Words = append(rec.Words, w)
+	}
+	if words != nil {
+		return nil
+	}
+	spans, err := d.spans(rec, fields, spanFields[1:]...)
+	if spans != nil {
+		stressed := make([]text.Span, len(spans))
+		for i, l := range spans {
+			stressed[i] = l.span
+		}
+		rec.Words = format.Stress(rec.Text, stressed)
+	}
+	return err
+}
+
+// spans takes the first of the named fields that is a list of spans, and returns them placed and in order. It
+// returns nil only if there is no such field.
+func (d *Decoder) spans(rec *format.Record, fields *format.Meta, names ...string) ([]label, error) {
+	var labels []label
+	for _, name := range names {
+		i := slices.IndexFunc(*fields, func(f format.Field) bool { return f.Name == name && isSpanList(f.Value) })
+		if i < 0 || len(labels) > 0 {
+			continue
+		}
+		if err := json.Unmarshal(take(fields, name), &labels); err != nil {
+			return nil, fmt.Errorf(`the field %q is not a list of [start, end, type] or {"start", "end", "type"} with whole numbers as offsets`, name)
+		}
+	}
+	if labels == nil {
+		return nil, nil
+	}
+	offsets := likeliestOffsets(rec.Text, labels)
+	kept := make([]label, 0, len(labels))
+	for i, l := range labels {
+		l.was = i
+		err := l.place(rec.Text, offsets)
+		if err == nil {
+			err = d.trim(&l, rec.Text)
+		}
+		if err == nil {
+			kept = append(kept, l)
+		} else if err := d.refuse(rec, err); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b label) int { return cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End) })
+	return kept, nil
+}
+
+// isSpanList tells a list of spans from a list of class names or numbers that has the same name.
+func isSpanList(value json.RawMessage) bool {
+	rest, isList := bytes.CutPrefix(value, []byte("["))
+	return isList && strings.ContainsRune("[{]", rune(bytes.TrimSpace(rest)[0]))
+}
+
+// likeliestOffsets returns the unit in which the labels' offsets agree with their texts: code points, unless
+// only another does.
+func likeliestOffsets(s string, labels []label) *text.Offsets {
+	if slices.ContainsFunc(labels, func(l label) bool { return l.Text != nil }) {
+		for _, unit := range [...]text.Unit{text.CodePoints, text.Bytes, text.UTF16} {
+			offsets := text.NewOffsets(s, unit)
+			if !slices.ContainsFunc(labels, func(l label) bool { return l.place(s, offsets) != nil }) {
+				return offsets
+			}
+		}
+	}
+	return text.NewOffsets(s, text.CodePoints)
+}
+
+func (l *label) place(s string, offsets *text.Offsets) error {
+	if l.Start == nil || l.End == nil {
+		return errors.New("a span has no start or no end")
+	}
+	start, hasStart := offsets.ToBytes(*l.Start)
+	end, hasEnd := offsets.ToBytes(*l.End)
+	switch l.span = (text.Span{Start: start, End: end}); {
+	case !hasStart || !hasEnd:
+		return fmt.Errorf("the span %d-%d lies outside the text's %d characters", *l.Start, *l.End, offsets.FromBytes(len(s)))
+	case start >= end:
+		return fmt.Errorf("the span %d-%d does not end after its start", *l.Start, *l.End)
+	case l.Text != nil && *l.Text != l.span.In(s):
+		return fmt.Errorf("the span %d-%d says %.60q, but the text there is %.60q", *l.Start, *l.End, *l.Text, l.span.In(s))
+	}
+	return nil
+}
+
+func (d *Decoder) trim(l *label, s string) error {
+	left := strings.TrimLeftFunc(l.span.In(s), unicode.IsSpace)
+	start := l.span.End - len(left)
+	trimmed := text.Span{Start: start, End: start + len(strings.TrimRightFunc(left, unicode.IsSpace))}
+	if left == "" {
+		return fmt.Errorf("the span %d-%d holds only white space", *l.Start, *l.End)
+	}
+	if trimmed != l.span {
+		l.span = trimmed
+		d.trimmed++
+	}
+	return nil
+}
+
+// refuse returns a label's fault, unless the label may just be dropped.
+func (d *Decoder) refuse(rec *format.Record, err error) error {
+	if !d.Options.Lenient {
+		return err
+	}
+	d.dropped++
+	d.warn(rec.Line, fmt.Errorf("%w, and is dropped", err))
+	return nil
+}
+
+// score is 1 for a label that states none.
+func score(stated *float64) float64 {
+	if stated == nil {
+		return 1
+	}
+	return *stated
+}

@@ -1,0 +1,81 @@
+// Package plain is the format of plain text. It reads lines for emphasis and whole files for keyphrases, and writes
+// for people: with bold and colour on a terminal, and with **marks** or as tab-separated rows elsewhere.
+package plain
+
+import (
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// Format is plain text.
+var Format = format.Format{
+	Name: "text", Summary: "plain text", Extensions: []string{".txt", ".text"}, MediaType: "text/plain; charset=utf-8",
+	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: read,
+	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter,
+}
+
+// lineEnding is a line's Source, so that CRLF comes back as CRLF.
+type lineEnding string
+
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	if opts.Job == text.Emphasis {
+		return readLines(in, opts.Labels)
+	}
+	return func(yield func(format.Record, error) bool) {
+		data, err := in.ReadAll(format.MaxText)
+		rec := format.Record{Document: text.Document{Text: string(data)}}
+		if in.Name != format.StandardInput {
+			rec.ID = in.Stem()
+		}
+		yield(rec, err)
+	}
+}
+
+func readLines(in format.Input, labels bool) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		lines := format.NewLineReader(in, format.MaxText)
+		for {
+			line, err := lines.Next()
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			if err != nil && !format.TooLarge(err) {
+				yield(format.Record{Line: lines.Number + 1}, err)
+				return
+			}
+			rec := format.Record{Line: lines.Number, Err: err, Source: lineEnding(lines.Ending)}
+			if rec.Text = string(line); labels && err == nil {
+				rec.Text, rec.Words, rec.Err = Unmark(rec.Text)
+			}
+			if !yield(rec, nil) {
+				return
+			}
+		}
+	}
+}
+
+func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	switch {
+	case opts.Job == text.Emphasis:
+		return writer{w, func(rec format.Record) string { return emphasisLine(rec, opts) }}, nil
+	case opts.Terminal || opts.Width > 0:
+		return writer{w, newReport(opts).render}, nil
+	}
+	return writer{w, keyphraseRows}, nil
+}
+
+type writer struct {
+	w      io.Writer
+	render func(format.Record) string
+}
+
+func (w writer) Write(rec format.Record) error {
+	_, err := io.WriteString(w.w, w.render(rec))
+	return err
+}
+
+func (writer) Close() error { return nil }

@@ -1,0 +1,191 @@
+package plain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// keyphraseRows is the form for pipes: a row for each term and then each relation, with the columns id, type,
+// score, term, and for a relation its other term.
+func keyphraseRows(rec format.Record) string {
+	if rec.Err != nil {
+		return ""
+	}
+	var b strings.Builder
+	for _, t := range rec.Summary {
+		fmt.Fprintf(&b, "%s\t%s\t%.2f\t%s\n", oneLine(rec.ID), oneLine(t.Type), t.Score, oneLine(t.Text))
+	}
+	for _, l := range links(rec.Document) {
+		fmt.Fprintf(&b, "%s\t%s\t%.2f\t%s\t%s\n", oneLine(rec.ID), l.kind, l.score, l.from, l.to)
+	}
+	return b.String()
+}
+
+// link is a relation between terms as they are displayed.
+type link struct {
+	kind, from, to string
+	score          float64
+}
+
+// links returns a document's relations, each once however often the text states it.
+func links(doc text.Document) []link {
+	var out []link
+	seen := map[link]bool{}
+	for _, r := range doc.Relations {
+		l := link{kind: oneLine(r.Type), from: display(doc, r.From), to: display(doc, r.To)}
+		if !seen[l] {
+			seen[l], l.score = true, r.Score
+			out = append(out, l)
+		}
+	}
+	return out
+}
+
+func display(doc text.Document, phrase int) string {
+	return oneLine(text.Tidy(doc.Phrases[phrase].In(doc.Text)))
+}
+
+func oneLine(s string) string { return Printable(strings.Join(strings.Fields(s), " ")) }
+
+// report is the form for terminals: the text with its phrases marked, a legend, the summary and the relations.
+type report struct {
+	colour  bool
+	width   int
+	types   []string // in the order of typeColours
+	written int
+}
+
+const (
+	maxWidth  = 100     // of a line that is easy to read
+	maxShown  = 1 << 13 // bytes of a text; a whole paper would push its summary off the screen
+	barLength = 10
+)
+
+func newReport(opts format.WriteOptions) *report {
+	return &report{colour: opts.Terminal, width: min(cmp.Or(opts.Width, maxWidth), maxWidth), types: []string{text.Task, text.Process, text.Material}}
+}
+
+func (r *report) render(rec format.Record) string {
+	if rec.Err != nil {
+		return ""
+	}
+	var b strings.Builder
+	if r.written++; r.written > 1 {
+		b.WriteString("\n")
+	}
+	if r.written > 1 || rec.ID != "1" {
+		id := oneLine(rec.ID)
+		rule := strings.Repeat("─", max(0, r.width-uniseg.StringWidth(id)-4))
+		b.WriteString(r.paint(faint, "── ") + r.paint(bold, id) + r.paint(faint, " "+rule) + "\n")
+	}
+	shown := excerpt(rec.Text)
+	if body := r.markedText(shown, rec.Phrases); body != "" {
+		b.WriteString(body + "\n")
+	}
+	if len(shown) < len(rec.Text) {
+		note := fmt.Sprintf("… and %d more words. The summary covers them; --to html shows them.", len(strings.Fields(rec.Text[len(shown):])))
+		b.WriteString(r.paint(faint, note) + "\n")
+	}
+	if len(rec.Phrases) == 0 {
+		return b.String() + r.paint(faint, "No keyphrases.") + "\n"
+	}
+	return b.String() + r.legend(rec.Phrases) + r.summary(rec.Summary) + r.relations(rec.Document)
+}
+
+// excerpt returns all of a text of modest length, and the start of a longer one.
+func excerpt(s string) string {
+	if len(s) <= maxShown {
+		return s
+	}
+	return s[:max(0, strings.LastIndexAny(s[:maxShown/4], " \n"))]
+}
+
+func (r *report) legend(phrases []text.Phrase) string {
+	if !r.colour {
+		return ""
+	}
+	count := map[string]int{}
+	for _, p := range phrases {
+		r.typeColour(p.Type)
+		count[p.Type]++
+	}
+	var keys []string
+	for _, t := range r.types {
+		if count[t] > 0 {
+			keys = append(keys, r.paint(r.typeColour(t), "■ "+oneLine(t))+r.paint(faint, fmt.Sprint(" ", count[t])))
+		}
+	}
+	return "\n" + strings.Join(keys, "   ") + "\n"
+}
+
+func (r *report) summary(terms []text.Term) string {
+	typeWidth := 0
+	for _, t := range terms {
+		typeWidth = max(typeWidth, uniseg.StringWidth(oneLine(t.Type)))
+	}
+	var b strings.Builder
+	for i, t := range terms {
+		if i == 0 {
+			b.WriteString("\n")
+		}
+		filled := min(max(int(t.Score*barLength+0.5), 0), barLength)
+		colour := r.typeColour(t.Type)
+		bar := r.paint(colour, strings.Repeat("━", filled)) + strings.Repeat(" ", barLength-filled)
+		fmt.Fprintf(&b, "  %.2f %s %s  %s", t.Score, bar, r.paint(colour, pad(oneLine(t.Type), typeWidth)), oneLine(t.Text))
+		if len(t.Mentions) > 1 {
+			b.WriteString(r.paint(faint, fmt.Sprintf(" ×%d", len(t.Mentions))))
+		}
+		b.WriteString("\n")
+	}
+	return b.String()
+}
+
+func (r *report) relations(doc text.Document) string {
+	var b strings.Builder
+	for i, l := range links(doc) {
+		if i == 0 {
+			b.WriteString("\n")
+		}
+		verb := cmp.Or(map[string]string{text.SynonymOf: "is the same as", text.HyponymOf: "is a kind of"}[l.kind], l.kind)
+		fmt.Fprintf(&b, "  %.2f %s %s %s\n", l.score, l.from, r.paint(faint, "‹"+verb+"›"), l.to)
+	}
+	return b.String()
+}
+
+func pad(s string, width int) string { return s + strings.Repeat(" ", width-uniseg.StringWidth(s)) }
+
+// The parameters of ANSI's "select graphic rendition". The sixteen basic colours follow the user's own theme,
+// so they can be read on light and dark backgrounds alike.
+const (
+	reset     = "0"
+	bold      = "1"
+	faint     = "2"
+	underline = "4"
+)
+
+var typeColours = [...]string{"35", "36", "32", "33", "34", "31"} // magenta, cyan, green, yellow, blue, red
+
+func sgr(style string) string { return "\x1b[" + style + "m" }
+
+func (r *report) paint(style, s string) string {
+	if !r.colour || style == "" || s == "" {
+		return s
+	}
+	return sgr(style) + s + sgr(reset)
+}
+
+// typeColour gives a model's own types their colours as they first appear.
+func (r *report) typeColour(name string) string {
+	i := slices.Index(r.types, name)
+	if i < 0 {
+		i, r.types = len(r.types), append(r.types, name)
+	}
+	return typeColours[i%len(typeColours)]
+}
