@@ -143,8 +143,8 @@ func isMath(inside string, after byte) bool {
 		return strings.Contains(inside, `\`) && !(padded && isDigit(after))
 	case hasMathMarks(inside):
 		return true
-	case padded:
-		return false
+	case padded && (inside[0] != ' ' || !strings.HasSuffix(inside, " ") || !strings.ContainsFunc(inside, unicode.IsLetter) || isDigit(byteAt(inside, 1))):
+		return false // "$ B $" is a formula, but not "$ 5 or $"
 	case !strings.ContainsFunc(inside, unicode.IsSpace):
 		return true
 	}

@@ -37,7 +37,7 @@ func TestTokens(t *testing.T) {
 		"Ca(OH)2|,| poly|(|vinyl| alcohol|)| [Fe(CN)6]3−| (|0.5| M|)|,| cf.| Fig.| 2|.",
 		"(NH4)2SO4| Fe(III)| Li+-ion| C++| C#| 1,3-butadiene| calix[4]arene| (2+1)-dimensional| a|+|b| CuSO4·5H2O",
 		"films|[|12|]| analysis|(|PCA|)| (|ALD|)|-|grown| solid|–|liquid| oil|/|water| methods|.|This| Node.js",
-		`CrPS$_4$| Bi$_2$Se$_3$| $T_c = 5$| $k$-means| \(a + b\)| \emph{in situ}| $2 \times 2$| $\sim$10| Schr\"odinger| 5\%| {\it ab initio}| x^{2}`,
+		`CrPS$_4$| Bi$_2$Se$_3$| $T_c = 5$| $k$-means| \(a + b\)| \emph{in situ}| $2 \times 2$| $\sim$10| Schr\"odinger| 5\%| {\it ab initio}| x^{2}| $ B $`,
 		"e.g.| i.e.|,| U.S.| et| al.| no|.| No.| 5| Fig.|2",
 		"🎉| Cafe\u0301| 👩🏽\u200d🔬|🇳🇴| go|❤️| Teﬂon|™| 实验室",
 		"bad| \xff| byte",
