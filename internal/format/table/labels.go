@@ -1,5 +1,9 @@
 package table
 
-import "github.com/salient/salient/internal/format"
+import (
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/brat"
+	"github.com/salient/salient/internal/format/semeval"
+)
 
-var labels = []format.Format{}
+var labels = []format.Format{semeval.Format, brat.Format}

@@ -1,0 +1,170 @@
+// Package brat reads and writes brat's standoff format, in which ScienceIE is published: a text in NAME.txt, and its
+// labels in NAME.ann, one on a line, with offsets in code points.
+//
+//	T1	Process 35 49	laser ablation
+//	T2	Process 51 53	LA
+//	T3	Process 0 6	Growth
+//	*	Synonym-of T1 T2
+//	R1	Hyponym-of Arg1:T1 Arg2:T3
+//
+// A phrase in fragments is read as one span, from the start of the first to the end of the last. Of a * line the first
+// two members are read, as ScienceIE's scorer does. Notes, attributes, events and normalisations are passed over.
+package brat
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+const (
+	textExtension  = ".txt"
+	labelExtension = ".ann"
+)
+
+// Format is the entry for the table of formats.
+var Format = format.Format{
+	Name:       "brat",
+	Summary:    "brat standoff: a .txt and a .ann file for each document",
+	Extensions: []string{labelExtension},
+	MediaType:  "text/plain",
+	Reads:      []text.Job{text.Keyphrases},
+	Read:       read,
+	Writes:     []text.Job{text.Keyphrases},
+	NewWriter:  newWriter,
+	OnePerFile: true,
+	Files:      files,
+}
+
+// Load reads the labelled documents of a folder in order of name, or the one whose .txt or .ann file is named.
+// It stops at the first fault.
+func Load(path string) ([]text.Document, error) {
+	paths := []string{path}
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if info.IsDir() {
+		if paths, err = list(path, textExtension); err != nil {
+			return nil, err
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s holds no %s files", path, textExtension)
+	}
+	docs := make([]text.Document, len(paths))
+	for i, path := range paths {
+		s, err := readFile(sibling(path, textExtension))
+		if err != nil {
+			return nil, err
+		}
+		docs[i] = text.Document{ID: stem(path), Text: s}
+		if err := label(&docs[i], sibling(path, labelExtension), func(string) {}); err != nil {
+			return nil, err
+		}
+	}
+	return docs, nil
+}
+
+// LoadLabels reads a folder that need hold only .ann files, such as a ScienceIE submission. It takes each file's text
+// from the document of texts that has the file's name as its id.
+func LoadLabels(dir string, texts []text.Document, warn func(string)) ([]text.Document, error) {
+	paths, err := list(dir, labelExtension)
+	if err != nil {
+		return nil, err
+	}
+	textOf := make(map[string]string, len(texts))
+	for _, doc := range texts {
+		textOf[doc.ID] = doc.Text
+	}
+	docs := make([]text.Document, len(paths))
+	for i, path := range paths {
+		s, known := textOf[stem(path)]
+		docs[i] = text.Document{ID: stem(path), Text: s}
+		if !known {
+			continue // it stays empty, for the caller to report
+		}
+		if err := label(&docs[i], path, warn); err != nil {
+			return nil, err
+		}
+	}
+	return docs, nil
+}
+
+// read takes either file of a pair.
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		rec := format.Record{Document: text.Document{ID: stem(in.Name)}, File: in.Name}
+		rec.Text, rec.Err = readText(in)
+		switch {
+		case rec.Err != nil || !opts.Labels:
+		case in.Path == "":
+			rec.Err = in.Errorf(0, "brat keeps labels in a .ann file beside the text, so give a file or a folder, not a stream")
+		default:
+			rec.Err = label(&rec.Document, sibling(in.Path, labelExtension), opts.Warn)
+		}
+		yield(rec, nil)
+	}
+}
+
+func readText(in format.Input) (string, error) {
+	if !strings.EqualFold(filepath.Ext(in.Path), labelExtension) {
+		data, err := in.ReadAll(format.MaxText)
+		return string(data), err
+	}
+	path := sibling(in.Path, textExtension)
+	s, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", in.Errorf(0, "these labels have no text; put %s beside them", filepath.Base(path))
+	}
+	return s, err
+}
+
+// label gives doc the labels of a .ann file. If there is no such file, there are no labels.
+func label(doc *text.Document, path string, warn func(string)) error {
+	ann, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return parse(doc, path, ann, warn)
+}
+
+func readFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := format.Input{Reader: file, Name: path}.ReadAll(format.MaxFile)
+	if err != nil {
+		return "", err
+	}
+	data, _, err = format.Decode(data, "")
+	return string(data), format.At(path, 0, err)
+}
+
+// list returns the files of dir that have an extension, hidden ones apart.
+func list(dir, extension string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var paths []string
+	for _, e := range entries {
+		if name := e.Name(); !e.IsDir() && name[0] != '.' && filepath.Ext(name) == extension {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths, err
+}
+
+func sibling(path, extension string) string {
+	path = strings.TrimSuffix(path, ".gz")
+	return strings.TrimSuffix(path, filepath.Ext(path)) + extension
+}
+
+func stem(path string) string { return sibling(filepath.Base(path), "") }

@@ -1,0 +1,78 @@
+package brat
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// counting is a way to count offsets. It converts one to bytes, and reports whether it lies in the text.
+type counting func(offset int) (int, bool)
+
+// locate sets the span of each entity. Offsets should count code points, but files that have been through other tools
+// count in other ways, so a way is taken if every line then agrees with the text that it quotes.
+func (a *annotations) locate(s string) error {
+	codePoints := text.NewOffsets(s, text.CodePoints).ToBytes
+	err := a.locateBy(s, codePoints)
+	if err == nil || slices.ContainsFunc(a.entities, func(e entity) bool { return e.quoted == "" }) {
+		return err
+	}
+	withBOM := func(offset int) (int, bool) { return codePoints(offset - 1) }
+	for _, count := range []counting{withBOM, withoutCR(s), text.NewOffsets(s, text.UTF16).ToBytes} {
+		if a.locateBy(s, count) == nil {
+			return nil
+		}
+	}
+	return err
+}
+
+// withoutCR counts CRLF as one, for a text whose line ends were changed after it was labelled.
+func withoutCR(s string) counting {
+	codePoints := text.NewOffsets(s, text.CodePoints)
+	var breaks []int // the offset of each CRLF in this way of counting
+	for i := range len(s) {
+		if strings.HasPrefix(s[i:], "\r\n") {
+			breaks = append(breaks, codePoints.FromBytes(i)-len(breaks))
+		}
+	}
+	return func(offset int) (int, bool) { return codePoints.ToBytes(offset + sort.SearchInts(breaks, offset)) }
+}
+
+func (a *annotations) locateBy(s string, count counting) error {
+	for i := range a.entities {
+		if err := a.entities[i].locate(s, count); err != nil {
+			return format.At(a.file, a.entities[i].line, err)
+		}
+	}
+	return nil
+}
+
+func (e *entity) locate(s string, count counting) error {
+	e.span = text.Span{Start: len(s)}
+	var found []string
+	for _, f := range e.fragments {
+		start, startOK := count(f.Start)
+		end, endOK := count(f.End)
+		if !startOK || !endOK {
+			return fmt.Errorf("%s ends at %d, but the text has %d code points; check that the two files belong together",
+				e.id, f.End, utf8.RuneCountInString(s))
+		}
+		e.span = text.Span{Start: min(e.span.Start, start), End: max(e.span.End, end)}
+		if e.quoted != "" {
+			found = append(found, strings.Fields(s[start:end])...)
+		}
+		if len(found) > len(e.quoted) {
+			break // it cannot agree, and many long fragments must not cost much
+		}
+	}
+	if !slices.Equal(found, strings.Fields(e.quoted)) {
+		return fmt.Errorf("%s quotes %.80q, but the text at its offsets is %.80q; offsets count code points from 0, and the end is exclusive",
+			e.id, e.quoted, strings.Join(found, " "))
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package brat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// entity is a T line.
+type entity struct {
+	line      int
+	id, kind  string
+	fragments []text.Span // in the file's own unit
+	quoted    string      // the text that the line gives, which may be missing
+	span      text.Span   // in bytes, once located
+}
+
+// link is an R or a * line.
+type link struct {
+	line           int
+	kind, from, to string
+}
+
+// annotations is a .ann file.
+type annotations struct {
+	file     string
+	entities []entity
+	links    []link
+	warn     func(string)
+}
+
+// parse sets the phrases and relations of doc from the content of a .ann file.
+func parse(doc *text.Document, file, ann string, warn func(string)) error {
+	a := annotations{file: file, warn: warn}
+	n := 0
+	for line := range strings.Lines(ann) {
+		n++
+		if err := a.parseLine(n, strings.TrimSpace(line)); err != nil {
+			return format.At(file, n, err)
+		}
+	}
+	if err := a.locate(doc.Text); err != nil {
+		return err
+	}
+	return a.fill(doc)
+}
+
+func (a *annotations) parseLine(n int, line string) error {
+	if line == "" {
+		return nil
+	}
+	id, rest, _ := strings.Cut(line, "\t")
+	label, quoted, _ := strings.Cut(rest, "\t")
+	fields := strings.Fields(label)
+	switch {
+	case len(fields) == 0 || !strings.ContainsRune("TR*EAMN#", rune(id[0])):
+		return errors.New("this is no line of brat; one starts with an id such as T1, R1 or *, and a tab")
+	case id[0] == 'T':
+		fragments, ok := parseFragments(strings.Join(fields[1:], " "))
+		if !ok {
+			return fmt.Errorf("%s is %q; write a type, a start and a greater end, as in \"Process 35 49\"", id, label)
+		}
+		a.entities = append(a.entities, entity{line: n, id: id, kind: fields[0], fragments: fragments, quoted: quoted})
+	case id[0] == 'R' || id[0] == '*':
+		if len(fields) < 3 {
+			return fmt.Errorf("%s is %q; write a type and two phrases, as in \"Hyponym-of Arg1:T1 Arg2:T2\"", id, label)
+		}
+		if len(fields) > 3 {
+			a.warn(format.At(a.file, n, fmt.Errorf("only the first two of %d members are read; write a line for each pair", len(fields)-1)).Error())
+		}
+		from, to := fields[1], fields[2]
+		if strings.HasPrefix(from, "Arg2:") {
+			from, to = to, from
+		}
+		a.links = append(a.links, link{n, fields[0], withoutRole(from), withoutRole(to)})
+	}
+	return nil
+}
+
+func withoutRole(argument string) string { return argument[strings.IndexByte(argument, ':')+1:] }
+
+// parseFragments reads "0 4;15 20".
+func parseFragments(s string) (fragments []text.Span, ok bool) {
+	for fragment := range strings.SplitSeq(s, ";") {
+		first, second, _ := strings.Cut(strings.TrimSpace(fragment), " ")
+		start, startErr := strconv.Atoi(first)
+		end, endErr := strconv.Atoi(second)
+		if startErr != nil || endErr != nil || start < 0 || end <= start {
+			return nil, false
+		}
+		fragments = append(fragments, text.Span{Start: start, End: end})
+	}
+	return fragments, true
+}
+
+// fill orders the located entities, resolves the links, and puts both in doc.
+func (a *annotations) fill(doc *text.Document) error {
+	// The sort is stable because a span that is given twice is scored with its first type.
+	slices.SortStableFunc(a.entities, func(p, q entity) int {
+		return cmp.Or(cmp.Compare(p.span.Start, q.span.Start), cmp.Compare(p.span.End, q.span.End))
+	})
+	var phrases []text.Phrase
+	index := make(map[string]int, len(a.entities))
+	for i, e := range a.entities {
+		if other, taken := index[e.id]; taken {
+			lines := []int{a.entities[other].line, e.line}
+			return format.At(a.file, slices.Max(lines), fmt.Errorf("%s is also the id on line %d; give each phrase its own", e.id, slices.Min(lines)))
+		}
+		index[e.id] = i
+		phrases = append(phrases, text.Phrase{Span: e.span, Text: e.span.In(doc.Text), Type: e.kind, Score: 1})
+	}
+	var relations []text.Relation
+	for _, l := range a.links {
+		if strings.HasPrefix(l.from, "E") || strings.HasPrefix(l.to, "E") {
+			continue // it links events
+		}
+		for _, id := range []string{l.from, l.to} {
+			if _, known := index[id]; !known {
+				return format.At(a.file, l.line, fmt.Errorf("the relation names %q, but no phrase has that id; add the phrase or drop the line", id))
+			}
+		}
+		relations = append(relations, text.Relation{Type: l.kind, From: index[l.from], To: index[l.to], Score: 1})
+	}
+	slices.SortStableFunc(relations, func(p, q text.Relation) int {
+		return cmp.Or(cmp.Compare(p.From, q.From), cmp.Compare(p.To, q.To))
+	})
+	doc.Phrases, doc.Relations = phrases, relations
+	return nil
+}

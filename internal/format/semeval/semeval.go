@@ -1,0 +1,84 @@
+// Package semeval reads and writes the files of SemEval-2020 Task 10, emphasis selection.
+//
+// A file has a line for each token and a blank line between texts. Tabs part the columns, of which there are
+//
+//	id, token                                                in the test file,
+//	id, token, score                                         in a submission,
+//	id, token, raters' tags, counts, share of raters, POS    in the training and development files.
+//
+// The tokens are those of the Penn Treebank. A document's Text is their natural form, and its Words are the tokens,
+// punctuation too, as spans of that text.
+package semeval
+
+import (
+	"bytes"
+	"os"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// Format is the entry for the table of formats.
+var Format = format.Format{
+	Name:       "semeval",
+	Summary:    "SemEval-2020 Task 10 corpus and submission files",
+	Extensions: []string{".semeval"},
+	MediaType:  "text/plain",
+	Sniff:      sniff,
+	Reads:      []text.Job{text.Emphasis},
+	Read:       read,
+	Writes:     []text.Job{text.Emphasis},
+	NewWriter:  newWriter,
+}
+
+// token is a token as the file had it. A record's Source is a []token, parallel to its Words.
+type token struct{ id, form string }
+
+// Load reads a file that has scores. It stops at the first fault.
+func Load(path string) ([]text.Document, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	decoded, _, err := format.NewDecoder(file, "")
+	if err != nil {
+		return nil, format.At(path, 0, err)
+	}
+	var docs []text.Document
+	for rec, err := range read(format.Input{Reader: decoded, Name: path}, format.ReadOptions{Labels: true}) {
+		if err == nil {
+			err = rec.Err
+		}
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, rec.Document)
+	}
+	return docs, nil
+}
+
+// sniff looks for a first token whose id ends in _0, and after it the same text's next token or a blank line.
+func sniff(head []byte) bool {
+	lines := strings.SplitN(string(bytes.TrimSpace(head)), "\n", 3)
+	first := columns(lines[0])
+	if len(first) < 2 || !strings.HasSuffix(first[0], "_0") || strings.Contains(first[1], " ") {
+		return false
+	}
+	if len(lines) == 1 || strings.TrimSpace(lines[1]) == "" {
+		return true
+	}
+	second := columns(lines[1])
+	return len(second) >= 2 && second[0] == textID(first[0])+"_1" && !strings.Contains(second[1], " ")
+}
+
+func columns(line string) []string { return strings.Split(strings.TrimSpace(line), "\t") }
+
+// textID returns Q_12 for the token Q_12_0.
+func textID(tokenID string) string {
+	if i := strings.LastIndexByte(tokenID, '_'); i > 0 {
+		return tokenID[:i]
+	}
+	return tokenID
+}

@@ -1,0 +1,83 @@
+package semeval
+
+import (
+	"strings"
+
+	"github.com/salient/salient/text"
+)
+
+// naturalForm undoes the Penn Treebank's tokenisation, and returns the text with the place of each token in it.
+func naturalForm(tokens []token) (string, []text.Word) {
+	var (
+		out      strings.Builder
+		quotes   quoteState
+		previous string
+		opened   = true // the previous token takes no space after it
+	)
+	words := make([]text.Word, len(tokens))
+	for i, t := range tokens {
+		form, lower := unescape(t.form), strings.ToLower(t.form)
+		side := quotes.side(lower, previous)
+		if !opened && side != left {
+			out.WriteByte(' ')
+		}
+		words[i] = text.Word{Span: text.Span{Start: out.Len(), End: out.Len() + len(form)}, Text: form}
+		out.WriteString(form)
+		previous, opened = lower, side == right
+	}
+	return out.String(), words
+}
+
+func unescape(form string) string {
+	for i, name := range [...]string{"-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-", "``", "''", "`"} {
+		if form == name {
+			return `()[]{}""'`[i : i+1]
+		}
+	}
+	return form
+}
+
+// side is the neighbour that a token touches.
+type side int
+
+const (
+	neither side = iota
+	left
+	right
+)
+
+// quoteState says which quotations are open.
+type quoteState struct{ single, double bool }
+
+// side takes a token and the one before it, both in lower case.
+func (q *quoteState) side(form, previous string) side {
+	switch form {
+	case "`":
+		q.single = true
+		return right
+	case "'":
+		// Unless it closes a quotation it stands for letters: at the end of kids' and dreamin', or the start of 'em.
+		closes := q.single || strings.HasSuffix(previous, "s") || strings.HasSuffix(previous, "in") || strings.HasSuffix(previous, "o")
+		if q.single = false; closes {
+			return left
+		}
+		return right
+	case `"`:
+		if q.double = !q.double; q.double {
+			return right
+		}
+		return left
+	case "``", "-lrb-", "-lsb-", "-lcb-", "(", "[", "{", "$", "£", "#":
+		return right
+	case "''", "-rrb-", "-rsb-", "-rcb-", ")", "]", "}", "%", "n't", "'s", "'re", "'ve", "'ll", "'m", "'d":
+		return left
+	}
+	switch previous + " " + form {
+	case "can not", "got ta", "gon na", "wan na", "lem me", "gim me":
+		return left
+	}
+	if strings.Trim(form, ".,;:!?") == "" || form == "+" && previous != "" && strings.Trim(previous, "0123456789") == "" {
+		return left
+	}
+	return neither
+}
