@@ -1,0 +1,150 @@
+package keyphrase
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/salient/salient/text"
+)
+
+// Summarize merges the phrases of doc that have one [Key] or abbreviate each other, and returns the terms best first.
+func Summarize(doc text.Document) []text.Term {
+	s := summarizer{doc: doc, mentions: mentionsOf(doc)}
+	longForms := s.longForms()
+	terms := []text.Term{}
+	index := map[string]int{}
+	for i := range s.mentions {
+		m := &s.mentions[i]
+		if long, ok := longForms[m.key]; ok {
+			m.key, m.abbreviated = long, true
+		}
+		if _, seen := index[m.key]; !seen {
+			index[m.key] = len(terms)
+			terms = append(terms, text.Term{})
+		}
+		t := &terms[index[m.key]]
+		t.Mentions = append(t.Mentions, i)
+	}
+	for i := range terms {
+		s.describe(&terms[i])
+	}
+	slices.SortFunc(terms, func(a, b text.Term) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Mentions[0]-b.Mentions[0]) })
+	return terms
+}
+
+type summarizer struct {
+	doc      text.Document
+	mentions []mention // parallel to doc.Phrases
+}
+
+type mention struct {
+	form, key   string
+	short       string // the abbreviation that the phrase itself ends with, if any
+	nested      bool   // inside a longer phrase
+	abbreviated bool
+}
+
+func mentionsOf(doc text.Document) []mention {
+	mentions := make([]mention, len(doc.Phrases))
+	known := map[string]mention{}
+	reach := 0
+	for i, p := range doc.Phrases {
+		m, ok := known[p.Text]
+		if !ok {
+			m.form, m.short = splitDefinition(text.Tidy(p.Text))
+			m.key = Key(m.form)
+			known[p.Text] = m
+		}
+		m.nested = p.End <= reach || i+1 < len(doc.Phrases) && doc.Phrases[i+1].Start == p.Start
+		mentions[i], reach = m, max(reach, p.End)
+	}
+	return mentions
+}
+
+// longForms maps the key of each abbreviation to that of its long form. One that is defined twice keeps its first
+// meaning, so that it never merges two long forms. Synonyms that are no abbreviations stay apart: a wrong link would
+// hide a term.
+func (s summarizer) longForms() map[string]string {
+	longForms := map[string]string{}
+	define := func(short, long string) {
+		if _, defined := longForms[short]; !defined && short != long {
+			longForms[short] = long
+		}
+	}
+	for _, pair := range Abbreviations(s.doc) {
+		define(s.mentions[pair[1]].key, s.mentions[pair[0]].key)
+	}
+	for _, m := range s.mentions {
+		if m.short != "" {
+			define(Key(m.short), m.key)
+		}
+	}
+	for _, r := range s.doc.Relations {
+		short, long := s.mentions[r.From], s.mentions[r.To]
+		if len(short.form) > len(long.form) {
+			short, long = long, short
+		}
+		if r.Type == text.SynonymOf && Abbreviates(short.form, long.form) {
+			define(short.key, long.key)
+		}
+	}
+	return longForms
+}
+
+// describe gives a term its commonest full form, its best supported type, and its score.
+func (s summarizer) describe(t *text.Term) {
+	var forms, types ballot
+	confidence, count := 0.0, 0.0
+	for _, i := range t.Mentions {
+		m, p := s.mentions[i], s.doc.Phrases[i]
+		switch first, _ := utf8.DecodeRuneInString(m.form); {
+		case m.abbreviated:
+			forms.add(m.form, 0)
+		case unicode.IsUpper(first): // perhaps only because it starts a sentence
+			forms.add(m.form, 0.75)
+		default:
+			forms.add(m.form, 1)
+		}
+		types.add(p.Type, p.Score)
+		confidence = max(confidence, p.Score)
+		if count++; m.nested {
+			count -= 0.5
+		}
+	}
+	t.Text, t.Type = forms.winner, types.winner
+	position := float64(s.doc.Phrases[t.Mentions[0]].Start) / float64(max(1, len(s.doc.Text)))
+	t.Score = confidence * prominence(t.Text, count, position)
+}
+
+// prominence says, in 0..1, how much a term looks like one of a document's keywords: it comes back, it comes early
+// (position is in 0..1), and it is neither a lone common word nor a clause.
+func prominence(term string, count, position float64) float64 {
+	frequency := 1 - 0.4/(0.5+count/2)
+	earliness := 1 - 0.3*position
+	shape := 1.0
+	switch words := strings.Count(term, " ") + 1; {
+	case words == 1 && !strings.ContainsFunc(term[min(1, len(term)):], func(r rune) bool { return !unicode.IsLower(r) }):
+		shape = 0.75
+	case words > 4:
+		shape = 4 / float64(words)
+	}
+	return frequency * earliness * shape
+}
+
+// ballot finds the choice with the greatest total weight. Of equal ones, the first to get there wins.
+type ballot struct {
+	totals map[string]float64
+	winner string
+}
+
+func (b *ballot) add(choice string, weight float64) {
+	if b.totals == nil {
+		b.totals, b.winner = map[string]float64{}, choice
+	}
+	if b.totals[choice] += weight; b.totals[choice] > b.totals[b.winner] {
+		b.winner = choice
+	}
+}
