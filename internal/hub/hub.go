@@ -87,7 +87,10 @@ func (c *Client) Fetch(ctx context.Context, name string, files ...string) (dir s
 		}
 	}
 	// The ref moves last, so that a failed update leaves the old snapshot in use.
-	return r.snapshot(revision), r.setRef(revision)
+	if err := r.setRef(revision); err != nil {
+		return "", fmt.Errorf("%w; name the commit instead: %s@%s", err, r.id, revision)
+	}
+	return r.snapshot(revision), nil
 }
 
 // describe asks the hub for a file's checksum and size, and for the commit that revision stands for.

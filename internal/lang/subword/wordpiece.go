@@ -1,7 +1,6 @@
 package subword
 
 import (
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -13,10 +12,10 @@ import (
 // longest pieces from the left.
 type wordPiece struct {
 	wordPieceSettings
-	tokens  []string         // by id; "" where an id is unused
-	heads   map[string]int32 // pieces that may start a word
-	tails   map[string]int32 // pieces that may continue one, without the prefix
-	longest int              // bytes of the longest token
+	tokens  []string // by id; "" where an id is unused
+	heads   *index   // pieces that may start a word
+	tails   *index   // pieces that may continue one, without the prefix
+	longest int      // bytes of the longest token
 	unknown int32
 }
 
@@ -34,15 +33,11 @@ func newWordPiece(settings wordPieceSettings, tokens []string, unknown int32) *w
 	m := &wordPiece{
 		wordPieceSettings: settings,
 		tokens:            tokens,
-		heads:             make(map[string]int32, len(tokens)),
-		tails:             make(map[string]int32, len(tokens)/4),
+		heads:             newIndex(tokens, ""),
+		tails:             newIndex(tokens, settings.prefix),
 		unknown:           unknown,
 	}
-	for id, token := range tokens {
-		m.heads[token] = int32(id)
-		if tail, ok := strings.CutPrefix(token, m.prefix); ok {
-			m.tails[tail] = int32(id)
-		}
+	for _, token := range tokens {
 		m.longest = max(m.longest, len(token))
 	}
 	return m
@@ -168,13 +163,13 @@ func (m *wordPiece) flush(dst []Piece, w *word) []Piece {
 }
 
 // longestPiece finds the piece that covers most of rest, the word's last characters. n counts those covered.
-func (m *wordPiece) longestPiece(vocabulary map[string]int32, text []byte, rest []char) (id int32, n int) {
+func (m *wordPiece) longestPiece(vocabulary *index, text []byte, rest []char) (id int32, n int) {
 	for n = min(len(rest), m.longest); n > 0; n-- {
 		end := len(text)
 		if n < len(rest) {
 			end = rest[n].at
 		}
-		if id, ok := vocabulary[string(text[rest[0].at:end])]; ok {
+		if id, ok := vocabulary.find(text[rest[0].at:end]); ok {
 			return id, n
 		}
 	}
