@@ -13,6 +13,7 @@ func TestClean(t *testing.T) {
 		{"\ufeff Cafe\u0301 ＡＢＣ１ 10² “it’s” X\u2011ray", `Café ABC1 10² "it's" X-ray`},
 		{"a\u200bb \u200b c\x00 \xff", "ab c \ufffd"},
 		{"X-\nray TiO2-\ncoated DNA-\r\nbinding state-of-\nthe-art DEPO-\nSITION mono\u00ad\nlayer", "X-ray TiO2-coated DNA-binding state-of-the-art DEPOSITION monolayer"},
+		{"high-\nest high-\nspeed in-\ndependent size-\ndependent", "highest high-speed independent size-dependent"},
 		{"micro-\nand nano -\nyes end-\n\nnext", "micro- and nano - yes end- next"},
 		{"👩🏽\u200d🔬", "👩🏽\u200d🔬"},
 		{"\r\n", ""},

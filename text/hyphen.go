@@ -43,20 +43,36 @@ func keepsHyphen(before, after string) bool {
 	}
 	parts := compounds()
 	inChain := (strings.HasSuffix(stem, "-") || strings.HasPrefix(rest, "-")) && (parts.links.has(left) || parts.links.has(right))
-	return inChain || parts.heads.has(left) || parts.tails.has(right)
+	return inChain || parts.heads.has(left) && !parts.endings.has(right) || parts.tails.has(right) && !strings.EqualFold(left, "in")
 }
 
 type compoundParts struct {
 	heads, tails wordSet // nearly always take a hyphen when they start or end a word
+	endings      wordSet // make one word even with a head: high-est, semi-conductor
 	links        wordSet // stand inside chains such as state-of-the-art
 }
 
 var compounds = sync.OnceValue(func() compoundParts {
 	return compoundParts{
-		heads: newWordSet(`self non well high low long short large small half cross quasi two three four five first second
-			third single double real full fine open zero`),
-		tails: newWordSet(`based like free dependent independent induced driven specific aware dimensional scale level order
-			type state doped coated rich term time known ion`),
+		heads: newWordSet(`
+			all best black boundary bulk charge closed coarse context cost cross current decision density dipole domain
+			double dual edge energy error few field fine finite first five fixed four frequency full gas gate general
+			ground half heavy high higher hole human hydrogen ill image language large lattice layer liquid long low
+			lower machine many mixed momentum nearest next non object one open particle phase post pseudo quantum quasi
+			rare real resource second self semi shear short single six small solid spin state steady strain structure
+			surface symmetry task temperature text thin third three time top trade two type user vision water well zero`),
+		tails: newWordSet(`
+			adaptive agnostic art assisted atom augmented aware axis based binding body bound boundary called centered
+			centred chain channel class coated conditioned controlled defined density dependent depth derived
+			dimensional domain dominated doped driven efficient electron energy enhanced equilibrium field focused free
+			frequency generated grained guided hole independent induced informed infrared inspired intensive invariant
+			ion known law level like limited loop matrix mediated metal mode model noise only optical orbit order
+			oriented performance phase plane polarized precision preserving pressure quality range related resolution
+			resolved rich scale selective sensitive shaped shot situ source space specific speed spin stage state step
+			style temperature term time tolerant trained type wave weighted world`),
+		endings: newWordSet(`
+			able al ally conducting conductor conductors ed eous er ers es est ic ics ies ing ise ised istic ities ity
+			isation ization ize ized less ly ment ments ness ological ology tronic tronics ward`),
 		links: newWordSet(`of the to by and in on`),
 	}
 })

@@ -241,6 +241,10 @@ func urlEnd(s string, i int) int {
 		case ')', ']':
 			depth--
 		}
+		if resume := brokenWordResumes(s, g); resume > 0 {
+			g.end = resume
+			continue
+		}
 		if depth < 0 || g.end-end > maxGroup || g.class == symbol && (g.base >= utf8.RuneSelf || strings.ContainsRune(`"<>{}\`, g.base)) {
 			break
 		}

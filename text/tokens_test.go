@@ -32,6 +32,7 @@ func TestTokens(t *testing.T) {
 		"$5| or| $10|,| $5-$10| or| $20",
 		"wait|...| what|--|now|?|!",
 		"See| https://example.org/a_(b)?c=1&d=2|,| (|example.org/x|)|.| www.example.org|?| First.Last+tag@example.org|.",
+		"https://example.org/a-\nb| next",
 		"A| non-volatile| Li\u2010ion| X\u2011ray| cell|,| micro|-| and| nano",
 		"depo-\nsition| self-\r\n  assembled| mono\u00adlayers| mono\u00ad\nlayers| end|-|\n\nnext| micro|-|\nand| nano",
 		"Ca(OH)2|,| poly|(|vinyl| alcohol|)| [Fe(CN)6]3−| (|0.5| M|)|,| cf.| Fig.| 2|.",
