@@ -55,6 +55,7 @@ func Clean(s string) Cleaned {
 			}
 			c.replace(i, end, "")
 		} else if g.class == invisible {
+			end = skip(s, i, invisible)
 			c.replace(i, end, "")
 		} else if g.class == space {
 			end, _ = gapAt(s, i)

@@ -59,12 +59,12 @@ func Load(path string) ([]text.Document, error) {
 	}
 	docs := make([]text.Document, len(paths))
 	for i, path := range paths {
-		s, err := readFile(sibling(path, textExtension))
+		s, err := readFile(sibling(path, textExtension), "")
 		if err != nil {
 			return nil, err
 		}
 		docs[i] = text.Document{ID: stem(path), Text: s}
-		if err := label(&docs[i], sibling(path, labelExtension), func(string) {}); err != nil {
+		if err := label(&docs[i], sibling(path, labelExtension), format.ReadOptions{Warn: func(string) {}}); err != nil {
 			return nil, err
 		}
 	}
@@ -73,7 +73,7 @@ func Load(path string) ([]text.Document, error) {
 
 // LoadLabels reads a folder that need hold only .ann files, such as a ScienceIE submission. It takes each file's text
 // from the document of texts that has the file's name as its id.
-func LoadLabels(dir string, texts []text.Document, warn func(string)) ([]text.Document, error) {
+func LoadLabels(dir string, texts []text.Document, opts format.ReadOptions) ([]text.Document, error) {
 	paths, err := list(dir, labelExtension)
 	if err != nil {
 		return nil, err
@@ -89,54 +89,45 @@ func LoadLabels(dir string, texts []text.Document, warn func(string)) ([]text.Do
 		if !known {
 			continue // it stays empty, for the caller to report
 		}
-		if err := label(&docs[i], path, warn); err != nil {
+		if err := label(&docs[i], path, opts); err != nil {
 			return nil, err
 		}
 	}
 	return docs, nil
 }
 
-// read takes either file of a pair.
+// read takes the text, and finds the labels beside it.
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
-		rec := format.Record{Document: text.Document{ID: stem(in.Name)}, File: in.Name}
-		rec.Text, rec.Err = readText(in)
+		data, err := in.ReadAll(format.MaxText)
+		rec := format.Record{Document: text.Document{ID: in.Stem()}, File: in.Name, Err: err}
 		switch {
-		case rec.Err != nil || !opts.Labels:
-		case in.Path == "":
+		case err != nil:
+		case strings.EqualFold(filepath.Ext(in.Name), labelExtension):
+			rec.Err = in.Errorf(0, "these labels have no text; put %s beside them", in.Stem()+textExtension)
+		case opts.Labels && in.Path == "":
 			rec.Err = in.Errorf(0, "brat keeps labels in a .ann file beside the text, so give a file or a folder, not a stream")
 		default:
-			rec.Err = label(&rec.Document, sibling(in.Path, labelExtension), opts.Warn)
+			if rec.Text = string(data); opts.Labels {
+				rec.Err = label(&rec.Document, sibling(in.Path, labelExtension), opts)
+			}
 		}
 		yield(rec, nil)
 	}
 }
 
-func readText(in format.Input) (string, error) {
-	if !strings.EqualFold(filepath.Ext(in.Path), labelExtension) {
-		data, err := in.ReadAll(format.MaxText)
-		return string(data), err
-	}
-	path := sibling(in.Path, textExtension)
-	s, err := readFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", in.Errorf(0, "these labels have no text; put %s beside them", filepath.Base(path))
-	}
-	return s, err
-}
-
 // label gives doc the labels of a .ann file. If there is no such file, there are no labels.
-func label(doc *text.Document, path string, warn func(string)) error {
-	ann, err := readFile(path)
+func label(doc *text.Document, path string, opts format.ReadOptions) error {
+	ann, err := readFile(path, opts.Charset)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return parse(doc, path, ann, warn)
+	return parse(doc, path, ann, opts)
 }
 
-func readFile(path string) (string, error) {
+func readFile(path, charset string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -146,7 +137,7 @@ func readFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	data, _, err = format.Decode(data, "")
+	data, _, err = format.Decode(data, charset)
 	return string(data), format.At(path, 0, err)
 }
 
@@ -167,4 +158,4 @@ func sibling(path, extension string) string {
 	return strings.TrimSuffix(path, filepath.Ext(path)) + extension
 }
 
-func stem(path string) string { return sibling(filepath.Base(path), "") }
+func stem(path string) string { return format.Input{Name: path}.Stem() }

@@ -21,7 +21,7 @@ const (
 
 func parsed(s, ann string) (text.Document, error) {
 	doc := text.Document{Text: s}
-	err := parse(&doc, "a.ann", ann, func(string) {})
+	err := parse(&doc, "a.ann", ann, format.ReadOptions{Warn: func(string) {}})
 	return doc, err
 }
 
@@ -61,14 +61,25 @@ func TestLoadAndWrite(t *testing.T) {
 	}
 }
 
-func TestReadTakesEitherFileOfAPair(t *testing.T) {
-	dir := folder(t, map[string]string{"a.txt": sampleText, "a.ann": sampleAnn})
-	for name, content := range map[string]string{"a.txt": sampleText, "a.ann": sampleAnn} {
-		in := format.Input{Reader: strings.NewReader(content), Name: name, Path: filepath.Join(dir, name)}
-		for rec, err := range read(in, format.ReadOptions{Labels: true}) {
-			if err != nil || rec.Err != nil || rec.ID != "a" || rec.Text != sampleText || len(rec.Phrases) != 3 {
-				t.Errorf("%s: %+v, %v", name, rec, err)
-			}
+func TestRead(t *testing.T) {
+	dir := folder(t, map[string]string{"a.ann": sampleAnn + "T4\tTask 90 99\tx\nR2\tHyponym-of Arg1:T4 Arg2:T1\n"})
+	for _, c := range []struct {
+		name string
+		opts format.ReadOptions
+		want string
+	}{
+		{"a.txt", format.ReadOptions{}, "0 phrases, 0 warnings, <nil>"},
+		{"a.txt", format.ReadOptions{Labels: true}, "a.ann:9: T4 ends at 99"},
+		{"a.txt", format.ReadOptions{Labels: true, Lenient: true}, "3 phrases, 2 warnings, <nil>"},
+		{"a.ann", format.ReadOptions{}, "put a.txt beside them"},
+	} {
+		warnings, got := 0, ""
+		c.opts.Warn = func(string) { warnings++ }
+		for rec := range read(format.Input{Reader: strings.NewReader(sampleText), Name: c.name, Path: filepath.Join(dir, c.name)}, c.opts) {
+			got += fmt.Sprintf("%d phrases, %d warnings, %v", len(rec.Phrases), warnings, rec.Err)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }
@@ -92,7 +103,7 @@ func TestWaysOfCounting(t *testing.T) {
 func TestFaultsNameFileAndLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"T2\tMaterial 5 8\tthick":          `quotes "thick", but the text at its offsets is "and"`,
-		"T2\tMaterial 50 99\tx":            "has 55 code points",
+		"T2\tMaterial 50 99\tx":            "past the end",
 		"T2\tMaterial 4 4":                 "greater end",
 		"T2\tMaterial":                     "greater end",
 		"T1\tMaterial 5 8\tand":            "also the id on line 1",
@@ -110,7 +121,7 @@ func TestFaultsNameFileAndLine(t *testing.T) {
 func TestLoadLabels(t *testing.T) {
 	dir := folder(t, map[string]string{"a.ann": sampleAnn + "*\tSynonym-of T1 T2 T3\n"})
 	var warning string
-	docs, err := LoadLabels(dir, []text.Document{{ID: "a", Text: sampleText}, {ID: "b"}}, func(s string) { warning = s })
+	docs, err := LoadLabels(dir, []text.Document{{ID: "a", Text: sampleText}, {ID: "b"}}, format.ReadOptions{Warn: func(s string) { warning = s }})
 	if err != nil || len(docs) != 1 || len(docs[0].Relations) != 3 || !strings.Contains(warning, "a.ann:9: only the first two of 3") {
 		t.Errorf("%+v, %v, %q", docs, err, warning)
 	}

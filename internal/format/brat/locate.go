@@ -5,9 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
 )
 
@@ -18,17 +16,28 @@ type counting func(offset int) (int, bool)
 // count in other ways, so a way is taken if every line then agrees with the text that it quotes.
 func (a *annotations) locate(s string) error {
 	codePoints := text.NewOffsets(s, text.CodePoints).ToBytes
-	err := a.locateBy(s, codePoints)
-	if err == nil || slices.ContainsFunc(a.entities, func(e entity) bool { return e.quoted == "" }) {
-		return err
-	}
-	withBOM := func(offset int) (int, bool) { return codePoints(offset - 1) }
-	for _, count := range []counting{withBOM, withoutCR(s), text.NewOffsets(s, text.UTF16).ToBytes} {
-		if a.locateBy(s, count) == nil {
-			return nil
+	count := codePoints
+	if !a.agreeWith(s, count) && !slices.ContainsFunc(a.entities, func(e entity) bool { return e.quoted == "" }) {
+		withBOM := func(offset int) (int, bool) { return codePoints(offset - 1) }
+		others := []counting{withBOM, withoutCR(s), text.NewOffsets(s, text.UTF16).ToBytes}
+		if i := slices.IndexFunc(others, func(other counting) bool { return a.agreeWith(s, other) }); i >= 0 {
+			count = others[i]
 		}
 	}
-	return err
+	located := a.entities[:0]
+	for _, e := range a.entities {
+		if err := e.locate(s, count); err == nil {
+			located = append(located, e)
+		} else if err := a.refuse(e.line, err); err != nil {
+			return err
+		}
+	}
+	a.entities = located
+	return nil
+}
+
+func (a *annotations) agreeWith(s string, count counting) bool {
+	return !slices.ContainsFunc(a.entities, func(e entity) bool { return e.locate(s, count) != nil })
 }
 
 // withoutCR counts CRLF as one, for a text whose line ends were changed after it was labelled.
@@ -43,15 +52,6 @@ func withoutCR(s string) counting {
 	return func(offset int) (int, bool) { return codePoints.ToBytes(offset + sort.SearchInts(breaks, offset)) }
 }
 
-func (a *annotations) locateBy(s string, count counting) error {
-	for i := range a.entities {
-		if err := a.entities[i].locate(s, count); err != nil {
-			return format.At(a.file, a.entities[i].line, err)
-		}
-	}
-	return nil
-}
-
 func (e *entity) locate(s string, count counting) error {
 	e.span = text.Span{Start: len(s)}
 	var found []string
@@ -59,8 +59,7 @@ func (e *entity) locate(s string, count counting) error {
 		start, startOK := count(f.Start)
 		end, endOK := count(f.End)
 		if !startOK || !endOK {
-			return fmt.Errorf("%s ends at %d, but the text has %d code points; check that the two files belong together",
-				e.id, f.End, utf8.RuneCountInString(s))
+			return fmt.Errorf("%s ends at %d, past the end of the text; check that the two files belong together", e.id, f.End)
 		}
 		e.span = text.Span{Start: min(e.span.Start, start), End: max(e.span.End, end)}
 		if e.quoted != "" {

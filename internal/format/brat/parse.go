@@ -32,23 +32,32 @@ type annotations struct {
 	file     string
 	entities []entity
 	links    []link
-	warn     func(string)
+	opts     format.ReadOptions
 }
 
 // parse sets the phrases and relations of doc from the content of a .ann file.
-func parse(doc *text.Document, file, ann string, warn func(string)) error {
-	a := annotations{file: file, warn: warn}
+func parse(doc *text.Document, file, ann string, opts format.ReadOptions) error {
+	a := annotations{file: file, opts: opts}
 	n := 0
 	for line := range strings.Lines(ann) {
 		n++
-		if err := a.parseLine(n, strings.TrimSpace(line)); err != nil {
-			return format.At(file, n, err)
+		if err := a.refuse(n, a.parseLine(n, strings.TrimSpace(line))); err != nil {
+			return err
 		}
 	}
 	if err := a.locate(doc.Text); err != nil {
 		return err
 	}
 	return a.fill(doc)
+}
+
+// refuse returns the fault of a line, if it has one, unless the line may just be dropped.
+func (a *annotations) refuse(line int, err error) error {
+	if err = format.At(a.file, line, err); err != nil && a.opts.Lenient {
+		a.opts.Warn(err.Error() + " (the line is dropped)")
+		return nil
+	}
+	return err
 }
 
 func (a *annotations) parseLine(n int, line string) error {
@@ -72,7 +81,7 @@ func (a *annotations) parseLine(n int, line string) error {
 			return fmt.Errorf("%s is %q; write a type and two phrases, as in \"Hyponym-of Arg1:T1 Arg2:T2\"", id, label)
 		}
 		if len(fields) > 3 {
-			a.warn(format.At(a.file, n, fmt.Errorf("only the first two of %d members are read; write a line for each pair", len(fields)-1)).Error())
+			a.opts.Warn(format.At(a.file, n, fmt.Errorf("only the first two of %d members are read; write a line for each pair", len(fields)-1)).Error())
 		}
 		from, to := fields[1], fields[2]
 		if strings.HasPrefix(from, "Arg2:") {
@@ -120,12 +129,13 @@ func (a *annotations) fill(doc *text.Document) error {
 		if strings.HasPrefix(l.from, "E") || strings.HasPrefix(l.to, "E") {
 			continue // it links events
 		}
-		for _, id := range []string{l.from, l.to} {
-			if _, known := index[id]; !known {
-				return format.At(a.file, l.line, fmt.Errorf("the relation names %q, but no phrase has that id; add the phrase or drop the line", id))
-			}
+		from, hasFrom := index[l.from]
+		to, hasTo := index[l.to]
+		if hasFrom && hasTo {
+			relations = append(relations, text.Relation{Type: l.kind, From: from, To: to, Score: 1})
+		} else if err := a.refuse(l.line, fmt.Errorf("the relation links %q and %q, which are not both ids of phrases", l.from, l.to)); err != nil {
+			return err
 		}
-		relations = append(relations, text.Relation{Type: l.kind, From: index[l.from], To: index[l.to], Score: 1})
 	}
 	slices.SortStableFunc(relations, func(p, q text.Relation) int {
 		return cmp.Or(cmp.Compare(p.From, q.From), cmp.Compare(p.To, q.To))

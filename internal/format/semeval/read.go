@@ -1,9 +1,10 @@
 package semeval
 
 import (
-	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"math"
 	"strconv"
@@ -15,26 +16,22 @@ import (
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		var b block
-		lines := bufio.NewScanner(in)
-		lines.Buffer(nil, int(format.MaxText))
-		n := 1
-		for ; lines.Scan(); n++ {
-			if line := lines.Text(); strings.TrimSpace(line) != "" {
-				b.add(in, n, line, opts.Labels)
-			} else if b.rec.Line > 0 {
-				if !yield(b.record(), nil) {
-					return
-				}
-				b = block{}
+		lines := format.NewLineReader(in, format.MaxText)
+		for {
+			line, err := lines.Next()
+			ended := errors.Is(err, io.EOF)
+			if err != nil && !ended {
+				yield(format.Record{}, format.At(in.Name, lines.Number, err))
+				return
 			}
-		}
-		switch err := lines.Err(); {
-		case errors.Is(err, bufio.ErrTooLong):
-			yield(format.Record{}, format.At(in.Name, n, &format.LimitError{What: "the line", Limit: format.MaxText}))
-		case err != nil:
-			yield(format.Record{}, format.At(in.Name, n, err))
-		case b.rec.Line > 0:
-			yield(b.record(), nil)
+			if len(bytes.TrimSpace(line)) > 0 {
+				b.add(in, lines.Number, string(line), opts.Labels)
+				continue
+			}
+			if b.rec.Line > 0 && !yield(b.record(), nil) || ended {
+				return
+			}
+			b = block{}
 		}
 	}
 }
