@@ -61,6 +61,9 @@ func (d *Decoder) labels(rec *format.Record, fields *format.Meta) error {
 	if err != nil {
 		return err
 	}
+	if spans != nil {
+		rec.Phrases = []text.Phrase{} // none, as against not labelled
+	}
 	now := map[int]int{} // a span's index in the input to its index in the record
 	byID := map[string]int{}
 	for i, l := range spans {
@@ -161,7 +164,11 @@ func (d *Decoder) spans(rec *format.Record, fields *format.Meta, names ...string
 	var labels []label
 	for _, name := range names {
 		i := slices.IndexFunc(*fields, func(f format.Field) bool { return f.Name == name && isSpanList(f.Value) })
-		if i < 0 || len(labels) > 0 {
+		if i < 0 {
+			continue
+		}
+		if len(labels) > 0 { // the same spans in a second spelling
+			take(fields, name)
 			continue
 		}
 		if err := json.Unmarshal(take(fields, name), &labels); err != nil {

@@ -20,10 +20,10 @@ const (
 
 // Source is a file or stream that has not been read yet.
 type Source struct {
-	Name     string
-	Path     string // empty for a stream
-	Size     int64  // 0 if unknown
-	InFolder bool   // found in a folder, rather than named itself
+	Name   string
+	Path   string // empty for a stream
+	Size   int64  // 0 if unknown
+	Folder string // the folder that it was found in or beneath; empty if it was named itself
 
 	stream   io.Reader
 	standoff bool // the text of a brat document
@@ -104,7 +104,7 @@ func walk(root string, wanted []*format.Format) (sources, skipped []Source, err 
 			return nil
 		}
 		ext := extension(path)
-		src := Source{Name: path, Path: path, InFolder: true, standoff: ext == textExtension}
+		src := Source{Name: path, Path: path, Folder: root, standoff: ext == textExtension}
 		info, err := os.Stat(path)
 		if err == nil { // a broken link is reported when it is read
 			src.Size = info.Size()

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/text"
+)
+
+// inputFlags settle what an input cannot say for itself. The zero value finds everything out.
+type inputFlags struct {
+	from, textField, idField, encoding, delimiter, sheet string
+	noHeader                                             bool
+}
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.from, "from", "", "the input's `FORMAT` (default: by its name and content)")
+	flags.StringVar(&f.textField, "text-field", "", "the field or column, by `NAME`, that holds the text (default: text, abstract ...)")
+	flags.StringVar(&f.idField, "id-field", "", "the field or column, by `NAME`, that holds the id (default: id)")
+	flags.StringVar(&f.encoding, "encoding", "", "the `CHARSET` of text files (default: UTF-8, UTF-16 or Windows-1252, detected)")
+	flags.StringVar(&f.delimiter, "delimiter", "", "tables: the `CHARACTER` between columns, or 'tab' (default: detected)")
+	flags.BoolVar(&f.noHeader, "no-header", false, "tables: the first row is data, and columns are named 1, 2, ...")
+	flags.StringVar(&f.sheet, "sheet", "", "workbooks: the sheet's `NAME` (default: the first with a text column)")
+}
+
+// readOptions returns the format that the flags name, or nil, and the options for reading it.
+func (a *app) readOptions(ctx context.Context, job text.Job, f *inputFlags) (from *format.Format, opts format.ReadOptions, err error) {
+	if f == nil {
+		f = &inputFlags{}
+	}
+	opts = format.ReadOptions{Context: ctx, Job: job, TextField: f.textField, IDField: f.idField, NoHeader: f.noHeader, Sheet: f.sheet, Warn: a.warn}
+	if f.from != "" {
+		if from, err = table.Reader(f.from, job); err != nil {
+			return nil, opts, usagef("--from: %w", err)
+		}
+	}
+	if opts.Charset, err = format.ParseCharset(f.encoding); err != nil {
+		return nil, opts, usagef("--encoding: %w", err)
+	}
+	switch d := f.delimiter; {
+	case strings.EqualFold(d, "tab"), d == `\t`:
+		opts.Delimiter = '\t'
+	case utf8.RuneCountInString(d) == 1 && !strings.ContainsAny(d, "\"\r\n\ufffd"):
+		opts.Delimiter, _ = utf8.DecodeRuneInString(d)
+	case d != "":
+		return nil, opts, usagef("--delimiter is %q; give one character, such as ';', or 'tab'", d)
+	}
+	return from, opts, nil
+}
+
+// sources lists the files and folders at the paths, where "-" is standard input.
+func (a *app) sources(paths []string, from *format.Format, opts format.ReadOptions) ([]table.Source, error) {
+	var all []table.Source
+	for _, path := range paths {
+		if path == "-" {
+			all = append(all, table.Stream(format.StandardInput, a.input(opts.Context)))
+			continue
+		}
+		found, err := table.List(path, from, opts)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// input returns standard input such that waiting for it ends with the context.
+func (a *app) input(ctx context.Context) io.Reader {
+	if f, ok := a.stdin.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return f
+		}
+	}
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, a.stdin)
+		w.CloseWithError(err)
+	}()
+	return r
+}
+
+// sentenceHint returns a usage error if the arguments are no files but read like a sentence, quoted or not.
+func sentenceHint(cmd *cobra.Command, args []string) error {
+	for _, arg := range args {
+		if _, err := os.Lstat(arg); err == nil || arg == "-" || table.Known(arg) {
+			return nil
+		}
+	}
+	sentence := strings.Join(args, " ")
+	spaced := strings.ContainsAny(sentence, " \n") && !strings.ContainsRune(strings.Fields(sentence + " .")[0], filepath.Separator)
+	if !spaced && !strings.ContainsAny(sentence, "!?") {
+		return nil
+	}
+	if utf8.RuneCountInString(sentence) > 60 {
+		sentence = string([]rune(sentence)[:57]) + "..."
+	}
+	return usagef("there is no file %q; to give the text itself, use -t:\n  %s -t %q", sentence, cmd.CommandPath(), sentence)
+}
+
+// loadLabelled reads the documents of a file or folder with their labels, in any format. It drops, with a warning,
+// a label that does not fit its text. Bad records are all reported, and then make it fail.
+func (a *app) loadLabelled(ctx context.Context, path string, job text.Job, flags *inputFlags) ([]text.Document, error) {
+	from, opts, err := a.readOptions(ctx, job, flags)
+	if err != nil {
+		return nil, err
+	}
+	opts.Labels, opts.Lenient = true, true
+	sources, err := a.sources([]string{path}, from, opts)
+	if err != nil {
+		return nil, err
+	}
+	var docs []text.Document
+	bad := 0
+	for rec, err := range table.Records(sources, from, opts) {
+		if err != nil {
+			return nil, err
+		}
+		if rec.Err != nil {
+			bad++
+			a.say("salient: " + rec.Err.Error())
+		}
+		docs = append(docs, rec.Document)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case bad > 0:
+		return nil, fmt.Errorf("%s: %w; mend or remove them", path, badRecords(bad, len(docs)))
+	case !slices.ContainsFunc(docs, func(d text.Document) bool { return d.Text != "" }):
+		return nil, errors.New(path + ": there is no text in it")
+	}
+	return docs, nil
+}
+
+func badRecords(bad, all int) error {
+	return fmt.Errorf("bad records: %s of %s", commas(int64(bad)), commas(int64(all)))
+}

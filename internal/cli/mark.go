@@ -1,0 +1,251 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/resume"
+	"github.com/salient/salient/text"
+)
+
+// marking is a run of emphasize or keyphrases, which differ only in their options.
+type marking struct {
+	*app
+
+	// What the flags say.
+	task                 pipeline.Task
+	input                inputFlags
+	write                format.WriteOptions
+	texts                []string
+	model, to, out, font string
+	resume               bool
+
+	// What the run finds.
+	files         []table.Source
+	state         *resume.State
+	records, bad  int
+	labelled      bool // a record came with phrases
+	interactively bool
+}
+
+// command completes a job's command with the flags that come before the job's own.
+func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
+	m.task.Job, m.write.Job, m.write.Warn = job, job, m.warn
+	cmd.Long += "\n\nThe input is the files and folders named, or -t, or else standard input.\n\n" +
+		wrapList("Reads:  ", table.Names(table.Readers(job))) + "\n" + wrapList("Writes: ", table.Names(table.Writers(job)))
+	cmd.RunE = m.run
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&m.texts, "text", "t", nil, "the `TEXT` itself; repeat it for several")
+	flags.StringVarP(&m.out, "output", "o", "", "write to this file or folder `PATH` instead of standard output")
+	flags.StringVar(&m.to, "to", "", "the output's `FORMAT` (default: by the name of -o, or else text)")
+	flags.StringVarP(&m.model, "model", "m", salient.Small, "the `MODEL`: small, best or a path")
+	complete(cmd, "to", describe(table.Writers(job))...)
+	return cmd
+}
+
+// registerShared adds the flags that come after the job's own.
+func (m *marking) registerShared(cmd *cobra.Command) {
+	m.input.register(cmd)
+	cmd.Flags().StringVar(&m.write.Offsets, "offsets", "codepoints", "the `UNIT` of offsets in JSON and tables: codepoints, bytes or utf16")
+	cmd.Flags().BoolVar(&m.resume, "resume", false, "save the work beside -o as it goes, and go on from a run that was cut off")
+	complete(cmd, "from", describe(table.Readers(m.task.Job))...)
+	complete(cmd, "offsets", text.CodePoints.String(), text.Bytes.String(), text.UTF16.String())
+}
+
+func describe(formats []*format.Format) []string {
+	var choices []string
+	for _, f := range formats {
+		choices = append(choices, cobra.CompletionWithDesc(f.Name, f.Summary))
+	}
+	return choices
+}
+
+// wrapList sets a list after its heading, in lines of 80 columns.
+func wrapList(heading, list string) string {
+	lines := []string{heading}
+	for item := range strings.SplitAfterSeq(list, " ") {
+		if len(lines[len(lines)-1])+len(item) > 80 {
+			lines = append(lines, strings.Repeat(" ", len(heading)))
+		}
+		lines[len(lines)-1] += item
+	}
+	return strings.ReplaceAll(strings.Join(lines, "\n"), " \n", "\n")
+}
+
+func (m *marking) run(cmd *cobra.Command, args []string) error {
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	if err := m.checkFlags(cmd, args); err != nil {
+		return err
+	}
+	records, err := m.openInput(ctx, args)
+	if err != nil {
+		return err
+	}
+	dest, err := m.destination()
+	if err != nil {
+		return err
+	}
+	model, err := m.loadModel(ctx, m.model, m.task.Job)
+	if err != nil {
+		return err
+	}
+	// Some options can be checked only against the model, and even an empty input should have them checked.
+	m.task.Model = model
+	if err := m.task.Mark(ctx, []format.Record{{}}); err != nil {
+		return err
+	}
+	if m.interactively {
+		m.note("Type or paste the text, and end it with Ctrl-D (on Windows, Ctrl-Z and Enter).")
+	}
+
+	ahead := lookAhead(records)
+	if err := dest.settle(ahead, m.files); err != nil {
+		return err
+	}
+	if m.resume {
+		if m.state, err = m.openState(cmd, dest, model.Info()); err != nil {
+			return err
+		}
+	}
+	err = dest.fill(m.state, func(w format.Writer, flush func() error) error { return m.markAll(ctx, ahead.all, w, flush) })
+	return m.finish(err)
+}
+
+func (m *marking) checkFlags(cmd *cobra.Command, args []string) (err error) {
+	if m.out == "-" {
+		m.out = ""
+	}
+	switch given := m.task.Keyphrases.Given != salient.GivenNothing; {
+	case len(m.texts) > 0 && len(args) > 0:
+		return usagef("give either -t or files, not both; a text with spaces needs quotes")
+	case m.resume && m.out == "":
+		return usagef("--resume needs -o, beside which it saves the work")
+	case given && len(m.texts) > 0 && m.input.from == "":
+		return usagef("--given needs an input that has spans, such as brat or JSONL, and -t has none")
+	}
+	if _, err := text.ParseUnit(m.write.Offsets); err != nil {
+		return usagef("--offsets: %w", err)
+	}
+	if err := errors.Join(m.task.Emphasis.Validate(), m.task.Keyphrases.Validate(), sentenceHint(cmd, args)); err != nil {
+		return err
+	}
+	if m.font != "" {
+		m.write.Font, err = readFile(m.font, format.MaxFile)
+	}
+	return err
+}
+
+func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[format.Record, error], error) {
+	from, opts, err := m.readOptions(ctx, m.task.Job, &m.input)
+	if err != nil {
+		return nil, err
+	}
+	opts.Labels = m.task.Keyphrases.Given != salient.GivenNothing
+	switch {
+	case len(m.texts) > 0 && from == nil:
+		return literals(m.texts), nil
+	case len(m.texts) > 0:
+		for _, s := range m.texts {
+			m.files = append(m.files, table.Stream("text", strings.NewReader(s)))
+		}
+	case len(args) == 0:
+		args, m.interactively = []string{"-"}, terminalWidth(m.stdin) > 0
+		fallthrough
+	default:
+		m.files, err = m.sources(args, from, opts)
+	}
+	return table.Records(m.files, from, opts), err
+}
+
+// literals yields each text as one record, line breaks and all.
+func literals(texts []string) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		for i, s := range texts {
+			if !yield(format.Record{Document: text.Document{ID: strconv.Itoa(i + 1), Text: s}}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// markAll sends the records through the model to w, and reports the bad ones and the progress as it goes.
+func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, error], w format.Writer, flush func() error) error {
+	var marker pipeline.Marker = m.task
+	replayed := func() int { return 0 }
+	if m.state != nil {
+		saving := m.state.Marker(m.task)
+		marker, replayed = saving, saving.Replayed
+	}
+	bar := m.progress(string(m.task.Job), "records")
+	defer bar.Done()
+	bar.Skip(0)
+
+	err := pipeline.Run(ctx, marker, records, func(batch []format.Record) error {
+		if m.records < replayed() {
+			bar.Skip(int64(min(replayed(), m.records+len(batch))))
+		}
+		for _, rec := range batch {
+			if m.records++; rec.Err != nil {
+				m.bad++
+				m.say("salient: " + rec.Err.Error())
+			}
+			if err := w.Write(rec); err != nil {
+				return err
+			}
+		}
+		m.labelled = m.labelled || slices.ContainsFunc(batch, func(rec format.Record) bool { return len(rec.Phrases) > 0 })
+		if err := flush(); err != nil || m.interactively {
+			return err
+		}
+		var total int64 // an estimate, from how much of the input these records took up
+		if share := batch[len(batch)-1].Progress; share > 0 {
+			total = int64(float64(m.records) / share)
+		}
+		if m.bad > 0 {
+			bar.Note(commas(int64(m.bad)) + " bad")
+		}
+		bar.Set(int64(m.records), total)
+		return nil
+	})
+	if err == nil && replayed() > 0 {
+		m.note(fmt.Sprintf("salient: resumed after %s of %s records", commas(int64(replayed())), commas(int64(m.records))))
+	}
+	return err
+}
+
+// finish settles the saved state, and turns bad records into the run's failure.
+func (m *marking) finish(err error) error {
+	switch {
+	case err != nil && m.state != nil:
+		if _, refused := errors.AsType[*resume.ChangedError](err); !refused {
+			m.note("salient: the work so far is saved; the same command goes on from there")
+		}
+		return errors.Join(err, m.state.Close())
+	case err != nil:
+		return err
+	case m.state != nil:
+		if err := m.state.Finish(); err != nil {
+			return err
+		}
+	}
+	if m.task.Keyphrases.Given != salient.GivenNothing && !m.labelled && m.records > m.bad {
+		m.warn("--given found no spans; it takes them from brat's .ann files, or from \"phrases\", \"entities\" or \"label\" in JSON")
+	}
+	if m.bad > 0 {
+		return badRecords(m.bad, m.records)
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/output"
+	"github.com/salient/salient/internal/resume"
+	"github.com/salient/salient/text"
+)
+
+// output gives fill the file at path, which appears whole or not at all, or standard output if path is "" or "-".
+func (a *app) output(path string, fill func(io.Writer) error) error {
+	if path != "" && path != "-" {
+		return output.File(path, fill)
+	}
+	w := bufio.NewWriterSize(a.stdout, 1<<16)
+	err := fill(w)
+	return cmp.Or(err, w.Flush())
+}
+
+// destination is where a job's results go, and in what format.
+type destination struct {
+	*app
+	path     string         // empty for standard output
+	format   *format.Format // until settle, only what --to says; nil in a folder where each input keeps its own
+	options  format.WriteOptions
+	isFolder bool
+	inputs   output.Inputs
+	places   map[string]string
+}
+
+// destination checks all that can be checked of the output before any input is read.
+func (m *marking) destination() (d *destination, err error) {
+	d = &destination{app: m.app, path: m.out, options: m.write, places: map[string]string{}}
+	if m.to != "" {
+		if d.format, err = table.Writer(m.to, m.task.Job); err != nil {
+			return nil, usagef("--to: %w", err)
+		}
+	}
+	for _, src := range m.files {
+		for _, path := range src.Files() {
+			d.inputs.Add(os.Stat(path))
+		}
+		if f, ok := m.stdin.(*os.File); ok && src.Name == format.StandardInput {
+			d.inputs.Add(f.Stat())
+		}
+		if src.Folder != "" {
+			d.places[src.Name], _ = filepath.Rel(src.Folder, src.Path)
+		}
+	}
+	d.inputs.Add(os.Stat(m.model))
+
+	if d.path == "" {
+		d.options.Terminal, d.options.Width = m.colour(m.stdout), terminalWidth(m.stdout)
+		if f, ok := m.stdout.(*os.File); ok { // with >>, the run would feed on its own output for ever
+			if info, err := f.Stat(); err == nil && d.inputs.Has(info) {
+				return nil, usagef("standard output goes to a file that is also an input; send it to another")
+			}
+		}
+		return d, nil
+	}
+	info, err := os.Stat(d.path)
+	d.isFolder = err == nil && info.IsDir() || os.IsPathSeparator(d.path[len(d.path)-1])
+	if err := d.inputs.Check(d.path); err != nil {
+		return nil, usageError{err}
+	}
+	return d, nil
+}
+
+// settle chooses the format, and between a file and a folder, from the first records.
+func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
+	var first format.Record
+	if seen := ahead.first(1); len(seen) > 0 {
+		first = seen[0]
+	}
+	if ahead.fatal != nil && len(sources) == 1 {
+		return ahead.fatal
+	}
+	fromFolder := len(d.places) > 0
+	if d.format == nil && !d.isFolder {
+		if err := d.chooseFormat(first, sources); err != nil {
+			return err
+		}
+	}
+	to := d.formatOf(first)
+	if _, err := to.NewWriter(io.Discard, d.options); err != nil { // it checks the format's own flags
+		return usageError{err}
+	}
+	if d.isFolder {
+		return nil
+	}
+
+	_, statErr := os.Stat(d.path)
+	couldBeFolder := d.path != "" && statErr != nil && !table.Known(d.path)
+	several := to.OnePerFile && len(ahead.first(2)) > 1
+	switch {
+	case couldBeFolder && (several || to.Files != nil || fromFolder && (to.OnePerFile || to.RoundTrip)):
+		d.isFolder = true
+	case several:
+		return usagef("a file of %s holds one record, and the input has more; give -o a folder, such as -o out/", to.Name)
+	case to.Binary && d.options.Width > 0:
+		return usagef("%s is not for a terminal; give -o a file, or use a pipe", to.Name)
+	case to.OnePerFile && first.Err != nil:
+		return first.Err
+	}
+	return nil
+}
+
+func (d *destination) chooseFormat(first format.Record, sources []table.Source) error {
+	if d.format = table.WriterFor(d.path, d.options.Job, first.Format); d.format != nil {
+		return nil
+	}
+	if filepath.Ext(d.path) != "" {
+		return usagef("the name %s tells no format that %s is written in; give --to one of: %s", d.path, d.options.Job, table.Names(table.Writers(d.options.Job)))
+	}
+	mixed := slices.ContainsFunc(sources, func(s table.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
+	if _, err := os.Stat(d.path); d.path != "" && err != nil && len(sources) > 1 && d.comesBack(first) {
+		d.isFolder = true
+	} else if d.format = &plain.Format; d.comesBack(first) && !mixed {
+		d.format = first.Format
+	}
+	return nil
+}
+
+func (d *destination) comesBack(rec format.Record) bool {
+	return d.options.Job == text.Emphasis && rec.Format != nil && rec.Format.RoundTrip
+}
+
+func (d *destination) formatOf(rec format.Record) *format.Format {
+	switch {
+	case d.format != nil:
+		return d.format
+	case d.comesBack(rec):
+		return rec.Format
+	case d.options.Job == text.Emphasis:
+		return &plain.Format
+	}
+	return &jsonl.Lines
+}
+
+// fill opens the destination, has work write the records, and closes it. Work calls flush whenever a reader at the
+// other end of a pipe should have what is written so far.
+func (d *destination) fill(state *resume.State, work func(w format.Writer, flush func() error) error) error {
+	noFlush := func() error { return nil }
+	if d.isFolder {
+		folder := &output.Folder{Dir: d.path, Format: d.formatOf, Options: d.options, Inputs: &d.inputs, Places: d.places}
+		defer folder.Abort()
+		if err := os.MkdirAll(d.path, 0o777); err != nil {
+			return err
+		}
+		if err := work(folder, noFlush); err != nil {
+			return err
+		}
+		return folder.Close()
+	}
+	toStream := func(out io.Writer, flush func() error) error {
+		w, err := d.format.NewWriter(out, d.options)
+		if err != nil {
+			return err
+		}
+		if err := work(w, flush); err != nil {
+			return err
+		}
+		return w.Close()
+	}
+	if d.path == "" {
+		out := bufio.NewWriterSize(d.stdout, 1<<16)
+		if d.options.Width > 0 {
+			out.Reset(beneathBar{d.app})
+		}
+		err := toStream(out, out.Flush)
+		return cmp.Or(err, out.Flush())
+	}
+	path := d.path
+	if state != nil {
+		path = state.Scratch()
+	}
+	return output.File(path, func(out io.Writer) error { return toStream(out, noFlush) })
+}
+
+// beneathBar is standard output on the terminal that also has the progress bar, which is drawn anew after it.
+type beneathBar struct{ *app }
+
+func (b beneathBar) Write(p []byte) (int, error) {
+	b.console.clear()
+	return b.stdout.Write(p)
+}

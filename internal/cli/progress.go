@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/salient/salient/internal/format/plain"
+)
+
+// unitBytes is the unit that a progress bar shows in megabytes.
+const unitBytes = "bytes"
+
+// Quick work shows no progress at all, and a log gets few lines.
+const (
+	firstBar, nextBar   = 500 * time.Millisecond, 100 * time.Millisecond
+	firstLine, nextLine = 5 * time.Second, 30 * time.Second
+)
+
+// progress shows how far long work has come, its rate and the time left: as a bar on a terminal, and elsewhere
+// as a plain line now and then. It is safe for concurrent use.
+type progress struct {
+	app         *app
+	label, unit string
+	width       int // of the terminal; 0 for plain lines
+	now         func() time.Time
+
+	mu       sync.Mutex
+	detail   string
+	based    bool
+	base     int64 // what was done when the rate began to be measured
+	baseTime time.Time
+	due      time.Time
+}
+
+// progress starts a bar for work that is counted in a unit, such as "records", "steps" or unitBytes.
+func (a *app) progress(label, unit string) *progress {
+	p := &progress{app: a, label: plain.Printable(label), unit: unit, now: time.Now, due: time.Now().Add(firstLine)}
+	if a.obeysEscapes(a.stderr) {
+		p.width, p.due = terminalWidth(a.stderr), time.Now().Add(firstBar)
+	}
+	return p
+}
+
+// Set says how much is done, of a total that is 0 if unknown. The rate counts from the first call, so work that
+// was resumed does not seem faster than it is.
+func (p *progress) Set(done, total int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := p.now()
+	if !p.based {
+		p.based, p.base, p.baseTime = true, done, now
+	}
+	if p.app.quiet || now.Before(p.due) {
+		return
+	}
+	line := p.line(done, total, now.Sub(p.baseTime))
+	if p.width > 0 {
+		p.due = now.Add(nextBar)
+		p.app.console.show(p.app.stderr, line)
+	} else {
+		p.due = now.Add(nextLine)
+		p.app.say(line)
+	}
+}
+
+// Skip says that the work so far took no real time, so that the rate counts from here.
+func (p *progress) Skip(done int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.based, p.base, p.baseTime = true, done, p.now()
+}
+
+// Note sets a few words, such as the latest loss, to show after the numbers.
+func (p *progress) Note(detail string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.detail = plain.Printable(detail)
+}
+
+// Done takes the bar away.
+func (p *progress) Done() { p.app.console.clear() }
+
+func (p *progress) line(done, total int64, elapsed time.Duration) string {
+	parts := []string{commas(done) + " " + p.unit}
+	if p.unit == unitBytes {
+		parts[0] = fmt.Sprintf("%.1f MB", float64(done)/1e6)
+	}
+	if rate := float64(done-p.base) / elapsed.Seconds(); elapsed > 0 && rate > 0 {
+		parts = append(parts, p.rate(rate))
+		if total > done {
+			parts = append(parts, roughly(float64(total-done)/rate)+" left")
+		}
+	}
+	if p.detail != "" {
+		parts = append(parts, p.detail)
+	}
+	numbers := strings.Join(parts, ", ")
+	if total <= 0 {
+		return fit(p.label+": "+numbers, p.width)
+	}
+	share := min(max(float64(done)/float64(total), 0), 1)
+	numbers = fmt.Sprintf("%d%%, %s", int(share*100), numbers)
+	const length = 20
+	if uniseg.StringWidth(p.label+numbers)+length+2 >= p.width {
+		return fit(p.label+": "+numbers, p.width)
+	}
+	filled := int(share * length)
+	return p.label + " " + strings.Repeat("█", filled) + strings.Repeat("░", length-filled) + " " + numbers
+}
+
+func (p *progress) rate(perSecond float64) string {
+	switch {
+	case p.unit == unitBytes:
+		return fmt.Sprintf("%.1f MB/s", perSecond/1e6)
+	case perSecond < 10:
+		return fmt.Sprintf("%.2g/s", perSecond)
+	}
+	return commas(int64(perSecond)) + "/s"
+}
+
+// fit cuts a line so that it does not wrap, since a wrapped line cannot be redrawn. A width of 0 has no limit.
+func fit(line string, width int) string {
+	for runes := []rune(line); width > 0 && len(runes) > 0 && uniseg.StringWidth(line) >= width; {
+		runes = runes[:len(runes)-1]
+		line = string(runes)
+	}
+	return line
+}
+
+// roughly gives a time in its two largest units.
+func roughly(seconds float64) string {
+	switch s := int64(seconds + 0.5); {
+	case s < 60:
+		return fmt.Sprintf("%ds", s)
+	case s < 3600:
+		return fmt.Sprintf("%dm%02ds", s/60, s%60)
+	case s < 48*3600:
+		return fmt.Sprintf("%dh%02dm", s/3600, s/60%60)
+	default:
+		return fmt.Sprintf("%dd%02dh", s/86400, s/3600%24)
+	}
+}
+
+// commas writes a count with its thousands set off.
+func commas(n int64) string {
+	s := strconv.FormatInt(n, 10)
+	for i := len(s) - 3; i > 0; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
