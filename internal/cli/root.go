@@ -49,6 +49,8 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.emphasizeCommand(),
 		a.keyphrasesCommand(),
+		a.modelsCommand(),
+		a.dataCommand(),
 		a.versionCommand(),
 	}
 }

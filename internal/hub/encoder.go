@@ -20,7 +20,7 @@ func (c *Client) Encoder(ctx context.Context, nameOrFolder string) (dir string, 
 	_, _, isName := splitName(nameOrFolder)
 	switch {
 	case err != nil && isName:
-		return c.Fetch(ctx, nameOrFolder, encoderFiles...)
+		return c.fetch(ctx, nameOrFolder, encoderFiles, c.Supported)
 	case err != nil:
 		return "", fmt.Errorf("%q is neither a folder nor a model's name on the hub, which looks like org/model", nameOrFolder)
 	case !info.IsDir():
@@ -54,6 +54,7 @@ func (c *Client) Snapshots() ([]Snapshot, error) {
 			all = append(all, r.snapshots()...)
 		}
 	}
+	all = slices.DeleteFunc(all, func(s Snapshot) bool { return c.Supported != nil && c.Supported(s.Dir) != nil })
 	slices.SortFunc(all, func(a, b Snapshot) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
 }

@@ -30,6 +30,10 @@ type Client struct {
 	Offline  bool   // make no request
 	Symlinks bool   // link snapshots to blobs where the system allows it
 	Refresh  bool   // ask the hub even about cached files, and replace those that are old or damaged
+
+	// Supported, if set, judges an encoder by the config.json in dir. Encoder asks it before the large download,
+	// and Snapshots lists only what it accepts.
+	Supported func(dir string) error
 }
 
 // FromEnv returns a client with the settings of the environment; see package env.
@@ -46,6 +50,11 @@ func FromEnv() *Client {
 // Fetch returns a folder that holds the files of a model, all from one commit, and downloads those that the cache
 // lacks. name is "org/model" or "model", and may end in "@" and a branch, tag or commit.
 func (c *Client) Fetch(ctx context.Context, name string, files ...string) (dir string, err error) {
+	return c.fetch(ctx, name, files, nil)
+}
+
+// fetch stops if approve, which may be nil, refuses a folder that has the first of the files.
+func (c *Client) fetch(ctx context.Context, name string, files []string, approve func(dir string) error) (dir string, err error) {
 	r, err := c.repo(name)
 	if err != nil {
 		return "", err
@@ -84,6 +93,11 @@ func (c *Client) Fetch(ctx context.Context, name string, files ...string) (dir s
 	for i, file := range files {
 		if err := c.store(ctx, r, remotes[i], filepath.Join(r.snapshot(revision), file)); err != nil {
 			return "", c.explain(name, file, err)
+		}
+		if i == 0 && approve != nil {
+			if err := approve(r.snapshot(revision)); err != nil {
+				return "", fmt.Errorf("%s: %w", name, err)
+			}
 		}
 	}
 	// The ref moves last, so that a failed update leaves the old snapshot in use.

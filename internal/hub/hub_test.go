@@ -285,6 +285,23 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestUnsupportedEncoderIsRefusedEarly(t *testing.T) {
+	h, _, c := setUp(t)
+	picky := *c
+	picky.Supported = func(dir string) error {
+		config, _ := os.ReadFile(filepath.Join(dir, "config.json"))
+		return fmt.Errorf("%q is no encoder", config)
+	}
+	expectError(t, &picky, model, `org/tiny: "hello\n" is no encoder`)
+	if n := downloads(h); n != 1 {
+		t.Errorf("%d downloads, want only config.json", n)
+	}
+	expect(t, c, model, modelFiles)
+	if listed, err := picky.Snapshots(); len(listed) > 0 || err != nil {
+		t.Errorf("listed %v, %v", listed, err)
+	}
+}
+
 func TestHeadersCannotNameAPath(t *testing.T) {
 	h, commit, c := setUp(t)
 	for _, headers := range [][2]string{{"", ""}, {"../../x", commit}, {commit, "../../x"}} {
