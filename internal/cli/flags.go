@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -58,7 +57,7 @@ func (f phrasesFlag) Type() string   { return "WORDS" }
 func (f phrasesFlag) String() string { return strings.Join(*f.list, "\n") }
 
 func (f phrasesFlag) Set(s string) error {
-	items := splitList(s)
+	items := format.SplitList(s)
 	path := strings.TrimPrefix(s, "@")
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		content, err := readText(path)
@@ -75,19 +74,6 @@ func (f phrasesFlag) Set(s string) error {
 		}
 	}
 	return nil
-}
-
-// splitList splits at commas, but not at those between digits, as in $1,000 and 1,2-dichloroethane.
-func splitList(s string) []string {
-	var items []string
-	from := 0
-	for i := range len(s) {
-		inNumber := i > 0 && i+1 < len(s) && unicode.IsDigit(rune(s[i-1])) && unicode.IsDigit(rune(s[i+1]))
-		if s[i] == ',' && !inNumber {
-			items, from = append(items, s[from:i]), i+1
-		}
-	}
-	return append(items, s[from:])
 }
 
 func readText(path string) (string, error) {

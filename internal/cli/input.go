@@ -49,13 +49,8 @@ func (a *app) readOptions(ctx context.Context, job text.Job, f *inputFlags) (fro
 	if opts.Charset, err = format.ParseCharset(f.encoding); err != nil {
 		return nil, opts, usagef("--encoding: %w", err)
 	}
-	switch d := f.delimiter; {
-	case strings.EqualFold(d, "tab"), d == `\t`:
-		opts.Delimiter = '\t'
-	case utf8.RuneCountInString(d) == 1 && !strings.ContainsAny(d, "\"\r\n\ufffd"):
-		opts.Delimiter, _ = utf8.DecodeRuneInString(d)
-	case d != "":
-		return nil, opts, usagef("--delimiter is %q; give one character, such as ';', or 'tab'", d)
+	if opts.Delimiter, err = format.ParseDelimiter(f.delimiter); err != nil {
+		return nil, opts, usagef("--delimiter: %w", err)
 	}
 	return from, opts, nil
 }

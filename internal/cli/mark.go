@@ -59,6 +59,7 @@ func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
 func (m *marking) registerShared(cmd *cobra.Command) {
 	m.input.register(cmd)
 	cmd.Flags().StringVar(&m.write.Offsets, "offsets", "codepoints", "the `UNIT` of offsets in JSON and tables: codepoints, bytes or utf16")
+	cmd.Flags().BoolVar(&m.write.BOM, "bom", false, "CSV and TSV: write a byte order mark, which Excel needs to read UTF-8")
 	cmd.Flags().BoolVar(&m.resume, "resume", false, "save the work beside -o as it goes, and go on from a run that was cut off")
 	complete(cmd, "from", describe(table.Readers(m.task.Job))...)
 	complete(cmd, "offsets", text.CodePoints.String(), text.Bytes.String(), text.UTF16.String())

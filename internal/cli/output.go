@@ -2,11 +2,13 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/jsonl"
@@ -172,11 +174,13 @@ func (d *destination) fill(state *resume.State, work func(w format.Writer, flush
 		}
 		return w.Close()
 	}
+	if d.options.Width > 0 {
+		out := &screen{destination: d}
+		err := toStream(out, out.flush)
+		return cmp.Or(err, out.flush())
+	}
 	if d.path == "" {
 		out := bufio.NewWriterSize(d.stdout, 1<<16)
-		if d.options.Width > 0 {
-			out.Reset(beneathBar{d.app})
-		}
 		err := toStream(out, out.Flush)
 		return cmp.Or(err, out.Flush())
 	}
@@ -187,10 +191,19 @@ func (d *destination) fill(state *resume.State, work func(w format.Writer, flush
 	return output.File(path, func(out io.Writer) error { return toStream(out, noFlush) })
 }
 
-// beneathBar is standard output on the terminal that also has the progress bar, which is drawn anew after it.
-type beneathBar struct{ *app }
+// screen is standard output on a terminal. It keeps out of the progress bar's way, and whatever the format, it
+// lets no control character of the input through.
+type screen struct {
+	bytes.Buffer
+	*destination
+}
 
-func (b beneathBar) Write(p []byte) (int, error) {
-	b.console.clear()
-	return b.stdout.Write(p)
+func (s *screen) flush() error {
+	shown := s.String()
+	if s.Reset(); s.format.Name != plain.Format.Name { // that one has escape codes of its own, and sees to the input's
+		shown = plain.Printable(strings.TrimPrefix(shown, "\ufeff"))
+	}
+	s.console.clear()
+	_, err := io.WriteString(s.stdout, shown)
+	return err
 }

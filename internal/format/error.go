@@ -39,3 +39,13 @@ func At(file string, line int, err error) error {
 func (in Input) Errorf(line int, format string, args ...any) error {
 	return &Error{File: in.Name, Line: line, Err: fmt.Errorf(format, args...)}
 }
+
+// Contain runs a library's parser, and returns as an error the panic with which some answer a damaged file.
+func Contain(parse func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	return parse()
+}

@@ -2,6 +2,10 @@ package format
 
 import (
 	"context"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/salient/salient/text"
 )
@@ -33,6 +37,7 @@ type WriteOptions struct {
 	// Width is the number of columns of the terminal, or 0 if the output is not one.
 	Width int
 
+	BOM     bool   // tables: begin with a byte order mark, without which Excel misreads UTF-8
 	Color   string // captions: the colour of stressed words, instead of bold
 	Dialect string // SSML: "standard" (or empty), "polly" or "azure"
 	Voice   string // SSML: the voice, where the dialect names one
@@ -41,4 +46,35 @@ type WriteOptions struct {
 	Font    []byte // cards: a TrueType or OpenType font instead of the embedded one
 
 	Warn func(message string) // never nil
+}
+
+// ParseDelimiter returns the character that a user means, or zero for the empty string.
+func ParseDelimiter(s string) (rune, error) {
+	switch r, size := utf8.DecodeRuneInString(s); {
+	case s == "":
+		return 0, nil
+	case strings.EqualFold(s, "tab"), s == `\t`:
+		return '\t', nil
+	case size == len(s) && !strings.ContainsRune("\"\r\n\ufffd", r):
+		return r, nil
+	}
+	return 0, fmt.Errorf("%q cannot separate columns; give one character, such as ';', or 'tab'", s)
+}
+
+// SplitList splits a user's list at commas, but not at those between digits, as in $1,000 and 1,2-dichloroethane.
+// It trims the items and drops the empty ones.
+func SplitList(s string) []string {
+	var items []string
+	from := 0
+	for i := range len(s) + 1 {
+		inNumber := i > 0 && i+1 < len(s) && unicode.IsDigit(rune(s[i-1])) && unicode.IsDigit(rune(s[i+1]))
+		if i < len(s) && (s[i] != ',' || inNumber) {
+			continue
+		}
+		if item := strings.TrimSpace(s[from:i]); item != "" {
+			items = append(items, item)
+		}
+		from = i + 1
+	}
+	return items
 }

@@ -13,37 +13,40 @@ import (
 	"github.com/salient/salient/internal/format/columns"
 )
 
-// value is the bytes of one record, or why there are none.
-type value struct {
-	data []byte
-	line int
-	err  error
+// Value is the bytes of one record, or why there are none.
+type Value struct {
+	Data []byte // valid until the next value
+	Line int
+	Err  error
 }
 
-// read takes records a line at a time, in an array, indented one after another, or in the one list of an object.
+// Values yields the records of r, undecoded: one a line, in an array, or indented one after another.
+func Values(r io.Reader) iter.Seq2[Value, error] {
+	buffered := bufio.NewReaderSize(r, 1<<16)
+	if spansLines(buffered) {
+		return split(buffered, 1)
+	}
+	return lines(buffered)
+}
+
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		d := Decoder{Options: opts, File: in.Name}
 		defer d.Close()
-		r := bufio.NewReaderSize(in, 1<<16)
-		values := lines(r)
-		if spansLines(r) {
-			values = split(r, 1)
-		}
 		first := true
-		for v, err := range values {
+		for v, err := range Values(in) {
 			if err != nil {
-				yield(format.Record{Line: v.line}, err)
+				yield(format.Record{Line: v.Line}, err)
 				return
 			}
-			inner := slices.Values([]value{v})
+			inner := slices.Values([]Value{v})
 			if first {
 				inner, first = unwrap(v, opts), false
 			}
 			for v := range inner {
-				rec := format.Record{Line: v.line, Err: v.err}
-				if v.err == nil {
-					rec = d.Decode(v.data, v.line)
+				rec := format.Record{Line: v.Line, Err: v.Err}
+				if v.Err == nil {
+					rec = d.Decode(v.Data, v.Line)
 				}
 				if !yield(rec, nil) {
 					return
@@ -76,8 +79,8 @@ func spansLines(r *bufio.Reader) bool {
 
 const space = " \t\r\n"
 
-func lines(r io.Reader) iter.Seq2[value, error] {
-	return func(yield func(value, error) bool) {
+func lines(r io.Reader) iter.Seq2[Value, error] {
+	return func(yield func(Value, error) bool) {
 		lines := format.NewLineReader(r, format.MaxFile)
 		for {
 			line, err := lines.Next()
@@ -85,12 +88,12 @@ func lines(r io.Reader) iter.Seq2[value, error] {
 				return
 			}
 			if err != nil && !format.TooLarge(err) {
-				yield(value{line: lines.Number + 1}, err)
+				yield(Value{Line: lines.Number + 1}, err)
 				return
 			}
 			// Files that were joined with cat keep their BOMs, and DOS ended a file with Ctrl-Z.
 			line = bytes.Trim(line, " \t\ufeff\x1a")
-			if (len(line) > 0 || err != nil) && !yield(value{line, lines.Number, err}, nil) {
+			if (len(line) > 0 || err != nil) && !yield(Value{line, lines.Number, err}, nil) {
 				return
 			}
 		}
@@ -99,15 +102,15 @@ func lines(r io.Reader) iter.Seq2[value, error] {
 
 // split yields the values of r, and the elements of those that are arrays. It leaves their syntax to the decoder,
 // so that a slip inside one record spoils no other.
-func split(r io.ByteReader, line int) iter.Seq2[value, error] {
-	return func(yield func(value, error) bool) {
-		var v value
+func split(r io.ByteReader, line int) iter.Seq2[Value, error] {
+	return func(yield func(Value, error) bool) {
+		var v Value
 		var s syntax
 		inArray := false
 		flush := func() bool {
 			whole := v
-			v.data, s = v.data[:0], syntax{}
-			return len(whole.data) == 0 || yield(whole, nil)
+			v.Data, s = v.Data[:0], syntax{}
+			return len(whole.Data) == 0 || yield(whole, nil)
 		}
 		for {
 			c, err := r.ReadByte()
@@ -122,20 +125,20 @@ func split(r io.ByteReader, line int) iter.Seq2[value, error] {
 				}
 				err = errors.New("the JSON ends too soon: it is cut off, or a bracket or quote is not closed")
 			case err == nil:
-				err = format.MaxFile.Check("the record", len(v.data))
+				err = format.MaxFile.Check("the record", len(v.Data))
 			}
-			if len(v.data) == 0 {
-				v.line = line
+			if len(v.Data) == 0 {
+				v.Line = line
 			}
 			if err != nil {
-				yield(value{line: v.line}, err)
+				yield(Value{Line: v.Line}, err)
 				return
 			}
 			if c == '\n' {
 				line++
 			}
 			switch {
-			case between && c == '[' && !inArray && len(v.data) == 0:
+			case between && c == '[' && !inArray && len(v.Data) == 0:
 				inArray = true
 			case between && (c == ']' && inArray || c == ',' || c <= ' '):
 				inArray = inArray && c != ']'
@@ -143,7 +146,7 @@ func split(r io.ByteReader, line int) iter.Seq2[value, error] {
 					return
 				}
 			default:
-				v.data = append(v.data, c)
+				v.Data = append(v.Data, c)
 				s.step(c)
 				if s.depth <= 0 && !s.inString && (c == '}' || c == ']' || c == '"') && !flush() {
 					return
@@ -155,9 +158,9 @@ func split(r io.ByteReader, line int) iter.Seq2[value, error] {
 
 // unwrap yields the records of an object such as {"data": [...]}, which has no text and one list of records.
 // Any other value is yielded itself.
-func unwrap(v value, opts format.ReadOptions) iter.Seq[value] {
-	itself := slices.Values([]value{v})
-	fields, err := format.ParseMeta(v.data)
+func unwrap(v Value, opts format.ReadOptions) iter.Seq[Value] {
+	itself := slices.Values([]Value{v})
+	fields, err := format.ParseMeta(v.Data)
 	if err != nil {
 		return itself
 	}
@@ -167,8 +170,8 @@ func unwrap(v value, opts format.ReadOptions) iter.Seq[value] {
 		return itself
 	}
 	list := lists[0].Value
-	line := v.line + bytes.Count(v.data[:bytes.Index(v.data, list)], []byte("\n"))
-	return func(yield func(value) bool) {
+	line := v.Line + bytes.Count(v.Data[:bytes.Index(v.Data, list)], []byte("\n"))
+	return func(yield func(Value) bool) {
 		for v := range split(bytes.NewReader(list), line) { // cannot fail: ParseMeta has checked the list
 			if !yield(v) {
 				return
@@ -183,7 +186,7 @@ func holdsRecords(f format.Field, opts format.ReadOptions) bool {
 		return false
 	}
 	for first := range split(bytes.NewReader(f.Value), 1) {
-		if fields, err := format.ParseMeta(first.data); err == nil {
+		if fields, err := format.ParseMeta(first.Data); err == nil {
 			return columns.HasText(names(fields), opts.TextField)
 		}
 		break

@@ -36,7 +36,7 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 		return Reader(f.Name, opts.Job) // its own reader knows best what is wrong with it
 	}
 	if kind := binaryKind(head, decoded); kind != "" {
-		return nil, fmt.Errorf("this is %s, or text in an encoding that --encoding must name; the formats read for %s are: %s", kind, opts.Job, Names(Readers(opts.Job)))
+		return nil, fmt.Errorf("this is %s; the formats read for %s are: %s", kind, opts.Job, Names(Readers(opts.Job)))
 	}
 	if len(named) > 0 {
 		usable := claiming(readers, ext)
@@ -99,7 +99,7 @@ func binaryKind(head, decoded []byte) string {
 		}
 	}
 	if controls > 8 && controls > len(decoded)/20 {
-		return "a binary file"
+		return "a binary file, or text in an encoding that --encoding must name"
 	}
 	return ""
 }

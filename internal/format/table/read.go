@@ -35,7 +35,7 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 				case err != nil:
 					rec.ID, rec.Err, rec.Progress = stem, withoutVerb(err), 1
 				case rec.ID != "" || rec.RawID != nil:
-				case len(sources) > 1:
+				case len(sources) > 1 || src.OneOfMany:
 					rec.ID = stem + ":" + strconv.Itoa(count)
 				default:
 					rec.ID = strconv.Itoa(count)

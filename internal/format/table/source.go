@@ -24,6 +24,8 @@ type Source struct {
 	Path   string // empty for a stream
 	Size   int64  // 0 if unknown
 	Folder string // the folder that it was found in or beneath; empty if it was named itself
+	// OneOfMany says that other sources are read elsewhere, so that numbered ids need the file's name.
+	OneOfMany bool
 
 	stream   io.Reader
 	standoff bool // the text of a brat document

@@ -1,0 +1,126 @@
+// Package csv reads and writes tables as comma- or tab-separated text.
+//
+// It has a parser of its own because encoding/csv turns CRLF inside a cell into LF, which would shift every offset
+// after it, and because one stray quote makes that parser swallow the rows that follow.
+package csv
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/columns"
+	"github.com/salient/salient/text"
+)
+
+var bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
+
+// Commas and Tabs differ in what they write. Both read whichever delimiter the file has.
+var (
+	Commas = format.Format{
+		Name: "csv", Summary: "a table with commas or semicolons", Extensions: []string{".csv"}, MediaType: "text/csv; charset=utf-8",
+		Sniff: sniffer(",", ";"), Reads: bothJobs, Read: reader(","), Writes: bothJobs, NewWriter: writerWith(','),
+	}
+	Tabs = format.Format{
+		Name: "tsv", Summary: "a table with tabs", Extensions: []string{".tsv", ".tab"}, MediaType: "text/tab-separated-values; charset=utf-8",
+		Sniff: sniffer("\t"), Reads: bothJobs, Read: reader("\t"), Writes: bothJobs, NewWriter: writerWith('\t'),
+	}
+)
+
+// oneColumn is the delimiter of a table whose lines are not split. No line holds it.
+const oneColumn = "\n"
+
+// sniffer knows a table by a first row of names, one of them the text's, above a row of the same width.
+func sniffer(delimiters ...string) func([]byte) bool {
+	return func(head []byte) bool {
+		for _, d := range delimiters {
+			rows := firstRows(head, d)
+			if len(rows) == 0 || !columns.IsPlainHeader(rows[0].Cells, "") {
+				continue
+			}
+			// "Text, and nothing but text" is prose, though it splits into a header.
+			spaced := slices.ContainsFunc(rows[0].Cells, func(name string) bool { return strings.HasPrefix(name, " ") })
+			if len(rows) == 1 && !spaced || len(rows) > 1 && len(rows[1].Cells) == len(rows[0].Cells) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func reader(usual string) func(format.Input, format.ReadOptions) iter.Seq2[format.Record, error] {
+	return func(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+		return columns.Records(func(yield func(columns.Row, error) bool) {
+			r := bufio.NewReaderSize(in, 1<<16)
+			if _, err := r.Peek(1); err != nil && !errors.Is(err, io.EOF) {
+				yield(columns.Row{}, err)
+				return
+			}
+			head, _ := r.Peek(r.Buffered())
+			stated := statedDelimiter(head)
+			p := parser{lines: format.NewLineReader(r, format.MaxFile), delimiter: stated}
+			if opts.Delimiter != 0 {
+				p.delimiter = string(opts.Delimiter)
+			} else if stated == "" {
+				p.delimiter = guessDelimiter(head, usual, opts)
+			}
+			if stated != "" {
+				_, _ = p.nextLine() // it is in head
+			}
+			p.rows(yield)
+		}, in, opts)
+	}
+}
+
+// statedDelimiter reads a first line such as "sep=;", which is meant for Excel.
+func statedDelimiter(head []byte) string {
+	line, _, _ := bytes.Cut(head, []byte("\n"))
+	d, found := strings.CutPrefix(strings.Trim(string(line), "\"\r"), "sep=")
+	if !found || utf8.RuneCountInString(d) != 1 {
+		return ""
+	}
+	return d
+}
+
+// guessDelimiter returns the delimiter that makes the widest header. Failing a header, it returns the one that gives
+// most rows the same width.
+func guessDelimiter(head []byte, usual string, opts format.ReadOptions) string {
+	best, bestScore := oneColumn, 0
+	for _, d := range []string{oneColumn, usual, "\t", ";", ",", "|"} {
+		rows := firstRows(head, d)
+		score := 0
+		if i := columns.Header(rows, opts.TextField); i >= 0 && !opts.NoHeader {
+			score = columns.HeaderDepth + len(rows[i].Cells)
+		} else {
+			widths := map[int]int{}
+			for _, row := range rows {
+				if widths[len(row.Cells)]++; len(row.Cells) > 1 && widths[len(row.Cells)] > len(rows)/2 {
+					score = widths[len(row.Cells)]
+				}
+			}
+		}
+		if score > bestScore {
+			best, bestScore = d, score
+		}
+	}
+	return best
+}
+
+func firstRows(head []byte, delimiter string) (rows []columns.Row) {
+	p := parser{lines: format.NewLineReader(bytes.NewReader(head), format.MaxFile), delimiter: delimiter}
+	for row := range p.rows {
+		if !row.IsEmpty() {
+			rows = append(rows, row)
+		}
+		if len(rows) == columns.HeaderDepth {
+			break
+		}
+	}
+	return rows
+}
