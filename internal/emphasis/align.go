@@ -15,7 +15,7 @@ import (
 // So "don't" gives its score to both "do" and "n't", and takes the better of theirs. The two documents must have the
 // same words, or the same text apart from white space.
 func Align(target, scored text.Document) ([]float64, error) {
-	if slices.EqualFunc(target.Words, scored.Words, func(a, b text.Word) bool { return a.Text == b.Text }) {
+	if slices.EqualFunc(target.Words, scored.Words, func(a, b text.Word) bool { return text.Tidy(a.Text) == text.Tidy(b.Text) }) {
 		return scoresOf(scored.Words), nil
 	}
 	if a, b := withoutSpace(target.Text), withoutSpace(scored.Text); a != b {

@@ -46,13 +46,9 @@ var Format = format.Format{
 // Load reads the labelled documents of a folder in order of name, or the one whose .txt or .ann file is named.
 // It stops at the first fault.
 func Load(path string) ([]text.Document, error) {
-	paths := []string{path}
-	if info, err := os.Stat(path); err != nil {
+	paths, err := list(path, textExtension)
+	if err != nil {
 		return nil, err
-	} else if info.IsDir() {
-		if paths, err = list(path, textExtension); err != nil {
-			return nil, err
-		}
 	}
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("%s holds no %s files", path, textExtension)
@@ -71,10 +67,19 @@ func Load(path string) ([]text.Document, error) {
 	return docs, nil
 }
 
-// LoadLabels reads a folder that need hold only .ann files, such as a ScienceIE submission. It takes each file's text
-// from the document of texts that has the file's name as its id.
-func LoadLabels(dir string, texts []text.Document, opts format.ReadOptions) ([]text.Document, error) {
-	paths, err := list(dir, labelExtension)
+// IsSubmission reports whether path is for [LoadLabels]: a .ann file, or a folder that holds some or is empty.
+func IsSubmission(path string) bool {
+	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
+		return true
+	}
+	paths, _ := list(path, labelExtension)
+	return len(paths) > 0 && filepath.Ext(paths[0]) == labelExtension
+}
+
+// LoadLabels reads .ann files that need have no texts beside them, such as a ScienceIE submission. It takes each
+// file's text from the document of texts that has the file's name as its id.
+func LoadLabels(path string, texts []text.Document, opts format.ReadOptions) ([]text.Document, error) {
+	paths, err := list(path, labelExtension)
 	if err != nil {
 		return nil, err
 	}
@@ -141,13 +146,16 @@ func readFile(path, charset string) (string, error) {
 	return string(data), format.At(path, 0, err)
 }
 
-// list returns the files of dir that have an extension, hidden ones apart.
-func list(dir, extension string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
+// list returns the file at path, or those files of the folder at path that have an extension, hidden ones apart.
+func list(path, extension string) ([]string, error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return []string{path}, nil
+	}
+	entries, err := os.ReadDir(path)
 	var paths []string
 	for _, e := range entries {
 		if name := e.Name(); !e.IsDir() && name[0] != '.' && filepath.Ext(name) == extension {
-			paths = append(paths, filepath.Join(dir, name))
+			paths = append(paths, filepath.Join(path, name))
 		}
 	}
 	return paths, err

@@ -100,6 +100,12 @@ func TestWaysOfCounting(t *testing.T) {
 	}
 }
 
+func TestLabelsAsOtherEditorsSaveThem(t *testing.T) {
+	if doc, err := parsed("étain l’or", "T1\tMaterial 0 5\te\u0301tain\rT2\tMaterial 6 10\tl'or\r"); err != nil || len(doc.Phrases) != 2 {
+		t.Errorf("%+v, %v", doc.Phrases, err)
+	}
+}
+
 func TestFaultsNameFileAndLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"T2\tMaterial 5 8\tthick":          `quotes "thick", but the text at its offsets is "and"`,

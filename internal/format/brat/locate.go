@@ -69,7 +69,7 @@ func (e *entity) locate(s string, count counting) error {
 			break // it cannot agree, and many long fragments must not cost much
 		}
 	}
-	if !slices.Equal(found, strings.Fields(e.quoted)) {
+	if text.Tidy(strings.Join(found, " ")) != text.Tidy(e.quoted) {
 		return fmt.Errorf("%s quotes %.80q, but the text at its offsets is %.80q; offsets count code points from 0, and the end is exclusive",
 			e.id, e.quoted, strings.Join(found, " "))
 	}

@@ -39,7 +39,7 @@ type annotations struct {
 func parse(doc *text.Document, file, ann string, opts format.ReadOptions) error {
 	a := annotations{file: file, opts: opts}
 	n := 0
-	for line := range strings.Lines(ann) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(ann)) {
 		n++
 		if err := a.refuse(n, a.parseLine(n, strings.TrimSpace(line))); err != nil {
 			return err

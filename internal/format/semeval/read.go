@@ -1,7 +1,6 @@
 package semeval
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,25 +12,40 @@ import (
 	"github.com/salient/salient/internal/format"
 )
 
+var errNoScore = errors.New("the token has no score; use a labelled file (the task's test labels were never published)")
+
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		var b block
 		lines := format.NewLineReader(in, format.MaxText)
-		for {
+		for first, afterBlank := true, false; ; {
 			line, err := lines.Next()
-			ended := errors.Is(err, io.EOF)
-			if err != nil && !ended {
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
 				yield(format.Record{}, format.At(in.Name, lines.Number, err))
 				return
 			}
-			if len(bytes.TrimSpace(line)) > 0 {
-				b.add(in, lines.Number, string(line), opts.Labels)
+			cols := columns(string(line))
+			if cols[0] == "" {
+				afterBlank = !first
 				continue
 			}
-			if b.rec.Line > 0 && !yield(b.record(), nil) || ended {
+			if afterBlank && !b.goesOnWith(cols[0]) {
+				if !yield(b.record(), nil) {
+					return
+				}
+				b = block{}
+			}
+			b.add(in, lines.Number, cols, opts.Labels)
+			if first && errors.Is(b.rec.Err, errNoScore) { // the test file: one message serves for all its texts
+				yield(format.Record{}, b.rec.Err)
 				return
 			}
-			b = block{}
+			first, afterBlank = false, false
+		}
+		if b.rec.Line > 0 {
+			yield(b.record(), nil)
 		}
 	}
 }
@@ -44,8 +58,12 @@ type block struct {
 	size   int
 }
 
-func (b *block) add(in format.Input, n int, line string, labelled bool) {
-	cols := columns(line)
+// goesOnWith reports whether a token's id is the next of this text, so that a blank line before it is a stray one.
+func (b *block) goesOnWith(tokenID string) bool {
+	return len(b.tokens) > 0 && tokenID == fmt.Sprint(b.rec.ID, "_", len(b.tokens))
+}
+
+func (b *block) add(in format.Input, n int, cols []string, labelled bool) {
 	if b.rec.Line == 0 {
 		b.rec.ID, b.rec.File, b.rec.Line = textID(cols[0]), in.Name, n
 	}
@@ -76,7 +94,7 @@ func parseScore(cols []string) (float64, error) {
 	var field string
 	switch len(cols) {
 	case 2:
-		return 0, errors.New("the token has no score; use a labelled file (the task's test labels were never published)")
+		return 0, errNoScore
 	case 3:
 		field = cols[2]
 	case 5, 6:

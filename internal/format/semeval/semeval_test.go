@@ -13,15 +13,14 @@ import (
 
 const corpus = "A_7_0\tDo\tO|B\t1|0|1\t0.5\tVB\t \r\n" +
 	"A_7_1\tn't\tO|O\t0|0|2\t0.0\tRB\t \r\n" +
-	"A_7_2\t-LRB-\tO|O\t0|0|2\t0.0\t-LRB-\t \r\n" +
+	"\t\t\r\nA_7_2\t-LRB-\tO|O\t0|0|2\t0.0\t-LRB-\t \r\n" +
 	"A_7_3\tblink\tB|B\t2|0|0\t1.0\tVB\t \r\n" +
 	"\r\n \r\nB_8_0\tGo\tB|B\t2|0|0\t1.0\tVB"
 
-func records(t testing.TB, content string, labels bool) (all []format.Record) {
-	t.Helper()
+func records(content string, labels bool) (all []format.Record) {
 	for rec, err := range read(format.Input{Reader: strings.NewReader(content), Name: "f.txt"}, format.ReadOptions{Labels: labels}) {
 		if err != nil {
-			t.Fatal(err)
+			rec.Err = err
 		}
 		all = append(all, rec)
 	}
@@ -73,7 +72,7 @@ func TestLoad(t *testing.T) {
 }
 
 func TestSubmissionKeepsIdsAndTokens(t *testing.T) {
-	recs := records(t, corpus, true)
+	recs := records(corpus, true)
 	recs[0].Words[1].Score = 3e-9
 	want := "A_7_0\tDo\t0.500000000000\nA_7_1\tn't\t0.000000003000\nA_7_2\t-LRB-\t0.000000000000\nA_7_3\tblink\t1.000000000000\n\n" +
 		"B_8_0\tGo\t1.000000000000\n\n"
@@ -98,12 +97,15 @@ func TestABadLineSpoilsOnlyItsText(t *testing.T) {
 		"A_1\tb\t1\t2":   "4 columns",
 		"B_0\tb\t0.5\t ": "blank line",
 	} {
-		recs := records(t, "A_0\ta\t0.5\n"+line+"\n\nC_0\tc\t1\n", true)
+		recs := records("A_0\ta\t0.5\n"+line+"\n\nC_0\tc\t1\n", true)
 		if got := fmt.Sprint(recs[0].Err); !strings.HasPrefix(got, "f.txt:2: ") || !strings.Contains(got, want) || recs[1].Text != "c" {
 			t.Errorf("%q: %s, then %q", line, got, recs[1].Text)
 		}
 	}
-	if rec := records(t, "\nA_0\ta\t \n", false)[0]; rec.Err != nil || rec.Text != "a" {
+	if recs := records("A_0\ta\n\nB_0\tb\n", true); len(recs) != 1 || recs[0].Err == nil {
+		t.Errorf("asked for its labels, a test file gave %+v, want one error", recs)
+	}
+	if rec := records("\nA_0\ta\t \n", false)[0]; rec.Err != nil || rec.Text != "a" {
 		t.Errorf("a test file gave %q, %v", rec.Text, rec.Err)
 	}
 }
@@ -124,7 +126,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("a_0\t`\t1\na_1\t'\t0\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		sniff([]byte(content))
-		for _, rec := range records(t, content, true) {
+		for _, rec := range records(content, true) {
 			if rec.Err != nil {
 				continue
 			}
@@ -133,7 +135,7 @@ func FuzzRead(f *testing.F) {
 					t.Fatalf("%+v is not in %q", w, rec.Text)
 				}
 			}
-			if again := records(t, submission(t, rec), true); len(again) != 1 || again[0].Text != rec.Text {
+			if again := records(submission(t, rec), true); len(again) != 1 || again[0].Text != rec.Text {
 				t.Fatalf("%q came back as %+v", rec.Text, again)
 			}
 		}
