@@ -10,7 +10,7 @@ import (
 )
 
 // shownRows is how many rows of a list show before the rest fold away.
-const shownRows = 12
+const shownRows = 10
 
 // legend shows each of the record's types as it looks in the text, with its count.
 func (p *page) legend(phrases []text.Phrase) {

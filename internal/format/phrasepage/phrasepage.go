@@ -36,6 +36,9 @@ const head = `<!doctype html>
 <main>
 `
 
+// shortText is the size in bytes below which the relations fit under the text, in view beside the summary.
+const shortText = 2500
+
 // NewWriter starts a page. No option applies to it.
 func NewWriter(w io.Writer, _ format.WriteOptions) (format.Writer, error) {
 	p := &page{out: bufio.NewWriter(w), looks: newLooks()}
@@ -64,9 +67,15 @@ func (p *page) Write(rec format.Record) error {
 		p.printf("<section>\n")
 		p.legend(rec.Phrases)
 		p.markedText(rec)
+		short := len(rec.Text) < shortText
+		if short {
+			p.relations(rec.Document)
+		}
 		p.printf("</section>\n<aside>\n")
 		p.summary(rec)
-		p.relations(rec.Document)
+		if !short {
+			p.relations(rec.Document)
+		}
 		p.printf("</aside>\n")
 	}
 	p.printf("</article>\n")
@@ -89,6 +98,8 @@ func (p *page) header(rec format.Record) {
 	title, facts := rec.ID, []string(nil)
 	if meta.Title != "" {
 		title, facts = string(meta.Title), []string{escape(rec.ID)}
+	} else if title != "" && strings.Trim(title, "0123456789") == "" {
+		title = "Record " + title
 	}
 	for _, fact := range []scalar{meta.Journal, meta.Year} {
 		if fact != "" {
