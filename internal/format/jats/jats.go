@@ -1,0 +1,76 @@
+// Package jats reads journal articles in JATS, the XML of PubMed Central and of most publishers.
+package jats
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/paper"
+	"github.com/salient/salient/internal/format/xmltree"
+)
+
+var schema = xmltree.Schema{Name: "JATS", Records: []string{"article"}, Wrappers: []string{"pmc-articleset"}}
+
+// Sniff reports whether head starts a JATS file. HTML and DocBook have an article element too, and web services
+// wrap it in elements of their own, so the root alone does not settle it.
+func Sniff(head []byte) bool {
+	decoded, _, _ := format.Decode(head[:len(head)&^3], "")
+	for _, sign := range []string{"<front", "<pmc-articleset", "//NLM//DTD J", " article-type=", " dtd-version="} {
+		if bytes.Contains(decoded, []byte(sign)) {
+			return schema.Sniff(head) || xmltree.Schema{Wrappers: []string{"OAI-PMH", "articles", "response"}}.Sniff(head)
+		}
+	}
+	return false
+}
+
+// Read yields a record for each article: its abstracts, body and captions, without tables, displayed formulas,
+// back matter and peer reviews.
+func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return schema.Read(in, opts, convert)
+}
+
+var markup xmltree.Markup = func(n *xmltree.Node) xmltree.Role {
+	switch n.Name {
+	case "p", "sec", "title", "list-item", "def-item", "term", "disp-quote", "statement", "verse-line", "attrib":
+		return xmltree.Block
+	case "fig", "fig-group", "table-wrap", "boxed-text", "fn", "supplementary-material", "media":
+		return xmltree.Aside
+	case "label", "object-id", "table", "array", "disp-formula", "code", "preformat", "ref-list", "permissions",
+		"alt-text", "long-desc", "sec-meta", "break", "contrib-group":
+		return xmltree.Omitted
+	case "xref":
+		return xmltree.Citation
+	}
+	return xmltree.Inline
+}
+
+func convert(article *xmltree.Node) paper.Paper {
+	front := article.First("front/article-meta")
+	id := func(kind string) string { return markup.Text(front.First("article-id@pub-id-type=" + kind)) }
+	p := paper.Paper{
+		Title:    markup.Text(front.First("title-group/article-title")),
+		DOI:      id("doi"),
+		Date:     markup.Text(front.First("pub-date/year")),
+		Journal:  markup.Text(article.First("front/journal-meta/journal-title-group/journal-title", "front/journal-meta/journal-title")),
+		Keywords: markup.Texts(front.All("kwd-group/kwd")),
+		Abstract: markup.Paragraphs(front.All("abstract")...),
+		Body:     markup.Paragraphs(article.First("body"), article.First("floats-group", "floats-wrap")),
+	}
+	for _, contrib := range front.All("contrib-group/contrib") {
+		if kind := contrib.Attr("contrib-type"); kind == "author" || kind == "" {
+			name := contrib.First("name", "name-alternatives/name", "string-name", "collab")
+			family, given := cmp.Or(name.First("surname"), name), name.First("given-names")
+			p.Authors = append(p.Authors, paper.Name(markup.Text(family), markup.Text(given)))
+		}
+	}
+	pmcid := cmp.Or(id("pmcid"), id("pmc"))
+	if pmcid != "" && pmcid[0] != 'P' {
+		pmcid = "PMC" + pmcid
+	}
+	p.ID = cmp.Or(pmcid, p.DOI, id("pmid"))
+	p.Other.AddText("pmid", id("pmid"))
+	p.Other.AddText("pmcid", pmcid)
+	return p
+}

@@ -1,0 +1,131 @@
+// Package paper is the shape that the scholarly formats share, so that a paper gives the same record whichever of
+// them it was saved in.
+//
+// A record's text is the abstract, followed by the body where the file has one. The title is not part of it: it
+// goes in the record's meta, as the title column of a table does. ReadOptions.TextField chooses other parts.
+package paper
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/salient/salient/internal/format"
+)
+
+// Paper is what a file says about one publication. Any field may be empty.
+type Paper struct {
+	ID   string
+	Line int
+	Err  error // why the entry could not be read
+
+	Title, DOI, Journal string
+	Date                string // in any form that holds the year
+	Authors, Keywords   []string
+	Abstract, Body      []string    // paragraphs
+	Other               format.Meta // the format's remaining fields
+}
+
+// Records turns the papers of one input into its records.
+func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, error]) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		parts, err := parseParts(opts.TextField)
+		if err != nil {
+			yield(format.Record{}, format.At(in.Name, 0, err))
+			return
+		}
+		total, onlyTitle := 0, 0
+		for p, err := range papers {
+			if err = cmp.Or(err, opts.Context.Err()); err != nil {
+				yield(format.Record{}, format.At(in.Name, 0, err))
+				return
+			}
+			rec := p.record(parts, opts.IDField)
+			rec.File, rec.Err = in.Name, format.At(in.Name, p.Line, rec.Err)
+			total++
+			if rec.Err == nil && rec.Text == "" && p.Title != "" {
+				onlyTitle++
+			}
+			if !yield(rec, nil) {
+				return
+			}
+		}
+		if onlyTitle > 0 && opts.TextField == "" {
+			opts.Warn(fmt.Sprintf("%s: no abstract in %d of %d records; --text-field title,abstract reads titles too", in.Name, onlyTitle, total))
+		}
+	}
+}
+
+// part gives the paragraphs of one part of a paper.
+type part func(Paper) []string
+
+func parseParts(names string) ([]part, error) {
+	known := map[string]part{
+		"title":    func(p Paper) []string { return []string{p.Title} },
+		"abstract": func(p Paper) []string { return p.Abstract },
+		"body":     func(p Paper) []string { return p.Body },
+	}
+	var parts []part
+	for name := range strings.SplitSeq(cmp.Or(names, "abstract,body"), ",") {
+		part, ok := known[strings.ToLower(strings.TrimSpace(name))]
+		if !ok {
+			return nil, fmt.Errorf("a paper has no text field %q; give --text-field one or more of title, abstract and body, with commas between", name)
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+func (p Paper) record(parts []part, idField string) format.Record {
+	meta := p.meta()
+	rec := format.Record{Line: p.Line, Meta: meta.JSON(), Err: p.Err}
+	rec.ID = p.ID
+	if i := slices.IndexFunc(meta, func(f format.Field) bool { return strings.EqualFold(f.Name, idField) }); i >= 0 && idField != "" {
+		rec.ID = meta[i].Text()
+	}
+	var paragraphs []string
+	for _, part := range parts {
+		paragraphs = append(paragraphs, nonEmpty(part(p))...)
+	}
+	s := strings.Join(paragraphs, "\n\n")
+	if rec.Err = cmp.Or(rec.Err, format.MaxText.Check("the text", len(s))); rec.Err == nil {
+		rec.Text = s
+	}
+	return rec
+}
+
+var yearPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\D)([12]\d{3})`) })
+
+// meta puts the common fields first. They hide a field of the format's own that has the same name.
+func (p Paper) meta() format.Meta {
+	var m format.Meta
+	m.AddText("title", p.Title)
+	m.AddText("doi", p.DOI)
+	if match := yearPattern().FindStringSubmatch(p.Date); match != nil {
+		year, _ := strconv.Atoi(match[1])
+		m.Add("year", year)
+	}
+	if authors := nonEmpty(p.Authors); len(authors) > 0 {
+		m.Add("authors", authors)
+	}
+	m.AddText("journal", p.Journal)
+	if keywords := nonEmpty(p.Keywords); len(keywords) > 0 {
+		m.Add("keywords", keywords)
+	}
+	common := len(m)
+	for _, f := range p.Other {
+		if !slices.ContainsFunc(m[:common], func(c format.Field) bool { return c.Name == f.Name }) {
+			m = append(m, f)
+		}
+	}
+	return m
+}
+
+func nonEmpty(list []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return s == "" })
+}

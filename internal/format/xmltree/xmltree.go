@@ -1,0 +1,158 @@
+// Package xmltree reads the XML of scholarly formats. It streams through a file and builds a tree for one record
+// at a time, so a file of any size takes the memory of its largest record.
+//
+// Names are compared without their namespaces. No DTD or external entity is ever fetched.
+package xmltree
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/paper"
+)
+
+// maxNodes bounds the tree of one record, as tiny elements take many times their size in memory.
+const maxNodes = 2_000_000
+
+// Schema tells the records of one format from the XML around them.
+type Schema struct {
+	Name     string   // for messages
+	Records  []string // the elements that are records
+	Wrappers []string // root elements that show the format even when they hold no record
+}
+
+// Sniff reports whether head is XML whose root is one of the schema's elements.
+func (s Schema) Sniff(head []byte) bool {
+	if decoded, _, _ := format.Decode(head[:len(head)&^3], ""); !bytes.HasPrefix(bytes.TrimSpace(decoded), []byte("<")) {
+		return false
+	}
+	dec, _, err := newDecoder(format.Input{Reader: bytes.NewReader(head)}, format.ReadOptions{Warn: func(string) {}})
+	for err == nil {
+		var token xml.Token
+		token, err = dec.RawToken()
+		if start, ok := token.(xml.StartElement); ok {
+			return slices.Contains(s.Records, start.Name.Local) || slices.Contains(s.Wrappers, start.Name.Local)
+		}
+	}
+	return false
+}
+
+// Read yields a record for the paper that convert finds in each tree. The input is the file's own bytes, which
+// may declare their encoding.
+func (s Schema) Read(in format.Input, opts format.ReadOptions, convert func(*Node) paper.Paper) iter.Seq2[format.Record, error] {
+	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
+		for n, err := range s.trees(in, opts) {
+			var p paper.Paper
+			if err == nil {
+				p = convert(n)
+				p.Line = n.Line
+			}
+			if !yield(p, err) {
+				return
+			}
+		}
+	})
+}
+
+func (s Schema) trees(in format.Input, opts format.ReadOptions) iter.Seq2[*Node, error] {
+	return func(yield func(*Node, error) bool) {
+		dec, src, err := newDecoder(in, opts)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		p := parser{Schema: s, dec: dec, src: src}
+		for {
+			record, err := p.next()
+			if errors.Is(err, io.EOF) {
+				if p.root != "" && p.records == 0 && !slices.Contains(s.Wrappers, p.root) {
+					yield(nil, fmt.Errorf("this is not %s: <%s> holds no <%s>; name its format with --from", s.Name, p.root, s.Records[0]))
+				}
+				return
+			}
+			if err != nil {
+				line, _ := dec.InputPos()
+				yield(nil, format.At(in.Name, line, explain(err)))
+				return
+			}
+			if !yield(record, nil) {
+				return
+			}
+		}
+	}
+}
+
+func explain(err error) error {
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		if strings.Contains(syntax.Msg, "unexpected EOF") {
+			return errors.New("the XML ends before its elements are closed; the file is cut off, so download or export it again")
+		}
+		return fmt.Errorf("the XML is not well formed: %s; mend this line or export the file again", syntax.Msg)
+	}
+	return err
+}
+
+type parser struct {
+	Schema
+	dec     *xml.Decoder
+	src     *source
+	root    string
+	depth   int
+	records int
+}
+
+// next returns the next record, or io.EOF.
+func (p *parser) next() (*Node, error) {
+	var open []*Node // the record, and the elements that are open inside it
+	for nodes := 0; nodes <= maxNodes; {
+		if len(open) == 0 {
+			p.src.used = 0
+		}
+		line, _ := p.dec.InputPos()
+		token, err := p.dec.Token()
+		if err != nil {
+			return nil, err
+		}
+		switch t := token.(type) {
+		case xml.Directive:
+			p.src.declare(t)
+		case xml.CharData:
+			if len(open) > 0 {
+				open[len(open)-1].add(&Node{Chars: string(t)})
+				nodes++
+			} else if p.root == "" && len(bytes.TrimSpace(t)) > 0 {
+				return nil, fmt.Errorf("this is not %s, as it does not start with a tag; name its format with --from", p.Name)
+			}
+		case xml.StartElement:
+			if p.depth++; p.depth > format.MaxDepth {
+				return nil, format.ErrTooDeep
+			}
+			if p.root == "" {
+				p.root = t.Name.Local
+			}
+			if len(open) > 0 || slices.Contains(p.Records, t.Name.Local) {
+				n := &Node{Name: t.Name.Local, Line: line, attrs: t.Attr}
+				if len(open) > 0 {
+					open[len(open)-1].add(n)
+				}
+				open = append(open, n)
+				nodes += 1 + len(t.Attr)
+			}
+		case xml.EndElement:
+			p.depth--
+			if len(open) == 1 {
+				p.records++
+				return open[0], nil
+			}
+			open = open[:max(0, len(open)-1)]
+		}
+	}
+	return nil, fmt.Errorf("the record has more than the limit of %d XML nodes; split it into smaller parts", maxNodes)
+}
