@@ -1,0 +1,127 @@
+// Package bibtex reads BibTeX and BibLaTeX files. It expands macros and turns LaTeX into plain text, except that
+// maths stays as it is written.
+package bibtex
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/paper"
+)
+
+var firstEntry = sync.OnceValue(func() *regexp.Regexp {
+	// Exports start with comments, or with a few words such as the database's name and the date.
+	return regexp.MustCompile(`^(?:\s*%.*\n)*(?:\s*[\w ,.:-]{0,60}\r?\n){0,3}\s*@(?i:comment\s*\{|preamble\s*[{(]|\w+\s*[{(](?:[^\s,]*\s*,)?\s*[\w-]+\s*=)`)
+})
+
+// Sniff reports whether head starts a BibTeX file.
+func Sniff(head []byte) bool { return firstEntry().Match(head) }
+
+// Read yields a record for each entry, with its citation key as the id. An entry that is broken gives a record
+// with an error, and reading goes on at the next.
+func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
+		data, err := in.ReadAll(format.MaxFile)
+		if err != nil {
+			yield(paper.Paper{}, err)
+			return
+		}
+		p := newParser(string(data))
+		for e := range p.entries {
+			if !yield(convert(e), nil) {
+				return
+			}
+		}
+		if !p.sawCommand && !onlyComments(p.s) {
+			yield(paper.Paper{}, errors.New("this is not BibTeX, as it has no entry such as @article{key, ...}; name its format with --from"))
+		}
+	})
+}
+
+func onlyComments(s string) bool {
+	for line := range strings.Lines(s) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '%' {
+			return false
+		}
+	}
+	return true
+}
+
+func convert(e entry) paper.Paper {
+	p := paper.Paper{ID: e.key, Line: e.line, Err: e.err}
+	var year, date string
+	for _, f := range e.fields {
+		switch f.name {
+		case "abstract":
+			p.Abstract = append(p.Abstract, paper.Paragraphs(prose(f.value))...)
+		case "title":
+			p.Title = oneLine(f.value)
+		case "doi":
+			p.DOI = verbatim(f.value)
+		case "journal", "journaltitle":
+			p.Journal = oneLine(f.value)
+		case "author":
+			for _, name := range splitNames(f.value) {
+				p.Authors = append(p.Authors, oneLine(name))
+			}
+		case "keywords":
+			p.Keywords = splitKeywords(oneLine(f.value))
+		case "year":
+			year = oneLine(f.value)
+			p.Other.AddText(f.name, year) // shows if it is no number, as "in press" is not
+		case "date":
+			date = oneLine(f.value)
+			p.Other.AddText(f.name, date)
+		case "url", "file", "eprint", "pdf", "pages":
+			p.Other.AddText(f.name, verbatim(f.value))
+		default:
+			p.Other.AddText(f.name, oneLine(f.value))
+		}
+	}
+	p.Date = cmp.Or(year, date)
+	p.Other.AddText("entrytype", e.kind)
+	return p
+}
+
+func prose(value string) string   { return paper.Plain(plainText(value)) }
+func oneLine(value string) string { return paper.Squeeze(prose(value)) }
+
+var verbatimEscapes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\_`, "_", `\%`, "%", `\&`, "&", `\#`, "#", "{", "", "}", "")
+})
+
+// verbatim is for identifiers, in which a tilde or two hyphens mean themselves.
+func verbatim(value string) string { return paper.Squeeze(verbatimEscapes().Replace(value)) }
+
+// splitNames splits at each "and" that no braces protect.
+func splitNames(value string) []string {
+	var names, words []string
+	depth := 0
+	for word := range strings.FieldsSeq(value) {
+		if depth == 0 && strings.EqualFold(word, "and") {
+			names, words = append(names, strings.Join(words, " ")), nil
+			continue
+		}
+		depth += strings.Count(word, "{") - strings.Count(word, "}")
+		words = append(words, word)
+	}
+	return append(names, strings.Join(words, " "))
+}
+
+// splitKeywords splits at semicolons if there are any, since the keywords may then hold commas.
+func splitKeywords(s string) []string {
+	separator := ","
+	if strings.Contains(s, ";") {
+		separator = ";"
+	}
+	keywords := strings.Split(s, separator)
+	for i := range keywords {
+		keywords[i] = strings.TrimSpace(keywords[i])
+	}
+	return keywords
+}
