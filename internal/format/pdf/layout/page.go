@@ -1,0 +1,125 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Word is a run of characters without a space in it.
+type Word struct {
+	Text                  string
+	Left, Right, Baseline float64
+	Size                  float64 // of its type
+	Spaced                bool    // a space is known to come before it, however narrow the gap
+}
+
+// Page holds the text of one page, in a form that takes little more memory than the text.
+type Page struct {
+	height float64
+	rows   []row
+}
+
+// fragment is a run of words on one line with no wide gap in it, so it never crosses from one column to the next.
+type fragment struct {
+	text                  string
+	left, right, baseline float64
+	size                  float64
+	firstWord             float64 // its width
+}
+
+// row holds the fragments at one height, from left to right.
+type row []fragment
+
+func (r row) baseline() float64 { return r[0].baseline }
+
+// NewPage groups words into rows. They may come in any order, but are best in that in which they were drawn.
+func NewPage(height float64, words []Word) Page {
+	var fragments []fragment
+	for start, end := 0, 1; start < len(words); end++ {
+		if end == len(words) || !follows(words[end-1], words[end]) {
+			if f := newFragment(words[start:end]); f.text != "" {
+				fragments = append(fragments, f)
+			}
+			start = end
+		}
+	}
+	return Page{height: height, rows: groupRows(fragments)}
+}
+
+// follows reports whether b comes next after a on its line. It may be a superscript or a subscript.
+func follows(a, b Word) bool {
+	em, gap := max(a.Size, b.Size), b.Left-a.Right
+	return math.Abs(a.Baseline-b.Baseline) < 0.6*em && b.Left > a.Left && -em < gap && gap < 0.8*em
+}
+
+func newFragment(words []Word) fragment {
+	f := fragment{left: words[0].Left, right: words[len(words)-1].Right, firstWord: words[0].Right - words[0].Left}
+	var s strings.Builder
+	var sizes tally
+	for i, w := range words {
+		if i > 0 && (w.Spaced || w.Left-words[i-1].Right > 0.1*w.Size || isCallout(words[i-1], w)) {
+			s.WriteByte(' ')
+		}
+		s.WriteString(w.Text)
+		if sizes.add(w.Size, len(w.Text)) {
+			f.size, f.baseline = sizes.mode, w.Baseline
+		}
+	}
+	f.text = spell(s.String())
+	return f
+}
+
+// isCallout reports whether b is the raised number of a citation or a footnote, and so no part of the word a.
+func isCallout(a, b Word) bool {
+	return a.Baseline-b.Baseline > 0.2*a.Size && b.Size < 0.9*a.Size && CalloutStart(a.Text+b.Text) == len(a.Text)
+}
+
+// CalloutStart returns where a word ends in what would be a citation's number if it were raised, as in
+// "graphene12,13", or else 0. Units and formulas, such as cm2 and Fe3+, have too few small letters before it,
+// and addresses have a slash. A caller that measures the two parts as words of their own has them set apart.
+func CalloutStart(word string) int {
+	const minLetters = 4
+	stem := strings.TrimRight(word, "0123456789,.;–−-")
+	digit := strings.IndexAny(word[len(stem):], "0123456789")
+	if digit < 0 || digit > 1 || strings.Contains(stem, "/") || len(stem)-len(strings.TrimRightFunc(stem, unicode.IsLower)) < minLetters {
+		return 0
+	}
+	return len(stem) + digit
+}
+
+func groupRows(fragments []fragment) []row {
+	slices.SortStableFunc(fragments, func(a, b fragment) int { return cmp.Compare(a.baseline, b.baseline) })
+	var rows []row
+	for start, end := 0, 1; start < len(fragments); end++ {
+		if end == len(fragments) || fragments[end].baseline-fragments[start].baseline > 0.5*min(fragments[start].size, fragments[end].size) {
+			r := fragments[start:end:end]
+			slices.SortStableFunc(r, func(a, b fragment) int { return cmp.Compare(a.left, b.left) })
+			rows, start = append(rows, r), end
+		}
+	}
+	return rows
+}
+
+// tally finds the commonest of some lengths, to a quarter of a point.
+type tally struct {
+	weights map[float64]int
+	mode    float64
+}
+
+// add reports whether the length is now the commonest.
+func (t *tally) add(length float64, weight int) bool {
+	if t.weights == nil {
+		t.weights = map[float64]int{}
+	}
+	length = math.Round(4*length) / 4
+	t.weights[length] += weight
+	if t.weights[length] > t.weights[t.mode] {
+		t.mode = length
+	}
+	return t.mode == length
+}
+
+func sameSize(a, b float64) bool { return math.Abs(a-b) <= 0.07*max(a, b) }
