@@ -136,7 +136,7 @@ func (b *Builder) Echo(at, prose text.Span, style Style) {
 // Record ends the building. It returns the input's record, which lacks only its Source, and the Map for that.
 func (b *Builder) Record(in format.Input, job text.Job) (format.Record, *Map) {
 	rec := format.Record{File: in.Name, Running: true}
-	rec.ID = in.Name
+	rec.ID = in.Stem()
 	if rec.Err = format.MaxText.Check("the text", b.Len()); rec.Err == nil {
 		rec.Text = b.prose.String()
 	}

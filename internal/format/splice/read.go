@@ -19,7 +19,7 @@ func (parse Parser) Read(in format.Input, opts format.ReadOptions) iter.Seq2[for
 		}
 		if err != nil {
 			rec = format.Record{File: in.Name, Err: err}
-			rec.ID = in.Name
+			rec.ID = in.Stem()
 		}
 		yield(rec, nil)
 	}

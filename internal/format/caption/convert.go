@@ -1,0 +1,162 @@
+package caption
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
+)
+
+// Tags is a pair of tags.
+type Tags struct{ Open, Close string }
+
+// Marker is how a format marks stressed words.
+type Marker struct {
+	Tags
+	// Color is the splice.Style.Color that the format's reader finds inside the tags. It is empty for bold.
+	Color string
+}
+
+// Wrap returns the tags for a range of the original, or none if it has them already.
+func (m Marker) Wrap(r splice.Range) (before, after string) {
+	if m.Color == "" && r.Style.Stressed || m.Color != "" && r.Style.Color == m.Color {
+		return "", ""
+	}
+	return m.Open, m.Close
+}
+
+// Syntax is how a format spells the text of a cue.
+type Syntax struct {
+	Bold, Italic, Underline Tags
+	Newline                 string
+	Escape                  func(string) string
+}
+
+// Tagged returns the Syntax of SRT and WebVTT.
+func Tagged(escape func(string) string) Syntax {
+	return Syntax{Tags{"<b>", "</b>"}, Tags{"<i>", "</i>"}, Tags{"<u>", "</u>"}, "\n", escape}
+}
+
+// Converted is a cue for another format than its own.
+type Converted struct {
+	Cue
+	Markup string // its text in that format
+}
+
+// lastCueLength is how long the last cue shows if its end is unknown.
+const lastCueLength = 2 * time.Second
+
+// Convert spells the cues that show anything in another syntax, with the document's marks. Bold, italics and
+// underlining carry over. A missing time is taken from the next or the last cue.
+func (t *Track) Convert(doc text.Document, syntax Syntax, marker Marker) ([]Converted, error) {
+	var marks []text.Span
+	for _, r := range t.Ranges(t.Marks(doc)) {
+		marks = append(marks, r.Span)
+	}
+	var out []Converted
+	for _, cue := range t.Cues {
+		if markup := t.spell(cue, marks, syntax, marker); markup != "" {
+			out = append(out, Converted{cue, markup})
+		}
+	}
+	for i := range out {
+		cue := &out[i]
+		if cue.Start == Unknown {
+			if i == 0 {
+				return nil, ErrNoTimes
+			}
+			cue.Start = out[i-1].End
+		}
+		if cue.End == Unknown {
+			cue.End = cue.Start + lastCueLength
+			if i+1 < len(out) && out[i+1].Start > cue.Start {
+				cue.End = out[i+1].Start
+			}
+		}
+	}
+	return out, nil
+}
+
+// stretch is text of one line that takes one set of tags.
+type stretch struct {
+	parts                           []string
+	bold, italic, underline, marked bool
+}
+
+func (s stretch) sameTags(t stretch) bool {
+	return s.bold == t.bold && s.italic == t.italic && s.underline == t.underline && s.marked == t.marked
+}
+
+func (t *Track) spell(cue Cue, marks []text.Span, syntax Syntax, marker Marker) string {
+	var lines []string
+	var line []stretch
+	endLine := func() {
+		// A blank line would end the cue.
+		if slices.ContainsFunc(line, func(s stretch) bool { return strings.TrimSpace(strings.Join(s.parts, "")) != "" }) {
+			lines = append(lines, spellLine(line, syntax, marker))
+		}
+		line = line[:0]
+	}
+	for _, run := range cue.Runs {
+		if run.Text == "\n" {
+			endLine()
+			continue
+		}
+		verbatim := run.isVerbatim(t.Original)
+		for at, marked := range splice.Runs(run.At, marks) {
+			s := stretch{bold: run.Stressed, italic: run.Italic, underline: run.Underline, marked: marked}
+			if marker.Color == "" {
+				s.bold, s.marked = s.bold || marked, false
+			}
+			if len(line) == 0 || !line[len(line)-1].sameTags(s) {
+				line = append(line, s)
+			}
+			part := run.Text // marks take an escape whole or not at all
+			if verbatim {
+				part = at.In(t.Original)
+			}
+			line[len(line)-1].parts = append(line[len(line)-1].parts, part)
+		}
+	}
+	endLine()
+	return strings.Join(lines, syntax.Newline)
+}
+
+func spellLine(line []stretch, syntax Syntax, marker Marker) string {
+	var out strings.Builder
+	var open []Tags
+	for _, s := range append(line, stretch{}) { // the last closes all
+		var want []Tags
+		for i, on := range [...]bool{s.italic, s.underline, s.bold, s.marked} {
+			if on {
+				want = append(want, [...]Tags{syntax.Italic, syntax.Underline, syntax.Bold, marker.Tags}[i])
+			}
+		}
+		kept := 0
+		for kept < min(len(open), len(want)) && open[kept] == want[kept] {
+			kept++
+		}
+		for _, tags := range slices.Backward(open[kept:]) {
+			out.WriteString(tags.Close)
+		}
+		for _, tags := range want[kept:] {
+			out.WriteString(tags.Open)
+		}
+		out.WriteString(syntax.Escape(Printable(strings.Join(s.parts, ""))))
+		open = want
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// Printable puts spaces in the place of control characters, which no caption format can escape.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, s)
+}

@@ -1,0 +1,114 @@
+package caption_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/ass"
+	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/splice/splicetest"
+	"github.com/salient/salient/internal/format/srt"
+	"github.com/salient/salient/internal/format/vtt"
+	"github.com/salient/salient/internal/format/whisper"
+	"github.com/salient/salient/text"
+)
+
+var subtitles = []format.Format{srt.Format, vtt.Format, ass.Format}
+
+const sample = "WEBVTT\n\n00:01.000 --> 00:02.504\n<v Mia>[sighs] <i>Salt &amp; pepper</i>\nfirst\n\n01:00:00.000 --> 01:00:01.000\n \nGo\n"
+
+func TestConversion(t *testing.T) {
+	rec := splicetest.Stress(splicetest.Read(t, vtt.Format, text.Emphasis, sample), "pepper")
+	for _, c := range []struct {
+		to     format.Format
+		ending string
+	}{
+		{srt.Format, "1\n00:00:01,000 --> 00:00:02,504\n[sighs] <i>Salt & <b>pepper</b></i>\nfirst\n\n2\n01:00:00,000 --> 01:00:01,000\nGo\n\n"},
+		{ass.Format, `0:00:01.00,0:00:02.50,Default,Mia,0,0,0,,[sighs] {\i1}Salt & {\b1}pepper{\b0}{\i0}\Nfirst` + "\nDialogue: 0,1:00:00.00,1:00:01.00,Default,,0,0,0,,Go\n"},
+		{whisper.Format, `{"word":"pepper","emphasis":0.75,"emphasized":true},{"word":"first","emphasis":0.25,"emphasized":false}]},` +
+			`{"id":1,"start":3600,"end":3601,"text":" Go","words":[{"word":"Go","emphasis":0.25,"emphasized":false}]}]}` + "\n"},
+	} {
+		if got := splicetest.Write(t, c.to, format.WriteOptions{}, rec); !strings.HasSuffix(got, c.ending) {
+			t.Errorf("%s: got %q, want it to end in %q", c.to.Name, got, c.ending)
+		}
+	}
+}
+
+func TestConvertedTextNeverBecomesMarkup(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		said := splicetest.AwkwardText().Draw(t, "text")
+		rec := splicetest.Read(t, whisper.Format, text.Emphasis, `[{"start":1,"end":2,"text":`+string(format.Marshal(said))+`}]`)
+		rec = splicetest.StressSome(rec, rapid.Uint8().Draw(t, "mask"))
+		for _, f := range subtitles {
+			out := splicetest.Write(t, f, format.WriteOptions{}, rec)
+			back := splicetest.Write(t, whisper.Format, format.WriteOptions{}, splicetest.Read(t, f, text.Emphasis, out))
+			fields, err := format.ParseMeta([]byte(back))
+			if err != nil || !slices.Equal(strings.Fields(fields[0].Text()), strings.Fields(said)) {
+				t.Fatalf("%s %q shows %s (error %v)", f.Name, out, back, err)
+			}
+		}
+	})
+}
+
+func TestTextWithoutTimesIsRefused(t *testing.T) {
+	untimed := splicetest.Read(t, whisper.Format, text.Emphasis, `{"segments":[{"text":"Go"}]}`)
+	for _, f := range subtitles {
+		for _, rec := range []format.Record{splicetest.Plain("Go"), untimed} {
+			if out, err := splicetest.TryWrite(f, format.WriteOptions{}, rec); !errors.Is(err, caption.ErrNoTimes) || out != "" {
+				t.Errorf("%s: got %q and %v", f.Name, out, err)
+			}
+		}
+	}
+}
+
+func TestParseColor(t *testing.T) {
+	for in, want := range map[string]string{"": "", "Gold": "ffd700", "#FC0": "ffcc00", "00ff7f": "00ff7f"} {
+		if got, err := caption.ParseColor(in); got != want || err != nil {
+			t.Errorf("%q: got %q and %v", in, got, err)
+		}
+	}
+	for _, in := range []string{"#", "#ffcc", "loud", `red">`} {
+		if _, err := caption.ParseColor(in); err == nil {
+			t.Errorf("%q is taken for a colour", in)
+		}
+	}
+}
+
+func TestFFmpegReadsEveryCue(t *testing.T) {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		t.Skip("ffmpeg is not installed")
+	}
+	rec := splicetest.Stress(splicetest.Read(t, vtt.Format, text.Emphasis, sample), "pepper")
+	dir := t.TempDir()
+	// One run converts all files, because ffmpeg is slow to start.
+	var inputs, outputs []string
+	want := map[string]string{}
+	for _, f := range subtitles {
+		for color, marked := range map[string]string{"": `{\b1}pepper{\b0}`, "#ffcc00": "pepper"} {
+			n := strconv.Itoa(len(want))
+			in, out := filepath.Join(dir, n+f.Extensions[0]), filepath.Join(dir, f.Name+n+".out.ass")
+			if err := os.WriteFile(in, []byte(splicetest.Write(t, f, format.WriteOptions{Color: color}, rec)), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			inputs, outputs, want[out] = append(inputs, "-i", in), append(outputs, "-map", n, out), marked
+		}
+	}
+	if log, err := exec.Command("ffmpeg", slices.Concat([]string{"-v", "warning"}, inputs, outputs)...).CombinedOutput(); err != nil || len(log) > 0 {
+		t.Fatalf("ffmpeg: %v: %s", err, log)
+	}
+	for path, marked := range want {
+		got, err := os.ReadFile(path)
+		if err != nil || strings.Count(string(got), "Dialogue:") != 2 || !strings.Contains(string(got), marked) {
+			t.Errorf("%s lacks a cue or %s: %s (error %v)", filepath.Base(path), marked, got, err)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package caption
+
+import (
+	"slices"
+	"time"
+
+	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
+)
+
+const (
+	// LongPause is the silence that ends a sentence.
+	LongPause = 2 * time.Second
+	// seam is the longest gap over which a line seems to stay on the screen.
+	seam = 50 * time.Millisecond
+	// rollingLines is how many of a cue's last lines the next cue may repeat.
+	rollingLines = 8
+)
+
+// listener joins the speech of cues into prose.
+type listener struct {
+	prose *splice.Builder
+	rolls bool
+
+	last    []word        // of the last cue that had any
+	end     time.Duration // of that cue
+	speaker string
+}
+
+func (l *listener) hear(cue Cue) {
+	shown := cue.Text()
+	words := spoken(shown)
+	if len(words) == 0 {
+		return
+	}
+	repeated := 0
+	if timed := cue.Start != Unknown && l.end != Unknown; timed && cue.Start-l.end >= LongPause {
+		l.prose.Break()
+	} else if timed && l.rolls && cue.Start-l.end <= seam {
+		repeated = overlap(l.last, words)
+	}
+	runs := cursor{original: l.prose.Original(), runs: cue.Runs}
+	for i := range words {
+		w := &words[i]
+		if i < repeated {
+			w.proseStart = l.last[len(l.last)-repeated+i].proseStart
+			l.echo(*w, runs.cut(w.Span))
+		} else {
+			l.add(w, runs.cut(w.Span))
+		}
+	}
+	l.last, l.end = words, cue.End
+}
+
+func (l *listener) add(w *word, parts []Run) {
+	if !w.joined {
+		l.prose.Space()
+	}
+	speaker := w.label
+	if speaker == "" {
+		speaker = parts[0].Speaker
+	}
+	if w.newTurn || speaker != "" && speaker != l.speaker {
+		l.prose.Break()
+	}
+	if speaker != "" {
+		l.speaker = speaker
+	}
+	for _, part := range parts {
+		part.Locked = part.Locked || w.locked
+		l.prose.Add(part.At, part.Text, part.Style)
+	}
+	w.proseStart = l.prose.Len() - len(w.text)
+}
+
+func (l *listener) echo(w word, parts []Run) {
+	start := w.proseStart
+	for _, part := range parts {
+		part.Locked = part.Locked || w.locked
+		l.prose.Echo(part.At, text.Span{Start: start, End: start + len(part.Text)}, part.Style)
+		start += len(part.Text)
+	}
+}
+
+// overlap returns how many words at the start of next repeat the last lines of last.
+func overlap(last, next []word) (words int) {
+	lines := 0
+	for i := len(last) - 1; i >= 0 && len(last)-i <= len(next) && lines < rollingLines; i-- {
+		if !last[i].startsLine {
+			continue
+		}
+		lines++
+		if slices.EqualFunc(last[i:], next[:len(last)-i], func(a, b word) bool { return a.text == b.text }) {
+			words = len(last) - i
+		}
+	}
+	return words
+}
+
+// cursor walks forward through the runs of a cue.
+type cursor struct {
+	original string
+	runs     []Run
+	offset   int // of runs[0] in the cue's text
+	parts    []Run
+}
+
+// cut returns the parts of the runs that show a span of the cue's text. They are valid until the next call.
+func (c *cursor) cut(at text.Span) []Run {
+	for c.offset+len(c.runs[0].Text) <= at.Start {
+		c.offset += len(c.runs[0].Text)
+		c.runs = c.runs[1:]
+	}
+	c.parts = c.parts[:0]
+	for i, offset := 0, c.offset; offset < at.End; i++ {
+		run := c.runs[i]
+		from, to := max(at.Start-offset, 0), min(at.End-offset, len(run.Text))
+		offset += len(run.Text)
+		if run.isVerbatim(c.original) {
+			run.At = text.Span{Start: run.At.Start + from, End: run.At.Start + to}
+		}
+		run.Text = run.Text[from:to]
+		c.parts = append(c.parts, run)
+	}
+	return c.parts
+}
+
+func (r Run) isVerbatim(original string) bool { return r.At.In(original) == r.Text }
