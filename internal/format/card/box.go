@@ -1,0 +1,151 @@
+package card
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
+)
+
+// box is text that stays on one line, most often a word with its punctuation. Its measures are in ems.
+type box struct {
+	outlines     path
+	ink          bounds
+	width, space float64 // the space follows it
+	stressed     bool
+	rightToLeft  bool
+	endsLine     bool    // the text has a line break after it
+	penalty      float64 // for ending a line after it
+}
+
+// What a line break costs in each place. A line that is a third shorter than the others costs about 0.1.
+const (
+	afterSentence = -0.12
+	afterComma    = -0.06
+	afterWeakWord = 0.06
+	insideStress  = 0.06
+	afterHyphen   = 0.15
+	insideWord    = 1.5
+)
+
+// A word longer than longWord characters may be broken after every wordPart of them.
+const longWord, wordPart = 24, 8
+
+// boxes cuts a text where a line may break, and where its stress changes, and sets the parts.
+func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err error) {
+	defer s.blameFont(&err)
+	s.missing, s.borrowed = nil, nil
+	marks = withPunctuation(content, marks)
+	_, plainSpace, _ := s.set(" ", false)
+	for start, state := 0, -1; start < len(content); {
+		var segment string
+		segment, _, _, state = uniseg.FirstLineSegmentInString(content[start:], state)
+		visible := text.Span{Start: start, End: start + len(strings.TrimRightFunc(segment, unicode.IsSpace))}
+		for run, stressed := range splice.Runs(visible, marks) {
+			for _, part := range divide(s.spell(content, run, stressed)) {
+				b := box{stressed: stressed, penalty: insideWord}
+				b.outlines, b.width, b.rightToLeft = s.set(part, stressed)
+				if b.ink = b.outlines.bounds(); len(b.outlines) > 0 {
+					boxes = append(boxes, b)
+				}
+			}
+		}
+		start += len(segment)
+		if len(boxes) == 0 {
+			continue
+		}
+		last := &boxes[len(boxes)-1]
+		last.endsLine = last.endsLine || uniseg.HasTrailingLineBreakInString(segment)
+		last.penalty = breakPenalty(visible.In(content))
+		if visible.End < start {
+			last.space = plainSpace + s.theme.wordSpacing
+		}
+	}
+	for i := 1; i < len(boxes); i++ {
+		if boxes[i-1].stressed && boxes[i].stressed && boxes[i-1].penalty >= 0 {
+			boxes[i-1].penalty += insideStress
+		}
+	}
+	return boxes, nil
+}
+
+// withPunctuation widens the marks over the punctuation that touches them, which looks lost in another font.
+func withPunctuation(content string, marks []text.Span) []text.Span {
+	clings := func(r rune) bool { return unicode.IsPunct(r) && !unicode.Is(unicode.Dash, r) }
+	wide := make([]text.Span, len(marks))
+	for i, m := range marks {
+		wide[i] = text.Span{
+			Start: len(strings.TrimRightFunc(content[:m.Start], clings)),
+			End:   len(content) - len(strings.TrimLeftFunc(content[m.End:], clings)),
+		}
+		if i > 0 {
+			wide[i].Start = max(wide[i].Start, wide[i-1].End)
+		}
+	}
+	return wide
+}
+
+// spell returns a span as a typesetter would set it: with curly quotes, and in capitals if the theme has them.
+func (s *setter) spell(content string, at text.Span, stressed bool) string {
+	var out strings.Builder
+	before, _ := utf8.DecodeLastRuneInString(" " + content[:at.Start])
+	for _, r := range at.In(content) {
+		opens := unicode.IsSpace(before) || unicode.In(before, unicode.Ps, unicode.Pi, unicode.Pd)
+		switch {
+		case r == '"' && opens:
+			r = '“'
+		case r == '"':
+			r = '”'
+		case r == '\'' && opens:
+			r = '‘'
+		case r == '\'':
+			r = '’'
+		case unicode.IsControl(r):
+			r = ' '
+		}
+		out.WriteRune(r)
+		before = r
+	}
+	if s.theme.voice(stressed).capitals {
+		return strings.ToUpper(strings.ReplaceAll(out.String(), "ß", "ss"))
+	}
+	return out.String()
+}
+
+// divide cuts a word that is too long for any line, such as a URL, into parts.
+func divide(word string) []string {
+	if uniseg.GraphemeClusterCount(word) <= longWord {
+		return []string{word}
+	}
+	var parts []string
+	for graphemes, n := uniseg.NewGraphemes(word), 0; graphemes.Next(); n++ {
+		if n%wordPart == 0 {
+			parts = append(parts, "")
+		}
+		parts[len(parts)-1] += graphemes.Str()
+	}
+	return parts
+}
+
+// breakPenalty favours the breaks that a reader's breath would take.
+func breakPenalty(word string) float64 {
+	switch last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(word, `"'”’)`)); last {
+	case '.', '!', '?', '…':
+		return afterSentence
+	case ',', ';', ':', '—':
+		return afterComma
+	case '-', '‐', '/':
+		return afterHyphen
+	case '\u00ad':
+		return insideWord
+	}
+	switch strings.ToLower(word) {
+	case "a", "an", "the", "i", "my", "your", "our", "to", "of":
+		return afterWeakWord
+	}
+	return 0
+}

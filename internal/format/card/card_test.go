@@ -1,0 +1,189 @@
+package card
+
+import (
+	"encoding/xml"
+	"image/png"
+	"math"
+	"strings"
+	"testing"
+
+	"golang.org/x/image/font/gofont/gomono"
+	"pgregory.net/rapid"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/splice/splicetest"
+)
+
+const quote = "It is the courage to continue that counts."
+
+func layOut(t splicetest.T, rec format.Record, th theme, s size) block {
+	set, err := newSetter(th, nil)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	boxes, err := set.boxes(rec.Text, splice.Marks(rec.Document))
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	k := fit(boxes, th, s)
+	placed := 0
+	for _, l := range k.lines {
+		placed += len(l.boxes)
+	}
+	if placed != len(boxes) {
+		t.Fatalf("%d of %d boxes are on a line", placed, len(boxes))
+	}
+	return k
+}
+
+func checkFits(t splicetest.T, rec format.Record, th theme, s size) {
+	const slack = 56 // pixels of a margin that overhanging letters may take; the ornaments lie further out
+	shapes := th.paint(s, layOut(t, rec, th, s))
+	for _, words := range shapes[len(shapes)-2:] {
+		for _, segment := range words.path {
+			p := segment.ArgsSlice()[len(segment.ArgsSlice())-1]
+			if math.Abs(float64(p.X)-s.width/2) > s.width/2-s.side+slack || math.Abs(float64(p.Y)-s.height/2) > s.height/2-s.top+slack {
+				t.Fatalf("%s, %s: %.40q has ink at %v", th.name, s.name, rec.Text, p)
+			}
+		}
+	}
+}
+
+func TestTextAlwaysFits(t *testing.T) {
+	for _, content := range []string{"", "I", "jiffy", strings.Repeat("W", maxLength), strings.Repeat("a\n", maxLength/2), "Z" + strings.Repeat("\u0301", 30)} {
+		for _, th := range themes()[:2] {
+			checkFits(t, splicetest.Stress(splicetest.Plain(content)), th, sizes[0])
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		checkFits(t, rec, rapid.SampledFrom(themes()).Draw(t, "theme"), rapid.SampledFrom(sizes).Draw(t, "size"))
+	})
+}
+
+func TestLinesAreBalanced(t *testing.T) {
+	rec := splicetest.Plain("I went to the woods because I wished to live deliberately, to front only the essential facts of life.")
+	for _, th := range themes() {
+		for _, s := range sizes {
+			shortest, longest := math.Inf(1), 0.0
+			for _, l := range layOut(t, rec, th, s).lines {
+				shortest, longest = min(shortest, l.width), max(longest, l.width)
+			}
+			if shortest < longest/2 {
+				t.Errorf("%s, %s: lines of %.1f and %.1f ems", th.name, s.name, shortest, longest)
+			}
+		}
+	}
+}
+
+func TestPairsAreKerned(t *testing.T) {
+	for _, th := range themes() {
+		set, _ := newSetter(th, nil)
+		advance := func(s string) float64 { _, width, _ := set.set(s, true); return width }
+		if pair, apart := advance("AV"), advance("A")+advance("V"); pair > apart-0.02 {
+			t.Errorf("%s: AV takes %.3f ems, and its letters %.3f", th.name, pair, apart)
+		}
+	}
+}
+
+func TestRightToLeftWordsRunBackwards(t *testing.T) {
+	line := []box{{width: 1, rightToLeft: true}, {width: 2}, {width: 3}, {width: 4, rightToLeft: true}, {width: 5, rightToLeft: true}}
+	for rightToLeft, want := range map[bool]string{true: "54231", false: "12354"} {
+		got := ""
+		for _, b := range visualOrder(line, rightToLeft) {
+			got += string(rune('0' + int(b.width)))
+		}
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestSVGCarriesTheTextAndNeedsNoFont(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		var svg struct {
+			Title  string                       `xml:"title"`
+			Others []struct{ XMLName xml.Name } `xml:",any"`
+		}
+		if err := xml.Unmarshal([]byte(splicetest.Write(t, SVG, format.WriteOptions{}, rec)), &svg); err != nil || svg.Title != rec.Text {
+			t.Fatalf("the title is %q (error %v)", svg.Title, err)
+		}
+		for _, element := range svg.Others {
+			if element.XMLName.Local != "path" {
+				t.Fatalf("there is an element %s", element.XMLName.Local)
+			}
+		}
+	})
+}
+
+func TestPNGShowsStressInItsColour(t *testing.T) {
+	for _, word := range []string{"courage", "none"} {
+		img, err := png.Decode(strings.NewReader(splicetest.Write(t, PNG, format.WriteOptions{}, splicetest.Stress(splicetest.Plain(quote), word))))
+		if err != nil || img.Bounds().Dx() != 1080 || img.Bounds().Dy() != 1080 {
+			t.Fatalf("no square picture (error %v)", err)
+		}
+		stressed, accent := 0, themes()[0].stressed.color
+		for i := 0; i < 1080*1080; i += 7 {
+			if img.At(i%1080, i/1080) == accent {
+				stressed++
+			}
+		}
+		if (stressed > 1000) != (word == "courage") {
+			t.Errorf("with %q stressed, %d samples have the colour of stress", word, stressed)
+		}
+	}
+}
+
+func TestMissingCharactersGiveAWarning(t *testing.T) {
+	for _, c := range []struct {
+		content, want string
+		font          []byte
+	}{
+		{"Café Ωμέγα Привет → €5\u200b\u00ad\t!", "", nil},
+		{"Go 实 实 🎉", "card 1: the font lacks U+5B9E '实', U+1F389 '🎉', left out", nil},
+		{"Go ✓", "card 1: the font lacks U+2713 '✓', set in the theme's font", gomono.TTF},
+	} {
+		got := ""
+		splicetest.Write(t, SVG, format.WriteOptions{Font: c.font, Warn: func(s string) { got += s }}, splicetest.Plain(c.content))
+		if !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", c.content, got, c.want)
+		}
+	}
+}
+
+func TestTheUsersFontIsUsed(t *testing.T) {
+	set, err := newSetter(themes()[0], gomono.TTF)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, narrow, _ := set.set("iii", false)
+	if _, wide, _ := set.set("WWW", true); wide != narrow {
+		t.Errorf("a font of one width gave %v and %v", narrow, wide)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for want, opts := range map[string]format.WriteOptions{
+		"use one of midnight":        {Theme: "loud"},
+		"use one of square":          {Size: "a4"},
+		"give a TrueType":            {Font: []byte("not a font")},
+		"the limit for a card is 20": {},
+	} {
+		if _, err := splicetest.TryWrite(SVG, opts, splicetest.Plain(strings.Repeat("a", maxLength+1))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func BenchmarkCard(b *testing.B) {
+	rec := splicetest.Stress(splicetest.Plain(quote), "courage", "counts")
+	for _, f := range []format.Format{SVG, PNG} {
+		b.Run(f.Name, func(b *testing.B) {
+			for b.Loop() {
+				splicetest.Write(b, f, format.WriteOptions{}, rec)
+			}
+		})
+	}
+}
