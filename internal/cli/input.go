@@ -22,6 +22,9 @@ import (
 type inputFlags struct {
 	from, textField, idField, encoding, delimiter, sheet string
 	noHeader                                             bool
+
+	// strict has no flag. It makes a label that does not fit its text an error, where dropping it would change a score.
+	strict bool
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -106,14 +109,14 @@ func sentenceHint(cmd *cobra.Command, args []string) error {
 	return usagef("there is no file %q; to give the text itself, use -t:\n  %s -t %q", sentence, cmd.CommandPath(), sentence)
 }
 
-// loadLabelled reads the documents of a file or folder with their labels, in any format. It drops, with a warning,
-// a label that does not fit its text. Bad records are all reported, and then make it fail.
+// loadLabelled reads the documents of a file or folder with their labels, in any format. Unless the flags are
+// strict, it drops a label that does not fit its text, with a warning. Bad records are all reported, and then make it fail.
 func (a *app) loadLabelled(ctx context.Context, path string, job text.Job, flags *inputFlags) ([]text.Document, error) {
 	from, opts, err := a.readOptions(ctx, job, flags)
 	if err != nil {
 		return nil, err
 	}
-	opts.Labels, opts.Lenient = true, true
+	opts.Labels, opts.Lenient = true, flags == nil || !flags.strict
 	sources, err := a.sources([]string{path}, from, opts)
 	if err != nil {
 		return nil, err
@@ -142,5 +145,5 @@ func (a *app) loadLabelled(ctx context.Context, path string, job text.Job, flags
 }
 
 func badRecords(bad, all int) error {
-	return fmt.Errorf("bad records: %s of %s", commas(int64(bad)), commas(int64(all)))
+	return fmt.Errorf("bad records: %s of %s", format.Commas(bad), format.Commas(all))
 }

@@ -216,13 +216,13 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 			total = int64(float64(m.records) / share)
 		}
 		if m.bad > 0 {
-			bar.Note(commas(int64(m.bad)) + " bad")
+			bar.Note(format.Commas(m.bad) + " bad")
 		}
 		bar.Set(int64(m.records), total)
 		return nil
 	})
 	if err == nil && replayed() > 0 {
-		m.note(fmt.Sprintf("salient: resumed after %s of %s records", commas(int64(replayed())), commas(int64(m.records))))
+		m.note(fmt.Sprintf("salient: resumed after %s of %s records", format.Commas(replayed()), format.Commas(m.records)))
 	}
 	return err
 }

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/rivo/uniseg"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/plain"
 )
 
@@ -86,7 +86,7 @@ func (p *progress) Note(detail string) {
 func (p *progress) Done() { p.app.console.clear() }
 
 func (p *progress) line(done, total int64, elapsed time.Duration) string {
-	parts := []string{commas(done) + " " + p.unit}
+	parts := []string{format.Commas(done) + " " + p.unit}
 	if p.unit == unitBytes {
 		parts[0] = fmt.Sprintf("%.1f MB", float64(done)/1e6)
 	}
@@ -120,7 +120,7 @@ func (p *progress) rate(perSecond float64) string {
 	case perSecond < 10:
 		return fmt.Sprintf("%.2g/s", perSecond)
 	}
-	return commas(int64(perSecond)) + "/s"
+	return format.Commas(int64(perSecond)) + "/s"
 }
 
 // fit cuts a line so that it does not wrap, since a wrapped line cannot be redrawn. A width of 0 has no limit.
@@ -146,11 +146,3 @@ func roughly(seconds float64) string {
 	}
 }
 
-// commas writes a count with its thousands set off.
-func commas(n int64) string {
-	s := strconv.FormatInt(n, 10)
-	for i := len(s) - 3; i > 0; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
-}

@@ -5,6 +5,9 @@ import (
 	"fmt"
 )
 
+// ErrNoResult is wrapped by the Err of a record that was bad already when an earlier run wrote it.
+var ErrNoResult = errors.New("the record has no result")
+
 // Error is a fault at a place in an input.
 type Error struct {
 	File string

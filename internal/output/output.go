@@ -15,10 +15,10 @@ import (
 
 // File is atomicfile.Write, which also packs a file whose name ends in ".gz".
 func File(path string, fill func(io.Writer) error) error {
-	if !strings.EqualFold(filepath.Ext(path), ".gz") {
-		return atomicfile.Write(path, fill)
-	}
 	return atomicfile.Write(path, func(w io.Writer) error {
+		if !strings.EqualFold(filepath.Ext(path), ".gz") {
+			return fill(w)
+		}
 		z := gzip.NewWriter(w)
 		if err := fill(z); err != nil {
 			return err

@@ -57,6 +57,10 @@ func Open(target string, facts Facts) (*State, error) {
 	if err := os.Mkdir(s.dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("cannot keep the run's state: %w", err)
 	}
+	isOurs := func(e fs.DirEntry) bool { return slices.Contains([]string{"lock", "state.json", "journal"}, e.Name()) }
+	if entries, _ := os.ReadDir(s.dir); len(entries) > 0 && !slices.ContainsFunc(entries, isOurs) {
+		return nil, fmt.Errorf("cannot keep the run's state in %s, which holds other files; move them, or give -o another name", s.dir)
+	}
 	s.lock = flock.New(s.path("lock"))
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot keep the run's state: %w", err)

@@ -102,8 +102,6 @@ func (l *layout) findText(asked string) (int, error) {
 		return i, err
 	case err == nil || asked != "" || HasText(l.names, ""):
 		return i, err
-	case len(l.names) == 2 && l.id >= 0: // what is not the id is the text
-		return 1 - l.id, nil
 	case l.header == nil && len(l.names) == 1:
 		return 0, nil
 	case l.header == nil:

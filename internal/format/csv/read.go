@@ -46,7 +46,8 @@ func sniffer(delimiters ...string) func([]byte) bool {
 			}
 			// "Text, and nothing but text" is prose, though it splits into a header.
 			spaced := slices.ContainsFunc(rows[0].Cells, func(name string) bool { return strings.HasPrefix(name, " ") })
-			if len(rows) == 1 && !spaced || len(rows) > 1 && len(rows[1].Cells) == len(rows[0].Cells) {
+			id, _ := columns.ID(rows[0].Cells, "")
+			if (!spaced || id >= 0) && (len(rows) == 1 || len(rows[1].Cells) == len(rows[0].Cells)) {
 				return true
 			}
 		}

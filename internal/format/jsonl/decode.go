@@ -74,7 +74,7 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		}
 	}
 	if len(fields) == 1 && fields[0].Name == "error" && d.Options.TextField != "error" {
-		return fmt.Errorf("the record has no result: %s", fields[0].Text())
+		return fmt.Errorf("%w: %s", format.ErrNoResult, fields[0].Text())
 	}
 
 	if i, err = d.findText(names(fields)); err != nil {

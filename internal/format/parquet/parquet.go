@@ -43,7 +43,9 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 		if err != nil {
 			return err
 		}
-		defer os.Remove(spool.Name())
+		if os.Remove(spool.Name()) != nil { // where an open file can lose its name, not even a kill leaves it behind
+			defer os.Remove(spool.Name())
+		}
 		defer spool.Close()
 		size, err := io.Copy(spool, io.LimitReader(in, int64(format.MaxUnpacked)+1))
 		if err = errors.Join(err, format.MaxUnpacked.Check("a Parquet file that is piped or gzipped", int(size))); err != nil {

@@ -9,8 +9,11 @@ import (
 	"iter"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/text"
 )
 
 // Records reads the sources in turn, each in its own format unless from names one. Records without an id are
@@ -76,6 +79,10 @@ func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[fo
 		}
 		for rec, err := range o.format.Read(o.input, opts) {
 			rec.Format = o.format
+			// Whatever holds the texts, a table or JSON, their labels may be marks `like **this**`.
+			if opts.Labels && opts.Job == text.Emphasis && rec.Err == nil && rec.Words == nil && rec.Source == nil && strings.Contains(rec.Text, "**") {
+				rec.Text, rec.Words, rec.Err = plain.Unmark(rec.Text)
+			}
 			if rec.Progress == 0 {
 				rec.Progress = o.progress(src, rec.Line)
 			}

@@ -126,9 +126,9 @@ func walk(root string, wanted []*format.Format) (sources, skipped []Source, err 
 	return sources, skipped, err
 }
 
-// isHidden also knows the files that Office and macOS leave beside a user's own.
+// isHidden also knows what Office, macOS and a run with --resume leave beside a user's own files.
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" || strings.HasSuffix(name, ".resume")
 }
 
 func hasLabels(path string) bool {
