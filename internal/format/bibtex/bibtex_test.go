@@ -60,6 +60,7 @@ func TestABrokenEntrySpoilsNoOther(t *testing.T) {
 	}
 	papertest.Check(t, Read, `@misc{a, abstract = {one \{ brace}}@misc{abstract = "no key"}`,
 		record{ID: "a", Text: "one { brace", Meta: misc}, record{Text: "no key", Meta: misc})
+	papertest.Check(t, Read, "@misc{a,\u00a0abstract\u00a0=\u00a0{Pasted.}\u00a0}", record{ID: "a", Text: "Pasted.", Meta: misc})
 	papertest.Check(t, Read, "plain words", record{Err: "not BibTeX"})
 	papertest.Check(t, Read, "% nothing\n")
 }

@@ -265,6 +265,8 @@ func (p *parser) skipSpace() {
 			p.pos = lineEnd(p.s, p.pos)
 		case c <= ' ':
 			p.pos++
+		case strings.HasPrefix(p.s[p.pos:], "\u00a0"): // entries are often copied from web pages
+			p.pos += len("\u00a0")
 		default:
 			return
 		}

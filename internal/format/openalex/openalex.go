@@ -122,13 +122,13 @@ func uninvert(index json.RawMessage) (string, error) {
 	if len(index) == 0 {
 		return "", nil
 	}
-	var positions map[string][]int64
+	var positions map[string][]json.Number // data frames write 3.0 or "3"
 	if json.Unmarshal(index, &positions) != nil {
 		return "", errors.New("abstract_inverted_index is not an object of words and lists of positions; fetch the work again")
 	}
 	type word struct {
 		text string
-		at   int64
+		at   float64
 	}
 	var words []word
 	size := 0
@@ -137,7 +137,8 @@ func uninvert(index json.RawMessage) (string, error) {
 		if err := format.MaxText.Check("the text", size-1); err != nil {
 			return "", err
 		}
-		for _, at := range list {
+		for _, number := range list {
+			at, _ := number.Float64() // out of range, it is infinite, and still sorts
 			words = append(words, word{text, at})
 		}
 	}

@@ -32,7 +32,7 @@ func TestEveryShapeOfFile(t *testing.T) {
 
 func TestOddIndexes(t *testing.T) {
 	for index, want := range map[string]record{
-		`{"far":[9000000000000],"b":[1],"a":[1],"first":[-1]}`: {Text: "first a b far"},
+		`{"far":[9000000000000],"b":[1.0],"a":["1"],"first":[-1]}`: {Text: "first a b far"},
 		`"{\"quoted\":[0]}"`: {Text: "quoted"},
 		`{}`:                 {},
 		`{"a":"0"}`:          {Err: "in:1: abstract_inverted_index is not"},

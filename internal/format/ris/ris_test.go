@@ -47,6 +47,7 @@ func TestRead(t *testing.T) {
 			record{ID: "third", Text: "One.\n\nTwo.", Meta: `{"TY":"JOUR"}`})
 	}
 	papertest.Check(t, Read, "TY - JOUR\nAB - Unpadded.\nER -", record{Text: "Unpadded.", Meta: `{"TY":"JOUR"}`})
+	papertest.Check(t, Read, "TY  - JOUR\nAB\u00a0\u00a0–\u00a0Pasted.\nER  -", record{Text: "Pasted.", Meta: `{"TY":"JOUR"}`})
 	papertest.Check(t, Read, "plain words", record{Err: `no line starts with "TY  -"`})
 }
 

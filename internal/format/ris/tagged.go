@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
@@ -22,15 +23,17 @@ type dialect struct {
 // cutTag splits a line such as "AB  - text" or "PMID- 7". Some programs leave out the padding, which makes
 // "UV - visible" at the start of a wrapped line look like a tag, so that form counts only if loose is set.
 func cutTag(line string, loose bool) (tag, value string, ok bool) {
-	dash := strings.IndexByte(line[:min(len(line), 6)], '-')
-	if dash < 0 {
-		return "", "", false
-	}
-	tag, value = strings.TrimRight(line[:dash], " \t"), line[dash+1:]
-	padded := dash >= 4 || loose && dash > len(tag)
-	ok = padded && len(tag) >= 2 && tag[0] >= 'A' && strings.Trim(tag, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") == "" &&
-		(value == "" || value[0] <= ' ')
-	return tag, value, ok
+	const spaces, dashes = " \t\u00a0", "-–" // as they come from a web page or a word processor, too
+	rest := strings.TrimLeft(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
+	tag = line[:len(line)-len(rest)]
+	value = strings.TrimLeft(rest, spaces)
+	padding := utf8.RuneCountInString(rest[:len(rest)-len(value)])
+	dash, size := utf8.DecodeRuneInString(value)
+	rest = value[size:]
+	value = strings.TrimLeft(rest, spaces)
+	padded := len(tag)+padding >= 4 || loose && padding > 0
+	return tag, value, padded && 2 <= len(tag) && len(tag) <= 4 && tag[0] >= 'A' &&
+		strings.ContainsRune(dashes, dash) && (rest == "" || rest != value)
 }
 
 // sniff reports whether the first tag, and another, come within the few lines that databases put above a record.

@@ -61,6 +61,7 @@ func newDecoder(in format.Input, opts format.ReadOptions) (*xml.Decoder, *source
 // formats' DTDs define.
 type source struct {
 	*bufio.Reader
+	token     int    // bytes of the current tag or run of text
 	used      int    // bytes of the current record, with its entities expanded
 	reference []byte // since the last ampersand, while that can still be an entity
 	entities  map[string]string
@@ -70,6 +71,9 @@ type source struct {
 func (s *source) ReadByte() (byte, error) {
 	if s.used++; s.used > int(format.MaxFile) {
 		return 0, format.MaxFile.Check("the record", s.used)
+	}
+	if s.token++; s.token > int(format.MaxText)+1 { // a run of text is read with the byte that ends it
+		return 0, format.MaxText.Check("a tag or a run of text", s.token)
 	}
 	b, err := s.Reader.ReadByte()
 	switch {
@@ -101,7 +105,7 @@ func (s *source) define(reference string) {
 		}
 		s.entities[name] = value
 	}
-	s.used += len(value)
+	s.token, s.used = s.token+len(value), s.used+len(value)
 }
 
 // declare takes the entities that a DOCTYPE defines as literal text. Those that they refer to in turn are not

@@ -112,7 +112,7 @@ type parser struct {
 func (p *parser) next() (*Node, error) {
 	var open []*Node // the record, and the elements that are open inside it
 	for nodes := 0; nodes <= maxNodes; {
-		if len(open) == 0 {
+		if p.src.token = 0; len(open) == 0 {
 			p.src.used = 0
 		}
 		line, _ := p.dec.InputPos()
