@@ -3,6 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/salient/salient/internal/format/card"
+	"github.com/salient/salient/internal/format/ssml"
 	"github.com/salient/salient/text"
 )
 
@@ -31,11 +33,14 @@ Captions, Markdown and HTML come back in their own format.`,
 	flags.Var(phrasesFlag{&opts.Never}, "never", "leave these words and phrases alone: a list with commas, or a file of lines")
 
 	flags.StringVar(&m.write.Color, "color", "", "captions: stress with this `COLOR`, a name or #rrggbb, instead of bold")
-	flags.StringVar(&m.write.Dialect, "dialect", "", "SSML: the `DIALECT`: standard, polly or azure")
+	flags.StringVar(&m.write.Dialect, "dialect", "", "SSML: the `DIALECT`: "+choices(ssml.Dialects()))
 	flags.StringVar(&m.write.Voice, "voice", "", "SSML: the `VOICE`, where the dialect names one")
-	flags.StringVar(&m.write.Theme, "theme", "", "cards: the `THEME`")
-	flags.StringVar(&m.write.Size, "size", "", "cards: the `SIZE`: square, story or wide")
+	flags.StringVar(&m.write.Theme, "theme", "", "cards: the `THEME`: "+choices(card.Themes()))
+	flags.StringVar(&m.write.Size, "size", "", "cards: the `SIZE`: "+choices(card.Sizes()))
 	flags.StringVar(&m.font, "font", "", "cards: a TrueType or OpenType `FILE` instead of the built-in font")
+	complete(cmd, "dialect", ssml.Dialects()...)
+	complete(cmd, "theme", card.Themes()...)
+	complete(cmd, "size", card.Sizes()...)
 	m.registerShared(cmd)
 	return cmd
 }

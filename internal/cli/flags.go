@@ -93,6 +93,11 @@ func readFile(path string, limit format.Limit) ([]byte, error) {
 	return format.Input{Reader: f, Name: path}.ReadAll(limit)
 }
 
+// choices lists a flag's values for its help, where the first is the default.
+func choices(values []string) string {
+	return values[0] + " (default), " + strings.Join(values[1:], ", ")
+}
+
 // complete offers a flag's values to the shell.
 func complete(cmd *cobra.Command, flag string, values ...string) {
 	if err := cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {

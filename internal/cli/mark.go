@@ -66,11 +66,11 @@ func (m *marking) registerShared(cmd *cobra.Command) {
 }
 
 func describe(formats []*format.Format) []string {
-	var choices []string
+	var described []string
 	for _, f := range formats {
-		choices = append(choices, cobra.CompletionWithDesc(f.Name, f.Summary))
+		described = append(described, cobra.CompletionWithDesc(f.Name, f.Summary))
 	}
-	return choices
+	return described
 }
 
 // wrapList sets a list after its heading, in lines of 80 columns.

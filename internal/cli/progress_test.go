@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+// clocked returns a progress bar, a function that lets time pass for it, and what it has written.
+func clocked(width int) (p *progress, wait func(time.Duration), written *strings.Builder) {
+	now := time.Unix(0, 0)
+	written = &strings.Builder{}
+	p = &progress{app: &app{stderr: written}, label: "work", unit: "records", width: width, now: func() time.Time { return now }, due: now.Add(firstLine)}
+	return p, func(d time.Duration) { now = now.Add(d) }, written
+}
+
+func TestProgressInALogIsAPlainLineNowAndThen(t *testing.T) {
+	p, wait, written := clocked(0)
+	for done := int64(1000); done <= 2000; done += 20 { // the first thousand were resumed
+		p.Set(done, 10_000)
+		wait(time.Second)
+	}
+	const want = "work: 11%, 1,100 records, 20/s, 7m25s left\nwork: 17%, 1,700 records, 20/s, 6m55s left\n"
+	if written.String() != want {
+		t.Errorf("got\n%s", written)
+	}
+}
+
+func TestProgressOnATerminalMakesWayForMessages(t *testing.T) {
+	p, wait, written := clocked(80)
+	p.Skip(0)
+	wait(10 * time.Second)
+	p.Set(5, 10)
+	p.app.warn("an \x1b escape")
+	p.Done()
+	const bar = "work ██████████░░░░░░░░░░ 50%, 5 records, 0.5/s, 10s left"
+	if want := eraseLine + bar + eraseLine + "salient: warning: an \\x1b escape\n" + bar + eraseLine; written.String() != want {
+		t.Errorf("got %q", written)
+	}
+}
+
+func TestProgressFitsANarrowTerminalAndObeysQuiet(t *testing.T) {
+	p, wait, written := clocked(15)
+	wait(time.Minute)
+	p.app.quiet = true
+	p.Set(1, 0)
+	p.app.quiet = false
+	p.Set(1234, 0)
+	if want := eraseLine + "work: 1,234 re"; written.String() != want {
+		t.Errorf("got %q", written)
+	}
+}
