@@ -140,7 +140,7 @@ func isMath(inside string, after byte) bool {
 	padded := inside != strings.TrimSpace(inside)
 	switch {
 	case isDigit(inside[0]) && (padded || isDigit(after)):
-		return strings.Contains(inside, `\`) && !(padded && isDigit(after))
+		return strings.Contains(inside, `\`) && (!padded || !isDigit(after))
 	case hasMathMarks(inside):
 		return true
 	case padded && (inside[0] != ' ' || !strings.HasSuffix(inside, " ") || !strings.ContainsFunc(inside, unicode.IsLetter) || isDigit(byteAt(inside, 1))):

@@ -78,7 +78,7 @@ func Abbreviations(doc text.Document) [][2]int {
 			continue
 		}
 		for _, outer := range slices.Backward(endingAt[end]) { // shortest first
-			if Abbreviates(p.Text, doc.Phrases[outer].Text) {
+			if abbreviatesEnd(p.Text, doc.Phrases[outer].Text) {
 				pairs = append(pairs, [2]int{outer, inner})
 				break
 			}
@@ -89,6 +89,13 @@ func Abbreviations(doc text.Document) [][2]int {
 		}
 	}
 	return pairs
+}
+
+// abbreviatesEnd also lets long start with a word that short leaves out, as in "powder X-ray diffraction (XRD)". Only
+// brackets and three letters or more make that safe.
+func abbreviatesEnd(short, long string) bool {
+	_, end, _ := strings.Cut(text.Tidy(long), " ")
+	return Abbreviates(short, long) || len(withoutShortPlural(short)) > 2 && Abbreviates(short, end)
 }
 
 // beforeBracket reports whether p is the first item in a pair of brackets, and where the text before them ends.
