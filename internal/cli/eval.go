@@ -24,7 +24,7 @@ type evaluating struct {
 }
 
 func (a *app) evalCommand() *cobra.Command {
-	e := &evaluating{app: a}
+	e := &evaluating{app: a, goldFlags: inputFlags{strict: true}}
 	cmd := &cobra.Command{
 		Use:   "eval emphasis|keyphrases --gold PATH (--pred PATH | --model M)",
 		Short: "Score predictions or a model against labelled texts",
@@ -169,7 +169,7 @@ func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, go
 	if job == text.Keyphrases && brat.IsSubmission(path) {
 		docs, err = brat.LoadLabels(path, gold, format.ReadOptions{Warn: a.warn})
 	} else {
-		docs, err = a.loadLabelled(ctx, path, job, &inputFlags{})
+		docs, err = a.loadLabelled(ctx, path, job, &inputFlags{strict: true})
 	}
 	if err != nil {
 		return nil, err

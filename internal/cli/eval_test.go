@@ -27,6 +27,7 @@ var evalFiles = map[string]string{
 	"gold/b.txt": "Etching", "gold/b.ann": "T1\tProcess 0 7\tEtching\n",
 	"pred/a.ann": "T1\tMaterial 0 5\tÉtain\nT2\tTask 9 12\ttin\n", "pred/z.ann": "T1\tTask 0 1\tz\n",
 	"bad/a.ann":     "T1\tMaterial 1 6\tÉtain!\n",
+	"outside.jsonl": `{"id":"b","text":"Etching","phrases":[{"start":0,"end":9,"type":"Process"}]}`,
 	"phrases.jsonl": `{"id":"b","text":"Etching","phrases":[{"start":0,"end":7,"type":"Process"}]}`,
 }
 
@@ -69,6 +70,8 @@ func TestEval(t *testing.T) {
 		{"keyphrases --gold gold --pred phrases.jsonl", exitOK, "classify        1.000   0.333  0.500"},
 		{"keyphrases --gold gold --model small --given phrases", exitOK, "classify        1.000   1.000  1.000"},
 		{"keyphrases --gold gold --pred bad", exitFailed, "a.ann:1: T1 quotes"},
+		{"keyphrases --gold gold --pred outside.jsonl", exitFailed, "outside.jsonl:1: "},
+		{"keyphrases --gold outside.jsonl --pred pred", exitFailed, "bad records: 1 of 1"},
 
 		{"--gold gold --pred pred", exitUsage, "name one job"},
 		{"keyphrases --pred pred", exitUsage, "--gold is missing"},
