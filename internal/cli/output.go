@@ -87,7 +87,6 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 	if ahead.fatal != nil && len(sources) == 1 {
 		return ahead.fatal
 	}
-	fromFolder := len(d.places) > 0
 	if d.format == nil && !d.isFolder {
 		if err := d.chooseFormat(first, sources); err != nil {
 			return err
@@ -104,8 +103,10 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 	_, statErr := os.Stat(d.path)
 	couldBeFolder := d.path != "" && statErr != nil && !table.Known(d.path)
 	several := to.OnePerFile && len(ahead.first(2)) > 1
+	// Whether a script gets a file or a folder should not hang on how many records its input happens to have.
+	couldBeSeveral := to.OnePerFile && len(sources) > 0 && !d.comesBack(first) || len(d.places) > 0 && (to.OnePerFile || to.RoundTrip)
 	switch {
-	case couldBeFolder && (several || to.Files != nil || fromFolder && (to.OnePerFile || to.RoundTrip)):
+	case couldBeFolder && (several || couldBeSeveral || to.Files != nil):
 		d.isFolder = true
 	case several:
 		return usagef("a file of %s holds one record, and the input has more; give -o a folder, such as -o out/", to.Name)
