@@ -52,6 +52,7 @@ func (a *app) commands() []*cobra.Command {
 		a.modelsCommand(),
 		a.dataCommand(),
 		a.evalCommand(),
+		a.serveCommand(),
 		a.versionCommand(),
 	}
 }

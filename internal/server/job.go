@@ -1,0 +1,105 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/server/batch"
+	"github.com/salient/salient/text"
+)
+
+// recordOverhead is what a record costs a model beside its text, in bytes of text.
+const recordOverhead = 16
+
+// job returns the handler of a job's route.
+func (s *Server) job(job text.Job) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		req := s.newRequest(r, job)
+		defer req.account.close()
+		if err := s.parse(w, r, req); err != nil {
+			return err
+		}
+		if err := s.readRecords(req); err != nil {
+			return err
+		}
+		to, err := req.outputFormat()
+		if err != nil {
+			return err
+		}
+		if err := s.mark(r.Context(), req); err != nil {
+			return err
+		}
+		return s.answer(w, r, req, to)
+	}
+}
+
+// parse takes the options from the query and then from the body, and finds the input.
+func (s *Server) parse(w http.ResponseWriter, r *http.Request, req *request) error {
+	mediaType, boundary, err := contentType(r, jsonType, formType)
+	if err != nil {
+		return err
+	}
+	query, err := parseQuery(r)
+	if err != nil {
+		return err
+	}
+	if err := req.setQuery(query); err != nil {
+		return err
+	}
+	body, err := s.readBody(w, r, &req.account)
+	if err != nil {
+		return err
+	}
+	if mediaType == formType {
+		err = req.parseForm(body, boundary)
+	} else {
+		err = req.parseJSON(body)
+	}
+	if err != nil {
+		return err
+	}
+	return req.finish()
+}
+
+// mark gives the request's records their results, in a batch with other requests that have the same options.
+func (s *Server) mark(ctx context.Context, req *request) error {
+	model, err := s.model(req.model, req.task.Job)
+	if err != nil {
+		return err
+	}
+	if req.marked {
+		return s.writing.do(ctx, req.adoptMarks)
+	}
+	task := req.task
+	call := batch.Call[format.Record]{Key: model.Name + string(format.Marshal(task)), Items: req.records}
+	for _, rec := range req.records {
+		call.Size += len(rec.Text) + recordOverhead
+	}
+	task.Model = model
+	call.Run = func(ctx context.Context, records []format.Record) error {
+		began := time.Now()
+		err := task.Mark(ctx, records)
+		s.metrics.batches.WithLabelValues(string(task.Job), model.Name).Observe(float64(len(records)))
+		s.metrics.busy.WithLabelValues(string(task.Job), model.Name).Add(time.Since(began).Seconds())
+		return err
+	}
+	req.records, err = s.queue.Do(ctx, call)
+	return err
+}
+
+// adoptMarks makes results of the marks that the records came with.
+func (req *request) adoptMarks() error {
+	for i := range req.records {
+		rec := &req.records[i]
+		if rec.Err == nil {
+			rec.Err = format.At(rec.File, rec.Line, checkMarks(rec.Document))
+		}
+		if rec.Err == nil && len(rec.Summary) == 0 && len(rec.Phrases) > 0 {
+			rec.Summary = keyphrase.Summarize(rec.Document)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// The emphasis tab: the model's pick, with the user's overrides on top.
+
+import { Activity } from "./activity.js";
+import { post } from "./api.js";
+import { captions } from "./captions.js";
+import { Card } from "./card.js";
+import { Corrections } from "./corrections.js";
+import { all, byId, el, fill, meter, roving } from "./dom.js";
+import { Source } from "./source.js";
+import { carry, same, slicer } from "./spans.js";
+
+/** @import {Info, Span, Stressed, Word} from "./api.js" */
+
+export class EmphasisTab {
+  corrections = new Corrections("emphasis");
+  #activity = new Activity("emphasis-notice");
+  #slider = byId("top", HTMLInputElement);
+  #words = byId("words", HTMLElement);
+  #redraw = roving(this.#words, "button");
+  #source;
+  #card;
+
+  /** @type {Stressed} the model's answer */
+  #answer = { text: "", words: [] };
+  /** @type {(Span & {emphasized: boolean})[]} in the text of the answer */
+  #overrides = [];
+  /** @type {number | undefined} the slider's number, once it has been moved */
+  #top;
+
+  /** @param {Info} info */
+  constructor(info) {
+    this.#source = new Source("emphasis", info, (fresh) => (fresh ? this.#reset() : this.#ask()));
+    this.#card = new Card(info);
+    this.open = captions(info, this.#source);
+    this.#slider.oninput = () => {
+      this.#top = this.#slider.valueAsNumber;
+      this.#ask();
+    };
+    byId("emphasis-reset", HTMLElement).onclick = () => this.#reset();
+    this.#ask();
+  }
+
+  #reset() {
+    this.#overrides = [];
+    this.#top = undefined;
+    this.#ask();
+  }
+
+  #ask() {
+    const { text, model } = this.#source;
+    this.#activity.run(async (signal) => {
+      const response = await post("emphasis", { text, model: model.name, top: this.#top || undefined }, signal);
+      /** @type {Stressed} */
+      const answer = await response.json();
+      if (this.#top === 0) answer.words.forEach((word) => (word.emphasized = false));
+      this.#overrides = carry(this.#overrides, this.#answer.text, answer.text).filter((o) => answer.words.some((w) => same(o, w)));
+      this.#answer = answer;
+      this.#draw();
+    });
+  }
+
+  /** @param {number} index of a word @param {boolean} emphasized */
+  #override(index, emphasized) {
+    const word = this.#answer.words[index];
+    this.#overrides = this.#overrides.filter((override) => !same(override, word));
+    if (emphasized !== word.emphasized) this.#overrides.push({ start: word.start, end: word.end, emphasized });
+    this.#draw();
+    all(this.#words, "button")[index].focus();
+    this.corrections.keep();
+  }
+
+  #draw() {
+    const { text } = this.#answer;
+    const words = this.#answer.words.map((word) => ({ ...word, ...this.#overrides.find((override) => same(override, word)) }));
+    this.#redraw(() => fill(this.#words, this.#line({ text, words })));
+
+    const top = Math.min(this.#top ?? this.#answer.words.filter((word) => word.emphasized).length, words.length);
+    Object.assign(this.#slider, { max: words.length, value: top, disabled: !words.length });
+    byId("top-value", HTMLOutputElement).value = `${top} of ${words.length}`;
+    byId("emphasis-reset", HTMLButtonElement).disabled = this.#top === undefined && !this.#overrides.length;
+
+    this.#card.show({ text, words });
+    this.corrections.offer({ text, words });
+  }
+
+  /** @param {Stressed} record @returns {(Node | string)[]} the text, with a button for each word */
+  #line({ text, words }) {
+    const slice = slicer(text);
+    const line = words.flatMap((word, i) => [slice(words[i - 1]?.end ?? 0, word.start), this.#button(word, i)]);
+    return [...line, slice(words.at(-1)?.end ?? 0)];
+  }
+
+  /** @param {Word} word @param {number} index */
+  #button(word, index) {
+    const overridden = this.#overrides.some((override) => same(override, word));
+    const properties = {
+      className: overridden ? "word overridden" : "word",
+      ariaPressed: String(word.emphasized),
+      ariaLabel: `${word.text}, weight ${word.score.toFixed(2)}${overridden ? ", your choice" : ""}`,
+      onclick: () => this.#override(index, !word.emphasized),
+    };
+    return el("button", properties, el("span", { className: "letters" }, word.text), meter(word.score));
+  }
+}

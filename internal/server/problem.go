@@ -1,0 +1,78 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/server/batch"
+)
+
+// statusHungUp is what logs and metrics show for a client that left before its answer, as nginx's do.
+const statusHungUp = 499
+
+const maxRetryAfter = 60 // seconds
+
+// problem is an error that is the client's to mend, with its status.
+type problem struct {
+	status int
+	err    error
+}
+
+func (p *problem) Error() string { return p.err.Error() }
+func (p *problem) Unwrap() error { return p.err }
+
+func problemf(status int, message string, args ...any) error {
+	return &problem{status, fmt.Errorf(message, args...)}
+}
+
+func badRequestf(message string, args ...any) error {
+	return problemf(http.StatusBadRequest, message, args...)
+}
+
+// blameInput makes the client's problem of what a reader, the model or a writer said about its input.
+func blameInput(err error) error {
+	switch {
+	case err == nil || is[*problem](err) || is[*batch.FullError](err) || errors.Is(err, context.Canceled):
+		return err
+	case is[*format.LimitError](err):
+		return &problem{http.StatusRequestEntityTooLarge, err}
+	}
+	return &problem{http.StatusBadRequest, err}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// refuse answers with an error. Only the server's own faults are logged, since the others may quote users' text.
+func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	status, message := http.StatusInternalServerError, err.Error()
+	if p, ok := errors.AsType[*problem](err); ok {
+		status = p.status
+	} else if full, ok := errors.AsType[*batch.FullError](err); ok {
+		seconds := strconv.Itoa(int(min(max(1, math.Ceil(full.Wait.Seconds())), maxRetryAfter)))
+		w.Header().Set("Retry-After", seconds)
+		status, message = http.StatusServiceUnavailable, fmt.Sprintf("the server is busy: %v; try again in %s s", full, seconds)
+	} else if errors.Is(err, salient.ErrOption) {
+		status = http.StatusBadRequest
+	} else if r.Context().Err() != nil {
+		status = statusHungUp
+	} else {
+		s.config.Log.Error("a request failed", "route", routeOf(r), "error", message)
+		message = "the server failed on this request; its log says why"
+	}
+	if status == http.StatusServiceUnavailable && w.Header().Get("Retry-After") == "" {
+		w.Header().Set("Retry-After", "1")
+	}
+	if status != http.StatusRequestTimeout {
+		discardBody(w, r)
+	}
+	s.sendJSON(w, status, map[string]string{"error": message})
+}

@@ -1,0 +1,258 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/text"
+)
+
+const formType = "multipart/form-data"
+
+// recordFields are the members of a JSON request that belong to its one record. The others are options.
+var recordFields = []string{"text", "id", "meta", "words", "phrases", "relations", "summary"}
+
+// request is a job on its way through the server.
+type request struct {
+	*options
+	account  account
+	warnings warnings
+
+	// The input is one of these three.
+	record format.Meta     // "text", and what goes with it
+	texts  json.RawMessage // "texts"
+	file   *upload
+
+	records []format.Record
+}
+
+type upload struct {
+	name string
+	data []byte
+}
+
+// newRequest starts a request. The caller closes its account.
+func (s *Server) newRequest(r *http.Request, job text.Job) *request {
+	req := &request{options: newOptions(job), account: account{budget: &s.bodies}}
+	req.read.Context, req.read.Warn, req.write.Warn = r.Context(), req.warnings.add, req.warnings.add
+	return req
+}
+
+func parseQuery(r *http.Request) (url.Values, error) {
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, badRequestf("the query cannot be read: %w", err)
+	}
+	return query, nil
+}
+
+// contentType returns the request's media type, which must be one of those accepted, and its boundary, if any.
+// A request that names none is taken for JSON.
+func contentType(r *http.Request, accepted ...string) (mediaType, boundary string, err error) {
+	header := cmp.Or(r.Header.Get("Content-Type"), jsonType)
+	mediaType, params, _ := mime.ParseMediaType(header)
+	if !slices.Contains(accepted, mediaType) {
+		return "", "", problemf(http.StatusUnsupportedMediaType, "the Content-Type is %.80q; send %s (with curl, --json sends JSON, and -F file=@NAME uploads a file)",
+			header, strings.Join(accepted, " or "))
+	}
+	return mediaType, params["boundary"], nil
+}
+
+// members returns the members of a JSON object, without those that are null.
+func members(what string, object []byte) (format.Meta, error) {
+	object = bytes.TrimPrefix(object, []byte("\ufeff"))
+	if len(bytes.TrimSpace(object)) == 0 {
+		return nil, nil
+	}
+	if !json.Valid(object) {
+		return nil, badRequestf("%s is not valid JSON: %w", what, json.Unmarshal(object, new(json.RawMessage)))
+	}
+	fields, err := format.ParseMeta(object)
+	if err != nil {
+		return nil, badRequestf("%s is not a JSON object; /openapi.json shows its shape", what)
+	}
+	return slices.DeleteFunc(fields, func(f format.Field) bool { return string(f.Value) == "null" }), nil
+}
+
+func (req *request) parseJSON(body []byte) error {
+	fields, err := members("the request", body)
+	if err != nil {
+		return err
+	}
+	for _, f := range fields {
+		switch {
+		case f.Name == "texts":
+			req.texts = f.Value
+		case slices.Contains(recordFields, f.Name):
+			req.record = append(req.record, f)
+		default:
+			if _, err := req.target(f.Name); err != nil {
+				return fmt.Errorf(`%w. The input goes in "text" or "texts", and fields of your own in "meta"`, err)
+			}
+			if err := req.setJSON(f.Name, f.Value); err != nil {
+				return err
+			}
+		}
+	}
+	at := slices.IndexFunc(req.record, func(f format.Field) bool { return f.Name == "text" })
+	switch {
+	case req.texts != nil && len(req.record) > 0:
+		return badRequestf(`%q goes with one "text", not with "texts", each of which may be a record such as {"id": "a", "text": "..."}`, req.record[0].Name)
+	case req.texts == nil && at < 0:
+		return badRequestf(`the request has no text; give {"text": "..."} or {"texts": ["...", "..."]}`)
+	case req.from != "" && (len(req.record) != 1 || req.record[0].Value[0] != '"'):
+		return badRequestf(`from reads a file, or a "text" that holds a file's content and comes with nothing but options`)
+	case req.from != "":
+		req.file, req.record = &upload{"text", []byte(req.record[0].Text())}, nil
+	}
+	return nil
+}
+
+// parseForm works on the body in memory: package multipart would leave large uploads in temporary files.
+func (req *request) parseForm(body []byte, boundary string) error {
+	form := multipart.NewReader(bytes.NewReader(body), boundary)
+	for {
+		part, err := form.NextPart()
+		if err == io.EOF { //nolint:errorlint // a form that is cut off gives a wrapped EOF
+			break
+		}
+		var data []byte
+		if err == nil {
+			data, err = io.ReadAll(part)
+		}
+		switch {
+		case err != nil:
+			err = badRequestf("the form cannot be read: %w", err)
+		case part.FormName() == "file" && req.file != nil:
+			err = badRequestf("the form has two files; send one in each request")
+		case part.FormName() == "file":
+			req.file = &upload{path.Base(strings.ReplaceAll(cmp.Or(part.FileName(), "file"), `\`, "/")), data}
+		case part.FormName() == "font" && req.task.Job == text.Emphasis:
+			req.write.Font = data
+		case part.FileName() != "":
+			err = badRequestf(`a file came in the field %.40q; send it in the field "file"`, part.FormName())
+		default:
+			err = req.setText(part.FormName(), string(data))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if req.file == nil {
+		return badRequestf(`the form has no field "file"; with curl, add -F file=@NAME`)
+	}
+	return nil
+}
+
+// readRecords turns the input into records. One text or a file that cannot be read is an error, whereas a bad
+// record among others keeps its place.
+func (s *Server) readRecords(req *request) error {
+	switch {
+	case req.file != nil:
+		return s.reading.do(req.read.Context, func() error { return s.readFile(req) })
+	case req.texts != nil:
+		return s.readTexts(req)
+	}
+	var meta json.RawMessage
+	fields := slices.DeleteFunc(req.record, func(f format.Field) bool {
+		if f.Name == "meta" {
+			meta = f.Value
+		}
+		return f.Name == "meta"
+	})
+	if meta != nil && meta[0] != '{' {
+		return badRequestf("meta is %.40s; give an object", meta)
+	}
+	rec := jsonl.Unmarshal(fields.JSON(), req.read)
+	rec.Meta = meta
+	return cmp.Or(blameInput(rec.Err), s.add(req, rec))
+}
+
+func (s *Server) readTexts(req *request) error {
+	list := json.NewDecoder(bytes.NewReader(req.texts))
+	if open, _ := list.Token(); open != json.Delim('[') {
+		return badRequestf(`texts is %.40s; give a list, or put one string in "text"`, req.texts)
+	}
+	records := jsonl.Decoder{Options: req.read}
+	defer records.Close()
+	for list.More() {
+		var value json.RawMessage
+		if err := list.Decode(&value); err != nil {
+			return blameInput(err)
+		}
+		if err := s.add(req, records.Decode(value, 0)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Server) readFile(req *request) (err error) {
+	var from *format.Format
+	if req.from != "" {
+		if from, err = table.Reader(req.from, req.task.Job); err != nil {
+			return badRequestf("from: %w", err)
+		}
+	}
+	source := table.Stream(req.file.name, bytes.NewReader(req.file.data))
+	source.Size = int64(len(req.file.data))
+	unpacked := 0
+	for rec, err := range table.Records([]table.Source{source}, from, req.read) {
+		if err != nil && len(req.records) == 0 {
+			if rec.Format == nil && !is[*format.LimitError](err) {
+				return &problem{http.StatusUnsupportedMediaType, err}
+			}
+			return blameInput(err)
+		}
+		unpacked += len(rec.Text) + len(rec.Meta)
+		if err := cmp.Or(s.checkSize("the file's text", int64(unpacked)), s.add(req, rec)); err != nil {
+			return err
+		}
+		if err := req.account.raiseTo(unpacked); err != nil {
+			return err
+		}
+	}
+	return req.read.Context.Err()
+}
+
+// add appends a record, and numbers it if it has no id.
+func (s *Server) add(req *request, rec format.Record) error {
+	if limit := s.config.Limits.Texts; len(req.records) == limit {
+		return problemf(http.StatusRequestEntityTooLarge, "the request has more texts than the limit of %d; send them in parts, or start the server with a larger --max-texts", limit)
+	}
+	if rec.ID == "" && rec.RawID == nil {
+		rec.ID = strconv.Itoa(len(req.records) + 1)
+	}
+	req.records = append(req.records, rec)
+	return nil
+}
+
+// checkMarks refuses marks that no model would make, and that the writers therefore do not expect.
+func checkMarks(doc text.Document) error {
+	inRange := func(score float64) bool { return score >= 0 && score <= 1 }
+	for i, w := range doc.Words {
+		if i > 0 && w.Overlaps(doc.Words[i-1].Span) {
+			return fmt.Errorf("the words %.40q and %.40q overlap", doc.Words[i-1].Text, w.Text)
+		}
+	}
+	if slices.ContainsFunc(doc.Words, func(w text.Word) bool { return !inRange(w.Score) }) ||
+		slices.ContainsFunc(doc.Phrases, func(p text.Phrase) bool { return !inRange(p.Score) }) {
+		return errors.New("a score is not between 0 and 1")
+	}
+	return nil
+}
