@@ -35,7 +35,7 @@ var (
 		return regexp.MustCompile(`\[[^\[\]]*\]:?|\B\([^()]*\)|\B\*[^*]+\*\B|[♩♪♫♬🎵🎶]+`)
 	})
 	turn = sync.OnceValue(func() *regexp.Regexp {
-		const name = `\p{Lu}[\pL\pN.'’_-]*(?: [\p{Lu}\pN#][\pL\pN.'’_-]*){0,2}`
+		const name = `\p{Lu}[\pL\pN.'’_-]*(?: {1,2}[\p{Lu}\pN#][\pL\pN.'’_-]*){0,2}`
 		return regexp.MustCompile(`^\s*(?:(>>+|[-–—]+\s|[-–—]+\b)\s*)?(?:(` + name + `)\s*:(?:\s|$))?`)
 	})
 )
@@ -68,19 +68,20 @@ func spoken(shown string) []word {
 // classify finds the sound cues. It also returns the text with spaces in their place.
 func classify(shown string) (classes []class, plain string) {
 	classes = make([]class, len(shown))
-	blanked := []byte(shown)
+	plain = strings.ReplaceAll(shown, "\u00a0", "  ") // two bytes for two
+	blanked := []byte(plain)
 	for i, c := range blanked {
 		if c <= ' ' {
 			classes[i] = aside
 		}
 	}
 	if !strings.ContainsAny(shown, "[(*♩♪♫♬🎵🎶") {
-		return classes, shown
+		return classes, plain
 	}
 	done, midLine := 0, false
-	for _, match := range soundCue().FindAllStringIndex(shown, -1) {
+	for _, match := range soundCue().FindAllStringIndex(plain, -1) {
 		at := text.Span{Start: match[0], End: match[1]}
-		before := shown[done:at.Start]
+		before := plain[done:at.Start]
 		lineStart := strings.LastIndexByte(before, '\n') + 1
 		midLine = midLine && lineStart == 0 || strings.Trim(before[lineStart:], " \t-–—>") != ""
 		// "(laughs)" at the start of a line is a sound cue; "deposition (ALD)" may be speech.

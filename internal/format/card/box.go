@@ -1,6 +1,7 @@
 package card
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,6 +33,9 @@ const (
 	insideWord    = 1.5
 )
 
+// In a text of at most shortText boxes and fewSentences sentences, each sentence starts a line.
+const shortText, fewSentences = 16, 4
+
 // A word longer than longWord characters may be broken after every wordPart of them.
 const longWord, wordPart = 24, 8
 
@@ -40,6 +44,7 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 	defer s.blameFont(&err)
 	s.missing, s.borrowed = nil, nil
 	marks = withPunctuation(content, marks)
+	sentences := text.Sentences(content)
 	_, plainSpace, _ := s.set(" ", false)
 	for start, state := 0, -1; start < len(content); {
 		var segment string
@@ -61,6 +66,9 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 		last := &boxes[len(boxes)-1]
 		last.endsLine = last.endsLine || uniseg.HasTrailingLineBreakInString(segment)
 		last.penalty = breakPenalty(visible.In(content))
+		if slices.ContainsFunc(sentences, func(s text.Span) bool { return s.End == visible.End }) {
+			last.penalty = afterSentence
+		}
 		if visible.End < start {
 			last.space = plainSpace + s.theme.wordSpacing
 		}
@@ -68,6 +76,9 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 	for i := 1; i < len(boxes); i++ {
 		if boxes[i-1].stressed && boxes[i].stressed && boxes[i-1].penalty >= 0 {
 			boxes[i-1].penalty += insideStress
+		}
+		if len(boxes) <= shortText && len(sentences) <= fewSentences && boxes[i-1].penalty == afterSentence {
+			boxes[i-1].endsLine = true
 		}
 	}
 	return boxes, nil
@@ -134,9 +145,7 @@ func divide(word string) []string {
 // breakPenalty favours the breaks that a reader's breath would take.
 func breakPenalty(word string) float64 {
 	switch last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(word, `"'”’)`)); last {
-	case '.', '!', '?', '…':
-		return afterSentence
-	case ',', ';', ':', '—':
+	case '…', ',', ';', ':', '—':
 		return afterComma
 	case '-', '‐', '/':
 		return afterHyphen

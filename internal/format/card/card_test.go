@@ -77,6 +77,18 @@ func TestLinesAreBalanced(t *testing.T) {
 	}
 }
 
+func TestAShortTextBreaksAtItsSentences(t *testing.T) {
+	for _, th := range themes() {
+		words := 0
+		for _, l := range layOut(t, splicetest.Stress(splicetest.Plain("Dream big. Start small."), "Dream"), th, sizes[0]).lines {
+			if words < 2 && words+len(l.boxes) > 2 {
+				t.Errorf("%s: a line holds parts of both sentences", th.name)
+			}
+			words += len(l.boxes)
+		}
+	}
+}
+
 func TestPairsAreKerned(t *testing.T) {
 	for _, th := range themes() {
 		set, _ := newSetter(th, nil)

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"image"
+	"image/draw"
 	"image/png"
 	"io"
 	"math"
@@ -49,6 +50,7 @@ func writePNG(w io.Writer, p picture) error { return png.Encode(w, rasterize(p))
 
 func rasterize(p picture) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, int(p.size.width), int(p.size.height)))
+	mask := image.NewAlpha(img.Rect)
 	var r vector.Rasterizer
 	for _, shape := range p.shapes {
 		if len(shape.path) == 0 {
@@ -69,7 +71,10 @@ func rasterize(p picture) *image.RGBA {
 			}
 		}
 		r.ClosePath()
-		r.Draw(img, img.Rect, image.NewUniform(shape.fill), image.Point{})
+		// Going through a mask is quicker than drawing the colour directly, which blends even the empty pixels.
+		r.DrawOp = draw.Src
+		r.Draw(mask, mask.Rect, image.Opaque, image.Point{})
+		draw.DrawMask(img, img.Rect, image.NewUniform(shape.fill), image.Point{}, mask, image.Point{}, draw.Over)
 	}
 	return img
 }

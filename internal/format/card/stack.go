@@ -4,8 +4,7 @@ import "slices"
 
 // A stack is the poster's way to set a short text: stressed words get lines of their own, in larger type.
 const (
-	// It takes at most this many boxes, in at most this many stretches of one stress.
-	stackedBoxes, stackedStretches = 16, 6
+	stackedStretches = 6 // of one stress, at most
 	// How much larger its stress is.
 	leastStack, mostStack = 1.45, 2.3
 
@@ -20,23 +19,26 @@ func suitsStack(boxes []box) bool {
 			stretches++
 		}
 	}
-	return len(boxes) <= stackedBoxes && 1 < stretches && stretches <= stackedStretches
+	return len(boxes) <= shortText && 1 < stretches && stretches <= stackedStretches
 }
 
-// stack ends a line at each sentence and each change of stress. A little word such as "to" would look lost on a
+// stack ends a line at each change of stress. A little word such as "to" would look lost on a
 // line of its own, so it may lead into the stress after it or, at the end of a sentence, follow the one before.
 func stack(boxes []box) []box {
 	boxes = slices.Clone(boxes)
-	for i := range boxes {
-		boxes[i].endsLine = boxes[i].endsLine || boxes[i].penalty == afterSentence
-	}
 	ends := func(i int) bool { return i < 0 || i == len(boxes)-1 || boxes[i].endsLine }
 	isLittle := func(i int) bool { return !boxes[i].stressed && boxes[i].width < littleWord }
 	for i := range len(boxes) - 1 {
 		leadsIn := isLittle(i) && (ends(i-1) || boxes[i-1].stressed)
 		follows := isLittle(i+1) && ends(i+1)
-		if boxes[i].stressed != boxes[i+1].stressed && boxes[i].penalty < insideWord && !leadsIn && !follows {
-			boxes[i].endsLine = true
+		switch b := &boxes[i]; {
+		case b.stressed == boxes[i+1].stressed || b.penalty >= insideWord:
+		case leadsIn: // the space between two sizes of type lies between their own spaces
+			b.space *= 1.3
+		case follows:
+			b.space /= 1.3
+		default:
+			b.endsLine = true
 		}
 	}
 	return boxes

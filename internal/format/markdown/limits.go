@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/yuin/goldmark"
@@ -19,6 +20,12 @@ const maxSigns = 10_000
 
 var errTooManySigns = fmt.Errorf("a paragraph has more than the limit of %d of the characters * _ ~ [ < and `; part it with blank lines", maxSigns)
 
+// spareCells is how many more table cells than bytes a file may have. Short rows are filled up, so a small file
+// could otherwise ask for billions.
+const spareCells = 100_000
+
+var errTooManyCells = fmt.Errorf("the tables have more cells than the limit of one for each byte of the file and %d more; fill in or split their short rows", spareCells)
+
 // refusal unwinds goldmark, which has no other way to stop.
 type refusal struct {
 	offset int
@@ -36,11 +43,16 @@ func parseWithinLimits(src []byte) (root ast.Node, offset int, err error) {
 			panic(p)
 		}
 	}()
-	const first = -1 // the priority that comes before every parser of goldmark's
+	const first, afterLinkDefinitions = -1, 200 // on goldmark's scale of priorities
 	md := goldmark.New(
-		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),
+		goldmark.WithExtensions(extension.Strikethrough, extension.TaskList),
 		goldmark.WithParserOptions(
 			parser.WithBlockParsers(util.Prioritized(depthGuard{parser.NewBlockquoteParser()}, first)),
+			// extension.Table would add a pass that takes quadratic time, only to unescape pipes in code.
+			parser.WithParagraphTransformers(
+				util.Prioritized(&paragraphGuard{cells: len(src) + spareCells}, first),
+				util.Prioritized(extension.NewTableParagraphTransformer(), afterLinkDefinitions),
+			),
 			parser.WithInlineParsers(util.Prioritized(&signGuard{}, first)),
 		),
 	)
@@ -58,6 +70,30 @@ func (depthGuard) Open(_ ast.Node, reader gmtext.Reader, pc parser.Context) (ast
 		panic(refusal{at.Start, format.ErrTooDeep})
 	}
 	return nil, parser.NoChildren
+}
+
+// paragraphGuard sees each paragraph before its link definitions and tables are taken out.
+type paragraphGuard struct {
+	cells int // that are left
+}
+
+func (g *paragraphGuard) Transform(paragraph *ast.Paragraph, reader gmtext.Reader, _ parser.Context) {
+	lines := paragraph.Lines()
+	definitions, columns := 0, 0
+	for i := range lines.Len() {
+		at := lines.At(i)
+		line := bytes.TrimSpace(reader.Source()[at.Start:at.Stop])
+		if bytes.HasPrefix(line, []byte("[")) {
+			definitions++
+		} else if len(bytes.Trim(line, "|-: \t")) == 0 {
+			columns = max(columns, bytes.Count(line, []byte("|")))
+		}
+		if g.cells -= columns; g.cells < 0 {
+			panic(refusal{at.Start, errTooManyCells})
+		} else if definitions > maxSigns {
+			panic(refusal{at.Start, errTooManySigns})
+		}
+	}
 }
 
 // signGuard is asked first about every character that may start inline markup, and never takes one.

@@ -47,6 +47,7 @@ func TestOnlyProseIsMarked(t *testing.T) {
 		"emphasis":     {"**a** *b* ~~c~~ <b>d</b> <kbd>e</kbd> go", "**a** *b* ~~c~~ <b>d</b> <kbd>e</kbd> **go**"},
 		"html block":   {"<div>\nx\n</div>\n\ngo", "<div>\nx\n</div>\n\n**go**"},
 		"front matter": {"---\ntitle: x\n\ntags: y\n---\ngo", "---\ntitle: x\n\ntags: y\n---\n**go**"},
+		"old mac":      {"---\rtitle: x\r---\r# a\rgo", "---\rtitle: x\r---\r# a\r**go**"},
 		"foreign":      {"$a b$ {{ c }} [[d]] :smile: @e go[^1]", "$a b$ {{ c }} [[d]] :smile: @e **go**[^1]"},
 		"prices":       {"$5, $6", "**$5**, **$6**"},
 		"entities":     {"caf&eacute; &amp; R\\&D", "**caf&eacute;** &amp; **R\\&D**"},
@@ -150,6 +151,14 @@ func TestLimits(t *testing.T) {
 	} {
 		if err := splicetest.Read(t, Format, text.Emphasis, file).Err; !errors.Is(err, want) || !strings.HasPrefix(err.Error(), "in.md:3:") {
 			t.Errorf("%.12q: got %v, want %v on line 3", file, err, want)
+		}
+	}
+	for file, want := range map[string]error{
+		strings.Repeat("[a]: b\n", maxSigns+1):                                                    errTooManySigns,
+		strings.Repeat("|a", 999) + "\n" + strings.Repeat("|-", 999) + strings.Repeat("\nb", 999): errTooManyCells,
+	} {
+		if err := splicetest.Read(t, Format, text.Emphasis, file).Err; !errors.Is(err, want) {
+			t.Errorf("%.12q: got %v, want %v", file, err, want)
 		}
 	}
 	if err := splicetest.Read(t, Format, text.Emphasis, strings.Repeat("*a*\n\n", maxSigns)).Err; err != nil {

@@ -57,15 +57,15 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	if err := format.MaxText.Check("the file", len(original)); err != nil {
 		return format.Record{}, err
 	}
-	// Both changes keep every offset: front matter becomes blank lines, and a lone CR a line end that goldmark knows.
+	// Both changes keep every offset: a lone CR becomes a line end that goldmark knows, and front matter blank lines.
 	src := []byte(original)
-	for i := range len(frontMatter().FindString(original)) {
-		src[i] = '\n'
-	}
 	for i, c := range src {
 		if c == '\r' && (i+1 == len(src) || src[i+1] != '\n') {
 			src[i] = '\n'
 		}
+	}
+	for i := range len(frontMatter().Find(src)) {
+		src[i] = '\n'
 	}
 	root, offset, err := parseWithinLimits(src)
 	if err != nil {

@@ -32,6 +32,7 @@ func TestOnlySpeechIsMarked(t *testing.T) {
 		"<i>[door\nslams]</i> *gasps* >> Go": "<i>[door\nslams]</i> *gasps* >> <b>Go</b>",
 		"MIA: GO HOME":                       "MIA: <b>GO HOME</b>",
 		"<B>Go</B> home\\Nnow":               "<B>Go</B> <b>home</b>\\N<b>now</b>",
+		"-\u00a0OLD\u00a0MAN:\u00a0Go":       "-\u00a0OLD\u00a0MAN:\u00a0<b>Go</b>",
 		"1984":                               "<b>1984</b>",
 		"at 5:30\n\nsharp":                   "<b>at 5:30</b>\n\n<b>sharp</b>",
 		`<font color="red">un</font>real`:    `<font color="red"><b>un</b></font><b>real</b>`,
