@@ -1,0 +1,87 @@
+package train
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+
+	"github.com/salient/salient/internal/atomicfile"
+	"github.com/salient/salient/internal/ml/tensors"
+)
+
+const checkpointVersion = 1
+
+// header is a checkpoint's metadata, as JSON under the key "checkpoint".
+type header struct {
+	Version     int     `json:"version"`
+	Fingerprint string  `json:"fingerprint"`
+	Checksum    uint32  `json:"crc32"`
+	Epoch       int     `json:"epoch"`
+	Batch       int     `json:"batch"`
+	Steps       int     `json:"steps"`
+	Loss        float64 `json:"loss"`
+}
+
+// state calls visit with everything that a checkpoint holds, and returns the checksum of what it then is.
+func (a *adamW) state(visit func(name string, values []float32)) (checksum uint32) {
+	for i, p := range a.params {
+		for j, values := range [][]float32{p.Data, a.mean[i], a.square[i]} {
+			visit(p.Name+[]string{"", ":mean", ":square"}[j], values)
+			checksum = crc32.Update(checksum, crc32.IEEETable, tensors.Of(values).Bytes)
+		}
+	}
+	return checksum
+}
+
+func (p Plan) save(a *adamW, at position) error {
+	if p.Checkpoint == "" {
+		return nil
+	}
+	set := tensors.Set{}
+	checksum := a.state(func(name string, values []float32) { set[name] = tensors.Of(values, len(values)) })
+	encoded, err := json.Marshal(header{checkpointVersion, p.Fingerprint, checksum, at.Epoch, at.Batch, at.Steps, at.Loss})
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(p.Checkpoint, func(w io.Writer) error {
+		return tensors.Write(w, set, map[string]string{"checkpoint": string(encoded)})
+	})
+}
+
+// resume loads the checkpoint if there is one.
+func (p Plan) resume(a *adamW) (position, error) {
+	if p.Checkpoint == "" {
+		return position{}, nil
+	}
+	var h header
+	err := tensors.Use(p.Checkpoint, func(set tensors.Set, metadata map[string]string) (err error) {
+		switch {
+		case json.Unmarshal([]byte(metadata["checkpoint"]), &h) != nil:
+			return errors.New("it is not a checkpoint")
+		case h.Version > checkpointVersion:
+			return fmt.Errorf("it is of version %d, from a newer Salient that can resume it", h.Version)
+		case h.Fingerprint != p.Fingerprint:
+			return errors.New("it is of a run with other data or settings, which the earlier command would resume")
+		}
+		checksum := a.state(func(name string, values []float32) {
+			var stored tensors.Array
+			if err == nil {
+				stored, err = set.Get(name, len(values))
+			}
+			if err == nil {
+				err = stored.ReadFloats(values)
+			}
+		})
+		if err == nil && checksum != h.Checksum {
+			err = errors.New("it is damaged")
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return position{}, fmt.Errorf("cannot resume from %s: %w; delete it to start afresh", p.Checkpoint, err)
+	}
+	return position{Epoch: h.Epoch, Batch: h.Batch, Steps: h.Steps, Loss: h.Loss}, nil
+}

@@ -1,0 +1,100 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salient/salient/internal/ml/nn"
+)
+
+// fit teaches a small network the sign of its first input, and returns its weights and its last loss.
+func fit(ctx context.Context, plan Plan, stopAt float64) (weights []float32, loss float64, err error) {
+	const rows, cols = 64, 96
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(plan.Seed, 0)), Pace: 1}
+	hidden, out := w.Linear("hidden", 256, cols), w.Linear("out", 1, 256)
+	plan.Epochs, plan.Rate = 4, 0.02
+	plan.Progress = func(done float64, _ int, mean float64) {
+		if loss = mean; done >= stopAt {
+			stop()
+		}
+	}
+	err = Run(ctx, w.Params, plan, func(random *rand.Rand) []Batch {
+		return slices.Repeat([]Batch{func(g *nn.Graph) {
+			x, signs := g.New(rows, cols), make([]float32, rows)
+			for i := range x.Data {
+				x.Data[i] = float32(g.Random().NormFloat64())
+			}
+			for i := range signs {
+				signs[i] = 0.5 + float32(math.Copysign(0.5, float64(x.Row(i)[0])))
+			}
+			g.SigmoidLoss(g.Linear(out, g.Dropout(g.GELU(g.Linear(hidden, x)), 0.1)), signs, 1.0/rows)
+		}}, 5+random.IntN(3))
+	})
+	for _, p := range w.Params {
+		weights = append(weights, p.Data...)
+	}
+	return weights, loss, err
+}
+
+func TestARunDependsOnItsSeedAlone(t *testing.T) {
+	want, loss, err := fit(t.Context(), Plan{Seed: 1}, 2)
+	if err != nil || loss > 0.3 {
+		t.Fatalf("the loss ended at %v (%v)", loss, err)
+	}
+	if other, _, _ := fit(t.Context(), Plan{Seed: 2}, 2); slices.Equal(other, want) {
+		t.Error("another seed gave the same weights")
+	}
+
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	plan := Plan{Seed: 1, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
+	for i, stopAt := range []float64{0.1, 0.5, 0.8} {
+		runtime.GOMAXPROCS(1 + 2*i)
+		if _, _, err := fit(t.Context(), plan, stopAt); !errors.Is(err, context.Canceled) {
+			t.Fatalf("stopping at %v: %v", stopAt, err)
+		}
+	}
+	if got, _, err := fit(t.Context(), plan, 2); err != nil || !slices.Equal(got, want) {
+		t.Errorf("a run that was stopped three times ended with other weights (%v)", err)
+	}
+}
+
+func TestAResumedRunDoesNotStartOver(t *testing.T) {
+	plan := Plan{Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
+	_, early, _ := fit(t.Context(), Plan{}, 0)
+	_, _, _ = fit(t.Context(), plan, 0.8)
+	if _, late, _ := fit(t.Context(), plan, 0); late > early/2 {
+		t.Errorf("the first step after resuming has the loss %v, and that of a new run %v", late, early)
+	}
+}
+
+func TestAWrongCheckpointIsRefused(t *testing.T) {
+	plan := Plan{Checkpoint: filepath.Join(t.TempDir(), "checkpoint"), Fingerprint: "ours"}
+	_, _, _ = fit(t.Context(), plan, 0)
+	good, err := os.ReadFile(plan.Checkpoint)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, content := range map[string]string{
+		"other data or settings": strings.Replace(string(good), "ours", "OURS", 1),
+		"newer Salient":          strings.Replace(string(good), `version\":1`, `version\":2`, 1),
+		"cut off":                string(good[:len(good)-1]),
+		"it is damaged;":         string(good[:len(good)-1]) + "\x7f",
+	} {
+		if err := os.WriteFile(plan.Checkpoint, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, _, err := fit(t.Context(), plan, 2); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
