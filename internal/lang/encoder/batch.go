@@ -1,0 +1,115 @@
+package encoder
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/salient/salient/internal/ml/nn"
+	"github.com/salient/salient/internal/ml/train"
+	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/text"
+)
+
+// Batch is windows stacked without padding, each between its two special pieces.
+type Batch struct {
+	Windows []Window
+	IDs     []int32
+	Texts   []nn.Range // each window's rows
+}
+
+// Stack makes a batch.
+func (e *Encoder) Stack(windows []Window) Batch {
+	b := Batch{Windows: windows, Texts: make([]nn.Range, len(windows))}
+	first, last, _ := e.tokenizer.Specials()
+	for i, w := range windows {
+		pieces, lo := w.Pieces(), len(b.IDs)
+		b.IDs = append(slices.Grow(b.IDs, pieces.Len()+2), first)
+		for _, piece := range w.pieces[pieces.Lo:pieces.Hi] {
+			b.IDs = append(b.IDs, piece.ID)
+		}
+		b.IDs = append(b.IDs, last)
+		b.Texts[i] = nn.Range{Lo: lo, Hi: len(b.IDs)}
+	}
+	return b
+}
+
+// Rows returns the rows of some of window i's pieces.
+func (b Batch) Rows(i int, pieces nn.Range) nn.Range {
+	return pieces.Shift(b.Texts[i].Lo + 1 - b.Windows[i].Pieces().Lo)
+}
+
+// group cuts windows into runs of about that many rows.
+func group(windows []Window, rows int) [][]Window {
+	var groups [][]Window
+	for len(windows) > 0 {
+		n, size := 1, windows[0].Pieces().Len()+2
+		for ; n < len(windows) && size+windows[n].Pieces().Len()/2 < rows; n++ {
+			size += windows[n].Pieces().Len() + 2
+		}
+		groups, windows = append(groups, windows[:n]), windows[n:]
+	}
+	return groups
+}
+
+// ReadAll reads the documents on all cores, and returns their readings and all their windows in order.
+func (e *Encoder) ReadAll(ctx context.Context, docs []text.Document, cut Cut) ([]*Reading, []Window, error) {
+	readings, windows := make([]*Reading, len(docs)), make([][]Window, len(docs))
+	err := parallel.Each(ctx, len(docs), func(i int) {
+		readings[i] = e.Read(docs[i].Text)
+		windows[i] = e.Windows(readings[i], i, cut)
+	})
+	return readings, slices.Concat(windows...), err
+}
+
+// inferenceRows is enough rows to repay streaming the weights, and few enough for a layer to work in the cache.
+const inferenceRows = 128
+
+var (
+	soloGraphs = sync.Pool{New: func() any { return nn.NewGraph(1) }}
+	teamGraphs = sync.Pool{New: func() any { return nn.NewGraph(min(runtime.GOMAXPROCS(0), 8)) }}
+)
+
+// Infer calls do for batches of the windows, perhaps concurrently; first is the index of a batch's first window.
+// Many batches get a core each, and a lone one is spread over the cores.
+func (e *Encoder) Infer(ctx context.Context, windows []Window, do func(g *nn.Graph, b Batch, first int)) error {
+	groups, graphs := group(windows, inferenceRows), &soloGraphs
+	if len(groups) == 1 {
+		graphs = &teamGraphs
+	}
+	firsts := make([]int, len(groups)+1)
+	for i, g := range groups {
+		firsts[i+1] = firsts[i] + len(g)
+	}
+	return parallel.Each(ctx, len(groups), func(i int) {
+		g := graphs.Get().(*nn.Graph)
+		g.Reset(nil)
+		do(g, e.Stack(groups[i]), firsts[i])
+		graphs.Put(g)
+	})
+}
+
+// Epoch shuffles the windows into batches of about that many rows, to each of which loss is applied.
+func (e *Encoder) Epoch(windows []Window, rows int, random *rand.Rand, loss func(*nn.Graph, Batch)) []train.Batch {
+	windows = slices.Clone(windows)
+	random.Shuffle(len(windows), func(i, j int) { windows[i], windows[j] = windows[j], windows[i] })
+	var batches []train.Batch
+	for _, windows := range group(windows, rows) {
+		batches = append(batches, func(g *nn.Graph) { loss(g, e.Stack(windows)) })
+	}
+	return batches
+}
+
+// Mask replaces a share p of the batch's pieces with the unknown one, so that a model learns from context too.
+func (e *Encoder) Mask(b Batch, p float64, random *rand.Rand) {
+	_, _, unknown := e.tokenizer.Specials()
+	for _, rows := range b.Texts {
+		for i := rows.Lo + 1; i < rows.Hi-1; i++ {
+			if random.Float64() < p {
+				b.IDs[i] = unknown
+			}
+		}
+	}
+}

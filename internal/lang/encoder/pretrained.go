@@ -1,0 +1,202 @@
+package encoder
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/salient/salient/internal/lang/subword"
+	"github.com/salient/salient/internal/ml/kernel"
+	"github.com/salient/salient/internal/ml/tensors"
+)
+
+// architecture says where one of Hugging Face's model types keeps each part of the encoder.
+type architecture struct {
+	layer                                     string // with a verb for the layer's number
+	query, key, value                         string
+	merge, mergeNorm, up, down, forwardNorm   string
+	tokenTypes, positionsStartAfterPaddingRow bool
+}
+
+var bert = architecture{
+	layer: "encoder.layer.%d.", query: "attention.self.query", key: "attention.self.key", value: "attention.self.value",
+	merge: "attention.output.dense", mergeNorm: "attention.output.LayerNorm",
+	up: "intermediate.dense", down: "output.dense", forwardNorm: "output.LayerNorm", tokenTypes: true,
+}
+
+func architectures() map[string]architecture {
+	roberta := bert
+	roberta.positionsStartAfterPaddingRow = true
+	return map[string]architecture{"bert": bert, "roberta": roberta, "distilbert": {
+		layer: "transformer.layer.%d.", query: "attention.q_lin", key: "attention.k_lin", value: "attention.v_lin",
+		merge: "attention.out_lin", mergeNorm: "sa_layer_norm", up: "ffn.lin1", down: "ffn.lin2", forwardNorm: "output_layer_norm",
+	}}
+}
+
+// pretrainedConfig is config.json. DistilBERT has its own name for most sizes.
+type pretrainedConfig struct {
+	Type             string  `json:"model_type"`
+	Vocabulary       int     `json:"vocab_size"`
+	Positions        int     `json:"max_position_embeddings"`
+	PositionKind     string  `json:"position_embedding_type"`
+	TokenTypes       int     `json:"type_vocab_size"`
+	Padding          int     `json:"pad_token_id"`
+	Epsilon          float32 `json:"layer_norm_eps"`
+	Width            int     `json:"hidden_size"`
+	Inner            int     `json:"intermediate_size"`
+	Layers           int     `json:"num_hidden_layers"`
+	Heads            int     `json:"num_attention_heads"`
+	Activation       string  `json:"hidden_act"`
+	DistilWidth      int     `json:"dim"`
+	DistilInner      int     `json:"hidden_dim"`
+	DistilLayers     int     `json:"n_layers"`
+	DistilHeads      int     `json:"n_heads"`
+	DistilActivation string  `json:"activation"`
+}
+
+func readConfig(dir string) (p pretrainedConfig, a architecture, err error) {
+	data, err := os.ReadFile(filepath.Join(dir, "config.json"))
+	if err != nil {
+		return p, a, err
+	}
+	p = pretrainedConfig{TokenTypes: 2, Padding: 1, Epsilon: 1e-12}
+	if err := json.Unmarshal(data, &p); err != nil {
+		return p, a, fmt.Errorf("config.json: %w", err)
+	}
+	a, ok := architectures()[p.Type]
+	switch activation := cmp.Or(p.Activation, p.DistilActivation, "gelu"); {
+	case !ok:
+		err = fmt.Errorf("the architecture %q is not supported; the supported ones are %s (MiniLM is a bert)",
+			p.Type, strings.Join(slices.Sorted(maps.Keys(architectures())), ", "))
+	case activation != "gelu":
+		err = fmt.Errorf("the activation %q is not supported; only gelu is", activation)
+	case cmp.Or(p.PositionKind, "absolute") != "absolute":
+		err = fmt.Errorf("%q position embeddings are not supported; only absolute ones are", p.PositionKind)
+	}
+	return p, a, err
+}
+
+// Supported returns an error unless Import takes the encoder that the folder's config.json describes.
+func Supported(dir string) error {
+	_, _, err := readConfig(dir)
+	return err
+}
+
+// Import reads a folder with Hugging Face's config.json, tokenizer.json and model.safetensors. The families differ
+// only in names and in constants, which it folds into the position table, so nothing else tells them apart.
+func Import(dir string) (Source, error) {
+	p, a, err := readConfig(dir)
+	if err != nil {
+		return Source{}, err
+	}
+	skipped := 0
+	if a.positionsStartAfterPaddingRow {
+		skipped = max(p.Padding, 0) + 1
+	}
+	c := Config{
+		Vocabulary: p.Vocabulary, Positions: p.Positions - skipped, Epsilon: p.Epsilon,
+		Width: cmp.Or(p.Width, p.DistilWidth), Inner: cmp.Or(p.Inner, p.DistilInner),
+		Layers: cmp.Or(p.Layers, p.DistilLayers), Heads: cmp.Or(p.Heads, p.DistilHeads),
+	}
+	if err := c.validate(); err != nil {
+		return Source{}, err
+	}
+	tokenizer, err := importTokenizer(dir)
+	if err != nil {
+		return Source{}, err
+	}
+	im := importer{to: tensors.Set{tokenizerTensor: tensors.Of(tokenizer, len(tokenizer))}}
+	err = tensors.Use(filepath.Join(dir, "model.safetensors"), func(set tensors.Set, _ map[string]string) error {
+		im.from = tensors.Set{}
+		spelling := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
+		for name, array := range set {
+			im.from[spelling.Replace(strings.TrimPrefix(name, p.Type+"."))] = array
+		}
+		im.embeddings(c, p, a)
+		for i := 0; i < c.Layers && im.err == nil; i++ {
+			im.layer(c, a, i)
+		}
+		return im.err
+	})
+	return Source{Config: c, Tensors: im.to}, err
+}
+
+func importTokenizer(dir string) ([]byte, error) {
+	data, err := os.ReadFile(filepath.Join(dir, "tokenizer.json"))
+	if err != nil {
+		return nil, err
+	}
+	tokenizer, err := subword.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return tokenizer.MarshalBinary()
+}
+
+// importer copies tensors to our names, and keeps the first fault.
+type importer struct {
+	from, to tensors.Set
+	err      error
+}
+
+// read returns the named tensors, each of that shape, end to end.
+func (im *importer) read(names []string, shape ...int) (values []float32) {
+	for _, name := range names {
+		if im.err != nil {
+			return nil
+		}
+		var a tensors.Array
+		if a, im.err = im.from.Get(name, shape...); im.err == nil {
+			start := len(values)
+			values = append(values, make([]float32, a.Len())...)
+			im.err = a.ReadFloats(values[start:])
+		}
+	}
+	return values
+}
+
+// module copies a weight of that shape and its bias. Several modules are stacked into one with all their outputs.
+func (im *importer) module(to string, from []string, shape ...int) {
+	for _, suffix := range []string{".weight", ".bias"} {
+		var names []string
+		for _, name := range from {
+			names = append(names, name+suffix)
+		}
+		im.to[to+suffix] = tensors.Of(im.read(names, shape...), append([]int{len(from) * shape[0]}, shape[1:]...)...)
+		shape = shape[:1]
+	}
+}
+
+func (im *importer) embeddings(c Config, p pretrainedConfig, a architecture) {
+	table := func(name string, rows int) []float32 {
+		return im.read([]string{"embeddings." + name + "_embeddings.weight"}, rows, c.Width)
+	}
+	im.module("encoder.norm", []string{"embeddings.LayerNorm"}, c.Width)
+	im.to["encoder.words"] = tensors.Of(table("word", c.Vocabulary), c.Vocabulary, c.Width)
+	positions := table("position", p.Positions)
+	if a.tokenTypes { // every piece is of the first type
+		if types := table("token_type", p.TokenTypes); len(types) > 0 {
+			for row := range slices.Chunk(positions, c.Width) {
+				kernel.Add(row, row, types)
+			}
+		}
+	}
+	if im.err == nil {
+		im.to["encoder.positions"] = tensors.Of(positions[(p.Positions-c.Positions)*c.Width:], c.Positions, c.Width)
+	}
+}
+
+func (im *importer) layer(c Config, a architecture, i int) {
+	to, from := layerName(i), fmt.Sprintf(a.layer, i)
+	im.module(to+"qkv", []string{from + a.query, from + a.key, from + a.value}, c.Width, c.Width)
+	im.module(to+"merge", []string{from + a.merge}, c.Width, c.Width)
+	im.module(to+"merge_norm", []string{from + a.mergeNorm}, c.Width)
+	im.module(to+"up", []string{from + a.up}, c.Inner, c.Width)
+	im.module(to+"down", []string{from + a.down}, c.Width, c.Inner)
+	im.module(to+"forward_norm", []string{from + a.forwardNorm}, c.Width)
+}

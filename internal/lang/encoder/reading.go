@@ -1,0 +1,101 @@
+package encoder
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/salient/salient/internal/lang/subword"
+	"github.com/salient/salient/internal/ml/nn"
+	"github.com/salient/salient/text"
+)
+
+// maxPieces is how much of one token the encoder sees. The rest of a long URL or formula would only crowd out its
+// neighbours; the token keeps its whole span.
+const maxPieces = 16
+
+// Reading is a text as the encoder sees it.
+type Reading struct {
+	Tokens []Token
+	clean  text.Cleaned
+	pieces []subword.Piece // with offsets into the cleaned text
+}
+
+// Token is a word or a punctuation mark.
+type Token struct {
+	text.Span          // in the caller's text
+	Form      string   // cleaned
+	Pieces    nn.Range // at least one
+	Sentence  int
+	Spaced    bool // whether it follows a space or starts the text
+}
+
+// Read cuts s into tokens and pieces. Each token is cut on its own, so that no piece straddles two.
+func (e *Encoder) Read(s string) *Reading {
+	spans, sentences := text.Tokens(s), text.Sentences(s)
+	r := &Reading{Tokens: make([]Token, len(spans)), clean: text.Clean(s), pieces: make([]subword.Piece, 0, len(spans)*3/2)}
+	_, _, unknown := e.tokenizer.Specials()
+	sentence := 0
+	for i, span := range spans {
+		for sentence+1 < len(sentences) && span.Start >= sentences[sentence+1].Start {
+			sentence++
+		}
+		clean := r.clean.FromOriginal(span)
+		from, first := clean.Start, len(r.pieces)
+		if strings.HasSuffix(r.clean.Text[:from], " ") { // byte-level BPE spells a word with its space
+			from--
+		}
+		r.pieces = e.tokenizer.Append(r.pieces, r.clean.Text[from:clean.End])
+		if len(r.pieces) == first {
+			r.pieces = append(r.pieces, subword.Piece{ID: unknown})
+		}
+		r.pieces = r.pieces[:min(len(r.pieces), first+maxPieces)]
+		for j := first; j < len(r.pieces); j++ {
+			r.pieces[j].Start, r.pieces[j].End = from+r.pieces[j].Start, from+r.pieces[j].End
+		}
+		r.Tokens[i] = Token{
+			Span: span, Form: clean.In(r.clean.Text), Pieces: nn.Range{Lo: first, Hi: len(r.pieces)},
+			Sentence: sentence, Spaced: from < clean.Start || from == 0,
+		}
+	}
+	return r
+}
+
+// Len is the number of pieces.
+func (r *Reading) Len() int { return len(r.pieces) }
+
+// TokensIn returns the tokens that share a byte with a span of the caller's text.
+func (r *Reading) TokensIn(span text.Span) nn.Range {
+	lo := sort.Search(len(r.Tokens), func(i int) bool { return r.Tokens[i].End > span.Start })
+	hi := sort.Search(len(r.Tokens), func(i int) bool { return r.Tokens[i].Start >= span.End })
+	return nn.Range{Lo: lo, Hi: max(lo, hi)}
+}
+
+// PiecesIn returns the pieces that stand for a span of the caller's text, which may be part of a token.
+func (r *Reading) PiecesIn(span text.Span) nn.Range {
+	tokens := r.TokensIn(span)
+	if tokens.Len() == 0 {
+		return nn.Range{}
+	}
+	pieces, clean := r.piecesOf(tokens), r.clean.FromOriginal(span)
+	for pieces.Len() > 1 && r.pieces[pieces.Lo].End <= clean.Start {
+		pieces.Lo++
+	}
+	for pieces.Len() > 1 && r.pieces[pieces.Hi-1].Start >= clean.End {
+		pieces.Hi--
+	}
+	return pieces
+}
+
+// SpanOf returns the span that a range of tokens covers in the caller's text.
+func (r *Reading) SpanOf(tokens nn.Range) text.Span {
+	return text.Span{Start: r.Tokens[tokens.Lo].Start, End: r.Tokens[tokens.Hi-1].End}
+}
+
+func (r *Reading) piecesOf(tokens nn.Range) nn.Range {
+	return nn.Range{Lo: r.Tokens[tokens.Lo].Pieces.Lo, Hi: r.Tokens[tokens.Hi-1].Pieces.Hi}
+}
+
+// Form returns the cleaned text of a range of tokens.
+func (r *Reading) Form(tokens nn.Range) string {
+	return r.clean.FromOriginal(r.SpanOf(tokens)).In(r.clean.Text)
+}
