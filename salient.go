@@ -1,21 +1,89 @@
 // Package salient marks what matters in a text. It picks the words to stress in short texts, and finds, types
 // and links the keyphrases of scientific text.
+//
+// [Load] a model once and share it: [Model.Emphasize] and [Model.Extract] take one text, and their All forms take
+// many and use every core. [Train] makes a model from your own labels. Results are the types of package text, with
+// offsets in bytes of the text that you gave.
+//
+// A document's result depends on nothing but the document, the options and the model: not on its batch, nor on the
+// number of cores. Texts of any length are read whole.
 package salient
 
 import (
 	"context"
+	_ "embed"
+	"errors"
 	"fmt"
-	"regexp"
+	"io/fs"
+	"os"
 	"slices"
+	"sync"
 
+	"github.com/salient/salient/internal/atomicfile"
+	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
-// Small names the model that is built into every program that imports this package.
+// Small names the model that is built into every program that imports this package. It does both jobs.
 const Small = "small"
 
+//go:embed models/small.safetensors
+var smallFile []byte
+
+var small = sync.OnceValues(func() (*Model, error) {
+	file, err := model.Trusted(smallFile)
+	return newModel(Small, file), err
+})
+
 // Model does one or both jobs. It is safe for concurrent use.
-type Model struct{}
+type Model struct {
+	name string
+	file model.File
+
+	// Each job's weights are laid out on first use, so that a program pays only for the job that it does.
+	scorer    func() (emphasis.Scorer, error)
+	extractor func() (keyphrase.Extractor, error)
+}
+
+func newModel(name string, file model.File) *Model {
+	m := &Model{name: name, file: file}
+	m.scorer = sync.OnceValues(func() (emphasis.Scorer, error) { return open(m, text.Emphasis, emphasisRecipes) })
+	m.extractor = sync.OnceValues(func() (keyphrase.Extractor, error) { return open(m, text.Keyphrases, keyphraseRecipes) })
+	return m
+}
+
+// Load opens the built-in model of that name, or else the model file at that path.
+func Load(ctx context.Context, name string) (*Model, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if name == Small {
+		return small()
+	}
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+		return nil, fmt.Errorf("there is no model %q: give %q, or the path of a file that 'salient train' wrote", name, Small)
+	}
+	file, err := model.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	m := newModel(name, file)
+	if _, ok := file.Parts[text.Emphasis]; ok {
+		_, err = m.scorer()
+	}
+	if _, ok := file.Parts[text.Keyphrases]; ok && err == nil {
+		_, err = m.extractor()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Save writes the model to a file that Load opens. The file appears whole or not at all.
+func (m *Model) Save(path string) error { return atomicfile.Write(path, m.file.Write) }
 
 // Info describes a model.
 type Info struct {
@@ -28,73 +96,11 @@ type Info struct {
 	Threshold     float64 // the least score of a phrase, unless KeyphraseOptions names another
 }
 
-// Load opens the built-in model of that name, or else the model file at that path.
-func Load(_ context.Context, name string) (*Model, error) {
-	if name != Small {
-		return nil, fmt.Errorf("no model %q", name)
-	}
-	return &Model{}, nil
-}
-
 // Info describes the model.
 func (m *Model) Info() Info {
-	return Info{Name: Small, Jobs: []text.Job{text.Emphasis, text.Keyphrases}, Recipe: "word-length",
-		PhraseTypes: []string{text.Material, text.Process, text.Task}, RelationTypes: []string{text.HyponymOf, text.SynonymOf}}
-}
-
-var lettersOnly = regexp.MustCompile(`[\pL\pN]+`)
-
-// Emphasize scores every word of s and picks the ones to stress.
-func (m *Model) Emphasize(ctx context.Context, s string, opts EmphasisOptions) (text.Document, error) {
-	docs, err := m.EmphasizeAll(ctx, []text.Document{{Text: s}}, opts)
-	if err != nil {
-		return text.Document{}, err
+	jobs, labels := m.file.Jobs(), m.file.Parts[text.Keyphrases].Labels
+	return Info{
+		Name: m.name, Jobs: jobs, Recipe: m.file.Parts[jobs[0]].Recipe, Checksum: m.file.Checksum,
+		PhraseTypes: slices.Clone(labels.Phrases), RelationTypes: slices.Clone(labels.Relations), Threshold: labels.Threshold,
 	}
-	return docs[0], nil
-}
-
-// EmphasizeAll is Emphasize for many documents, on all cores. A document that already has Words keeps their spans.
-func (m *Model) EmphasizeAll(_ context.Context, docs []text.Document, opts EmphasisOptions) ([]text.Document, error) {
-	docs = slices.Clone(docs)
-	for i := range docs {
-		d := &docs[i]
-		d.Words = slices.Clone(d.Words)
-		if len(d.Words) == 0 {
-			for _, at := range lettersOnly.FindAllStringIndex(d.Text, -1) {
-				d.Words = append(d.Words, text.Word{Span: text.Span{Start: at[0], End: at[1]}, Text: d.Text[at[0]:at[1]]})
-			}
-		}
-		for j := range d.Words {
-			w := &d.Words[j]
-			w.Score = min(1, float64(len(w.Text))/12)
-			w.Emphasized = w.Score >= 0.6
-		}
-	}
-	return docs, opts.Validate()
-}
-
-// Extract finds, types and links the keyphrases of s.
-func (m *Model) Extract(ctx context.Context, s string, opts KeyphraseOptions) (text.Document, error) {
-	docs, err := m.ExtractAll(ctx, []text.Document{{Text: s}}, opts)
-	if err != nil {
-		return text.Document{}, err
-	}
-	return docs[0], nil
-}
-
-// ExtractAll is Extract for many documents, on all cores.
-func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts KeyphraseOptions) ([]text.Document, error) {
-	docs, _ = m.EmphasizeAll(ctx, docs, EmphasisOptions{})
-	for i := range docs {
-		d := &docs[i]
-		for _, w := range d.Words {
-			if w.Emphasized && opts.Given == GivenNothing {
-				p := text.Phrase{Span: w.Span, Text: w.Text, Type: m.Info().PhraseTypes[len(w.Text)%3], Score: w.Score}
-				d.Summary = append(d.Summary, text.Term{Text: p.Text, Type: p.Type, Score: p.Score, Mentions: []int{len(d.Phrases)}})
-				d.Phrases = append(d.Phrases, p)
-			}
-		}
-		d.Words = nil
-	}
-	return docs, opts.Validate()
 }

@@ -44,7 +44,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 	flags.SortFlags = false
 	flags.StringVar(&e.gold, "gold", "", "the `PATH` of the labelled file or folder")
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
-	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
+	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small or a path")
 	flags.StringVar((*string)(&e.task.Keyphrases.Given), "given", "", "`WHAT` the model gets of the gold keyphrases: spans or phrases")
 	flags.StringVar(&e.to, "to", "text", "the report's `FORMAT`: text or json")
 	flags.Uint64Var(&e.seed, "seed", 1, "the seed `N` of the bootstrap intervals")
@@ -55,10 +55,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 }
 
 func (e *evaluating) check(args []string) (err error) {
-	if len(args) != 1 {
-		return usagef("name one job: %s or %s", text.Emphasis, text.Keyphrases)
-	}
-	if e.task.Job, err = parseJob(args[0]); err != nil {
+	if e.task.Job, err = jobArgument(args); err != nil {
 		return err
 	}
 	switch {
@@ -90,8 +87,8 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	var predicted []text.Document
 	if e.pred != "" {
 		predicted, err = e.loadPredictions(ctx, e.pred, e.task.Job, gold)
-	} else {
-		predicted, err = e.predict(ctx, gold)
+	} else if e.task.Model, err = e.loadModel(ctx, e.model, e.task.Job); err == nil {
+		predicted, err = e.predict(ctx, e.task, gold)
 	}
 	if err != nil {
 		return err
@@ -112,20 +109,17 @@ func hasLabels(doc text.Document) bool {
 }
 
 // predict runs the model on the gold texts.
-func (e *evaluating) predict(ctx context.Context, gold []text.Document) (predicted []text.Document, err error) {
-	if e.task.Model, err = e.loadModel(ctx, e.model, e.task.Job); err != nil {
-		return nil, err
-	}
+func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Document) (predicted []text.Document, err error) {
 	questions := func(yield func(format.Record, error) bool) {
 		for _, doc := range gold {
-			if !yield(format.Record{Document: withoutAnswers(doc, e.task.Keyphrases.Given)}, nil) {
+			if !yield(format.Record{Document: withoutAnswers(doc, task.Keyphrases.Given)}, nil) {
 				return
 			}
 		}
 	}
-	bar := e.progress("predicting", "texts")
+	bar := a.progress("predicting", "texts")
 	defer bar.Done()
-	err = pipeline.Run(ctx, e.task, questions, func(batch []format.Record) error {
+	err = pipeline.Run(ctx, task, questions, func(batch []format.Record) error {
 		for _, rec := range batch {
 			if rec.Err != nil {
 				return fmt.Errorf("text %s: %w", rec.ID, rec.Err)

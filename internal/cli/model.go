@@ -21,10 +21,13 @@ func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salien
 	return model, nil
 }
 
-// parseJob reads the argument that names a job.
-func parseJob(arg string) (text.Job, error) {
-	if job := text.Job(arg); job == text.Emphasis || job == text.Keyphrases {
+// jobArgument reads a command's one argument, which names a job.
+func jobArgument(args []string) (text.Job, error) {
+	if len(args) != 1 {
+		return "", usagef("name one job: %s or %s", text.Emphasis, text.Keyphrases)
+	}
+	if job := text.Job(args[0]); job == text.Emphasis || job == text.Keyphrases {
 		return job, nil
 	}
-	return "", usagef("unknown job %q; use %s or %s", arg, text.Emphasis, text.Keyphrases)
+	return "", usagef("unknown job %q; use %s or %s", args[0], text.Emphasis, text.Keyphrases)
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/salient/salient/internal/format/plain"
 )
 
-// unitBytes is the unit that a progress bar shows in megabytes.
-const unitBytes = "bytes"
+// The units that a progress bar treats specially.
+const (
+	unitBytes = "bytes" // shown in megabytes
+	unitShare = ""      // only the percentage and the time left are shown
+)
 
 // Quick work shows no progress at all, and a log gets few lines.
 const (
@@ -95,6 +98,9 @@ func (p *progress) line(done, total int64, elapsed time.Duration) string {
 		if total > done {
 			parts = append(parts, roughly(float64(total-done)/rate)+" left")
 		}
+	}
+	if p.unit == unitShare {
+		parts = parts[min(2, len(parts)):]
 	}
 	if p.detail != "" {
 		parts = append(parts, p.detail)

@@ -51,6 +51,7 @@ func (a *app) commands() []*cobra.Command {
 		a.keyphrasesCommand(),
 		a.modelsCommand(),
 		a.dataCommand(),
+		a.trainCommand(),
 		a.evalCommand(),
 		a.serveCommand(),
 		a.versionCommand(),

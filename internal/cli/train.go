@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/study"
+	"github.com/salient/salient/text"
+)
+
+// training is one run of the train command.
+type training struct {
+	*app
+	job                      text.Job
+	data, validation, output string
+	holdout                  float64
+	input                    inputFlags
+	opts                     salient.TrainOptions
+}
+
+func (a *app) trainCommand() *cobra.Command {
+	t := &training{app: a}
+	cmd := &cobra.Command{
+		Use:   "train emphasis|keyphrases --data PATH -o MODEL",
+		Short: "Train a model on labelled texts",
+		Long: `Train a model on labelled texts, score it on some that were held out, and save it.
+
+For emphasis, labels are lines marked like **this**, a SemEval file or JSONL.
+For keyphrases, they are a brat folder or JSONL with character offsets, such as
+doccano's; the types of phrase and relation are whatever the data has.
+
+The run keeps a checkpoint beside the model. If it is stopped or killed, the
+same command goes on from there.`,
+		Example: `  salient train emphasis --data slogans.txt -o slogans.model
+  salient train keyphrases --data annotated/ -o mine.model
+  salient train keyphrases --data export.jsonl --encoder FacebookAI/roberta-base -o large.model`,
+		ValidArgs: []string{string(text.Emphasis), string(text.Keyphrases)},
+		RunE:      func(cmd *cobra.Command, args []string) error { return t.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&t.data, "data", "", "the `PATH` of the labels, or of the corpora (default: the job's corpus from 'salient data')")
+	flags.StringVarP(&t.output, "output", "o", "", "the `MODEL` file to write")
+	flags.StringVar(&t.opts.Recipe, "recipe", "finetune", "the `RECIPE`, or kind of model")
+	flags.StringVar(&t.opts.Encoder, "encoder", salient.Small, "the `ENCODER` to start from: a model, a folder or a name on the Hugging Face hub")
+	flags.StringVar(&t.validation, "validation", "", "the `PATH` of labels to score on, instead of holding some out")
+	flags.Float64Var(&t.holdout, "holdout", 0.1, "the share `P` of the texts to hold out; 0 learns from all")
+	flags.Var(countFlag{&t.opts.Epochs}, "epochs", "passes over the data (default: by its size)")
+	flags.Float64Var(&t.opts.LearningRate, "learning-rate", 0, "the `RATE` at its peak (default: by the encoder's size)")
+	flags.Uint64Var(&t.opts.Seed, "seed", 1, "the seed `N`; the same seed gives the same model")
+	t.input.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("validation", "holdout")
+	return cmd
+}
+
+// check finds out now whatever would otherwise fail after the work is done.
+func (t *training) check(args []string) (err error) {
+	if t.job, err = jobArgument(args); err != nil {
+		return err
+	}
+	switch {
+	case t.output == "" || t.output == "-":
+		return usagef("-o is missing; name the model file to write")
+	case !(t.holdout >= 0 && t.holdout < 1):
+		return usagef("--holdout is %v; give a share from 0 to below 1", t.holdout)
+	}
+	if out, err := os.Stat(t.output); err == nil {
+		if out.IsDir() {
+			return usagef("-o names the folder %s; name a file", t.output)
+		}
+		for _, path := range []string{t.data, t.validation} {
+			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
+				return usagef("-o names %s, which holds the labels; name another file", t.output)
+			}
+		}
+	}
+	probe, err := os.CreateTemp(filepath.Dir(t.output), ".salient-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", t.output, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+func (t *training) run(ctx context.Context, args []string) error {
+	if err := t.check(args); err != nil {
+		return err
+	}
+	docs, err := t.load(ctx)
+	if err != nil {
+		return err
+	}
+	t.opts.Checkpoint = t.output + ".checkpoint"
+	model, err := t.train(ctx, docs)
+	if err != nil {
+		if _, missing := os.Stat(t.opts.Checkpoint); ctx.Err() != nil && missing == nil {
+			t.say("The same command goes on from " + t.opts.Checkpoint + ".")
+		}
+		return err
+	}
+	if err := model.Save(t.output); err != nil {
+		return err
+	}
+	if err := os.Remove(t.opts.Checkpoint); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.warn(err.Error())
+	}
+	return t.report(ctx, model, len(docs))
+}
+
+// load returns the documents to learn from, and sets those to validate on.
+func (t *training) load(ctx context.Context) ([]text.Document, error) {
+	path, err := corpus.TrainingSplit(t.job, t.data)
+	if err != nil {
+		return nil, err
+	}
+	docs, err := t.loadLabelled(ctx, path, t.job, &t.input)
+	if err != nil {
+		return nil, err
+	}
+	if t.validation == "" {
+		docs, t.opts.Validation = study.HoldOut(docs, t.holdout, t.opts.Seed)
+		return docs, nil
+	}
+	t.opts.Validation, err = t.loadLabelled(ctx, t.validation, t.job, &t.input)
+	return docs, err
+}
+
+func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Model, error) {
+	var download string
+	bar := t.progress("training", unitShare)
+	defer bar.Done()
+	t.opts.Warn = t.warn
+	t.opts.Progress = func(p salient.Progress) {
+		if p.Download != download {
+			download, bar = p.Download, t.progress("training", unitShare)
+			if download != "" {
+				bar = t.progress(download, unitShare)
+			}
+		}
+		if download == "" {
+			bar.Note(fmt.Sprintf("epoch %d, loss %.3f", p.Epoch, p.Loss))
+		}
+		bar.Set(int64(p.Done*1e6), 1e6)
+	}
+	if _, err := os.Stat(t.opts.Checkpoint); err == nil {
+		t.say("Resuming from " + t.opts.Checkpoint + ".")
+	}
+	return salient.Train(ctx, t.job, docs, t.opts)
+}
+
+func (t *training) report(ctx context.Context, model *salient.Model, learnt int) error {
+	fmt.Fprintf(t.stdout, "Trained on %s texts.\n", format.Commas(learnt))
+	if gold := t.opts.Validation; len(gold) > 0 {
+		predicted, err := t.predict(ctx, pipeline.Task{Job: t.job, Model: model}, gold)
+		if err != nil {
+			return err
+		}
+		r, err := newReport(t.job, gold, predicted, t.opts.Seed)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(t.stdout, "On %s others, which it did not learn from:\n\n", format.Commas(len(gold)))
+		if err := writeTable(t.stdout, r.rows()); err != nil {
+			return err
+		}
+	}
+	command := map[text.Job]string{text.Emphasis: "emphasize", text.Keyphrases: "keyphrases"}[t.job]
+	_, err := fmt.Fprintf(t.stdout, "\nUse it with:\n  salient %s --model %q -t \"your text\"\n", command, t.output)
+	return err
+}
