@@ -33,7 +33,7 @@ type source struct {
 func (s *source) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.requests.Add(1)
 	if content, ok := s.files[r.URL.Path]; ok {
-		io.WriteString(w, content)
+		_, _ = io.WriteString(w, content)
 	} else {
 		http.NotFound(w, r)
 	}
@@ -71,7 +71,7 @@ func archive(t *testing.T, raw []zip.FileHeader, names ...string) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		io.WriteString(w, name)
+		_, _ = io.WriteString(w, name)
 	}
 	z.Close()
 	return b.String()

@@ -35,7 +35,7 @@ func upTo(end int) http.HandlerFunc {
 			w.Header()[key] = values
 		}
 		w.WriteHeader(rec.Code)
-		w.Write(rec.Body.Bytes()[:rec.Body.Len()-len(content)+end])
+		_, _ = w.Write(rec.Body.Bytes()[:rec.Body.Len()-len(content)+end])
 		w.(http.Flusher).Flush()
 	}
 }
@@ -53,7 +53,7 @@ func reply(code int, body string, header ...string) http.HandlerFunc {
 			w.Header().Set(pair[0], pair[1])
 		}
 		w.WriteHeader(code)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 

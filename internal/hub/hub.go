@@ -150,7 +150,7 @@ func (c *Client) explain(name, file string, err error) error {
 	case status.Header.Get("X-Error-Code") == "RevisionNotFound":
 		advice = "the model has no such branch, tag or commit"
 	case status.Code == http.StatusNotFound:
-		advice = "check the model's name, and that it has this file"
+		advice = "check the model's name and revision, and that it has this file"
 	case status.Code == http.StatusUnauthorized || status.Code == http.StatusForbidden:
 		// The hub does not tell strangers whether a model exists.
 		advice = "check the model's name; if it is private or gated, set HF_TOKEN to a token that may read it"

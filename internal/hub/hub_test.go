@@ -86,7 +86,7 @@ func downloads(h *hubtest.Hub) (n int) {
 // tree describes each file of the cache by its contents or its link.
 func tree(t *testing.T, c *Client) map[string]string {
 	files, cache := map[string]string{}, os.DirFS(c.Cache)
-	check(t, fs.WalkDir(cache, ".", func(name string, d fs.DirEntry, err error) error {
+	check(t, fs.WalkDir(cache, ".", func(name string, _ fs.DirEntry, err error) error {
 		if target, err := fs.ReadLink(cache, name); err == nil {
 			files[name] = "-> " + target
 		} else if data, err := fs.ReadFile(cache, name); err == nil {
@@ -161,7 +161,7 @@ func TestCutOffDownloadResumesInTheNextRun(t *testing.T) {
 			return false
 		}
 		w.Header().Set("Content-Length", fmt.Sprint(len(weights)))
-		io.WriteString(w, weights[:9])
+		_, _ = io.WriteString(w, weights[:9])
 		return true
 	})
 	expectError(t, c, model, "model.safetensors of org/tiny", "cut off", "`salient models pull org/tiny`")
