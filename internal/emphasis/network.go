@@ -28,7 +28,10 @@ type settings struct {
 }
 
 // cut keeps windows about as long as the posters and quotations that emphasis is learnt from.
-var cut = encoder.Cut{Aim: 14, Limit: 64}
+var cut = encoder.Cut{Limit: 64, Aim: 14, RunOn: 64}
+
+// slowing is how much slower each layer learns than the one above it.
+const slowing = 0.85
 
 // LoadNetwork opens what TrainNetwork made.
 func LoadNetwork(part model.Part) (Scorer, error) { return loadNetwork(part, nn.Int8) }
@@ -42,7 +45,7 @@ func loadNetwork(part model.Part, use nn.Use) (*network, error) {
 }
 
 func newNetwork(w *nn.Weights, s settings) (*network, error) {
-	e, err := encoder.New(w, s.Encoder, 0.85)
+	e, err := encoder.New(w, s.Encoder, slowing)
 	if err != nil {
 		return nil, err
 	}

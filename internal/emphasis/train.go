@@ -23,7 +23,7 @@ type label struct {
 // TrainNetwork fine-tunes an encoder on the Scores of the documents' Words. Cross-entropy makes a score estimate
 // the share of raters, and a loss on pairs teaches the order within a text, which is all that Match_m sees.
 func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
-	batchRows := 400
+	const batchRows = 400
 	if !slices.ContainsFunc(t.Docs, func(d text.Document) bool {
 		return slices.ContainsFunc(d.Words, func(w text.Word) bool { return w.Score > 0 })
 	}) {
@@ -61,8 +61,8 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 			groups = append(groups, nn.Range{Lo: first, Hi: len(rows)})
 		}
 		logits := g.Pick(n.logits(g, b), rows)
-		g.SigmoidLoss(logits, shares, 1/float32(batchRows))
-		g.RankLoss(logits, shares, groups, 1/float32(batchRows))
+		g.SigmoidLoss(logits, shares, 1.0/batchRows)
+		g.RankLoss(logits, shares, groups, 1.0/batchRows)
 	}
 	plan := t.PlanOr(4, 2e-4, windows, batchRows)
 	err = train.Run(ctx, w.Params, plan, func(random *rand.Rand) []train.Batch {

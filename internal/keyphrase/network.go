@@ -40,10 +40,11 @@ type settings struct {
 const (
 	spanWidth = 128
 	pairWidth = 64
+	slowing   = 0.85 // how much slower each layer learns than the one above it
 )
 
-// cut takes most abstracts in one window.
-var cut = encoder.Cut{Aim: 200, Limit: 256}
+// cut takes most abstracts in one window. Text without full stops is read in runs no longer than real sentences.
+var cut = encoder.Cut{Limit: 256, Aim: 200, RunOn: 96}
 
 // LoadNetwork opens what TrainNetwork made.
 func LoadNetwork(part model.Part) (Extractor, error) { return loadNetwork(part, nn.Int8) }
@@ -60,7 +61,7 @@ func newNetwork(w *nn.Weights, s settings, labels model.Labels) (*network, error
 	if len(labels.Phrases) == 0 {
 		return nil, errors.New("the model has no types of phrase")
 	}
-	e, err := encoder.New(w, s.Encoder, 0.85)
+	e, err := encoder.New(w, s.Encoder, slowing)
 	if err != nil {
 		return nil, err
 	}

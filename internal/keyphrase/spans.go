@@ -67,7 +67,7 @@ func nest(open []byte, token string) ([]byte, bool) {
 // choose keeps the best of mentions that overlap. One may still lie inside another if the model is sure of both.
 // It takes them by position and returns them so.
 func choose(mentions []placed) []placed {
-	sure := 0.6
+	const sure = 0.6
 	order := make([]int, len(mentions))
 	for i := range order {
 		order[i] = i

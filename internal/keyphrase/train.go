@@ -20,7 +20,7 @@ import (
 
 // TrainNetwork fine-tunes an encoder on the documents' Phrases and Relations, whose types become the model's labels.
 func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
-	batchRows := 400
+	const batchRows = 400
 	labels, sameType := survey(t.Docs)
 	if len(labels.Phrases) == 0 {
 		return model.Part{}, errors.New("the training data has no phrases; give a brat folder with .ann files, or JSONL with labels")
@@ -46,16 +46,15 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 	}
 	examples := n.examples(t, readings)
 
-	err = train.Run(ctx, w.Params, t.PlanOr(10, 2e-4, windows, batchRows), func(random *rand.Rand) []train.Batch {
+	err = train.Run(ctx, w.Params, t.PlanOr(8, 2e-4, windows, batchRows), func(random *rand.Rand) []train.Batch {
 		// Each epoch cuts the documents anew, so that the model meets lone sentences as well as paragraphs.
 		var windows []encoder.Window
 		for i, r := range readings {
 			aim := 20 + random.IntN(180)
-			windows = append(windows, n.encoder.Windows(r, i, encoder.Cut{Aim: aim, Limit: min(aim+80, cut.Limit)})...)
+			windows = append(windows, n.encoder.Windows(r, i, encoder.Cut{Aim: aim, Limit: min(aim+80, cut.Limit), RunOn: cut.RunOn})...)
 		}
 		return n.encoder.Epoch(windows, batchRows, random, func(g *nn.Graph, b encoder.Batch) {
-			n.encoder.Mask(b, 0, g.Random())
-			n.encode(g, b).addLosses(b, examples, 4/float32(batchRows))
+			n.encode(g, b).addLosses(b, examples, 4.0/batchRows)
 		})
 	})
 	if err == nil && len(t.Validation) > 0 {
@@ -117,7 +116,7 @@ func (n *network) examples(t model.Training, readings []*encoder.Reading) []exam
 		examples[i] = e
 	}
 	if snapped+dropped > 0 {
-		t.Warn(fmt.Sprintf("of %d spans, %d were snapped to whole words and %d were dropped for covering no word", all, snapped, dropped))
+		t.Warn(fmt.Sprintf("of %d spans, %d snapped to whole words and %d dropped for covering no word", all, snapped, dropped))
 	}
 	return examples
 }
@@ -146,8 +145,8 @@ func (s *states) addLosses(b encoder.Batch, examples []example, weight float32) 
 		}
 	}
 	s.g.SigmoidLoss(s.foundLogits(spans), found, weight)
-	s.g.SoftmaxLoss(s.typeLogits(phrases), types, 1*weight)
-	s.g.SoftmaxLoss(s.linkLogits(pairs), links, 1*weight)
+	s.g.SoftmaxLoss(s.typeLogits(phrases), types, weight)
+	s.g.SoftmaxLoss(s.linkLogits(pairs), links, weight)
 }
 
 // tuneThreshold picks the threshold with the best F1 on spans. Since choose takes the best spans first, the phrases

@@ -101,15 +101,3 @@ func (e *Encoder) Epoch(windows []Window, rows int, random *rand.Rand, loss func
 	}
 	return batches
 }
-
-// Mask replaces a share p of the batch's pieces with the unknown one, so that a model learns from context too.
-func (e *Encoder) Mask(b Batch, p float64, random *rand.Rand) {
-	_, _, unknown := e.tokenizer.Specials()
-	for _, rows := range b.Texts {
-		for i := rows.Lo + 1; i < rows.Hi-1; i++ {
-			if random.Float64() < p {
-				b.IDs[i] = unknown
-			}
-		}
-	}
-}

@@ -66,7 +66,7 @@ func checkStates(t *testing.T, dir string, want reference, leastCosine float64) 
 	e, _ := load(dir, nn.Float32)
 	var windows []Window
 	for i, s := range referenceTexts {
-		windows = append(windows, e.Windows(e.Read(s), i, Cut{Aim: 70, Limit: 70})...)
+		windows = append(windows, e.Windows(e.Read(s), i, Cut{Aim: 70, Limit: 70, RunOn: 70})...)
 	}
 	if got := e.Stack(windows); !slices.Equal(got.IDs, want.ids) || !slices.Equal(got.Texts, want.texts) {
 		t.Fatalf("the batch is %v in %v, want %v in %v", got.IDs, got.Texts, want.ids, want.texts)

@@ -18,54 +18,62 @@ func (w Window) CorePieces() nn.Range { return w.piecesOf(w.Core) }
 
 // Cut says how long windows are, in pieces.
 type Cut struct {
-	Aim   int // a longer text is cut between sentences into windows of about this length
-	Limit int // a text up to this length is one window; a longer sentence is cut into windows that overlap
+	Limit int // of any window
+	Aim   int // a text beyond the limit is cut between sentences, into windows of about this length
+	RunOn int // a longer sentence is cut into windows of this length, which overlap; at least 4·maxPieces
 }
 
 // Windows cuts a reading.
 func (e *Encoder) Windows(r *Reading, doc int, cut Cut) []Window {
 	limit := min(cut.Limit, e.Positions-2)
-	aim := limit
+	aim, runOn := limit, min(cut.RunOn, limit)
 	if r.Len() > limit {
 		aim = r.Len() / ((r.Len() + cut.Aim - 1) / cut.Aim) // evenly, so that the last is no stub
 	}
-	size := func(lo, hi int) int { return r.piecesOf(nn.Range{Lo: lo, Hi: hi}).Len() }
-	sentenceEnd := func(i int) int {
-		for sentence := r.Tokens[i].Sentence; i < len(r.Tokens) && r.Tokens[i].Sentence == sentence; {
-			i++
-		}
-		return i
-	}
-
 	var windows []Window
 	for lo, hi := 0, 0; lo < len(r.Tokens); lo = hi {
-		hi = sentenceEnd(lo)
-		for hi < len(r.Tokens) && size(lo, hi) < aim {
-			next := sentenceEnd(hi)
-			if size(lo, next) > limit {
+		if hi = r.sentenceEnd(lo); r.size(lo, hi) > runOn {
+			windows = r.slide(windows, doc, nn.Range{Lo: lo, Hi: hi}, runOn)
+			continue
+		}
+		for hi < len(r.Tokens) && r.size(lo, hi) < aim {
+			next := r.sentenceEnd(hi)
+			if r.size(lo, next) > limit || r.size(hi, next) > runOn {
 				break
 			}
 			hi = next
 		}
 		whole := nn.Range{Lo: lo, Hi: hi}
-		if size(lo, hi) <= limit {
-			windows = append(windows, Window{Reading: r, Doc: doc, Seen: whole, Core: whole})
-			continue
-		}
-		margin := max(limit/6, maxPieces)
-		for core := nn.At(lo); core.Lo < hi; core = nn.At(core.Hi) {
-			for core.Hi < hi && size(core.Lo, core.Hi+1) <= limit-2*margin {
-				core.Hi++
-			}
-			seen := core
-			for seen.Lo > lo && size(seen.Lo-1, core.Lo) <= margin {
-				seen.Lo--
-			}
-			for seen.Hi < hi && size(seen.Lo, seen.Hi+1) <= limit {
-				seen.Hi++
-			}
-			windows = append(windows, Window{Reading: r, Doc: doc, Seen: seen, Core: core})
-		}
+		windows = append(windows, Window{Reading: r, Doc: doc, Seen: whole, Core: whole})
 	}
 	return windows
+}
+
+// slide appends windows of that length whose cores tile the sentence, each with a margin on either side.
+func (r *Reading) slide(windows []Window, doc int, sentence nn.Range, length int) []Window {
+	margin := length / 4
+	for core := nn.At(sentence.Lo); core.Lo < sentence.Hi; core = nn.At(core.Hi) {
+		for core.Hi < sentence.Hi && r.size(core.Lo, core.Hi+1) <= length-2*margin {
+			core.Hi++
+		}
+		seen := core
+		for seen.Lo > sentence.Lo && r.size(seen.Lo-1, core.Lo) <= margin {
+			seen.Lo--
+		}
+		for seen.Hi < sentence.Hi && r.size(seen.Lo, seen.Hi+1) <= length {
+			seen.Hi++
+		}
+		windows = append(windows, Window{Reading: r, Doc: doc, Seen: seen, Core: core})
+	}
+	return windows
+}
+
+// size counts the pieces of the tokens from lo up to hi.
+func (r *Reading) size(lo, hi int) int { return r.piecesOf(nn.Range{Lo: lo, Hi: hi}).Len() }
+
+func (r *Reading) sentenceEnd(token int) int {
+	for sentence := r.Tokens[token].Sentence; token < len(r.Tokens) && r.Tokens[token].Sentence == sentence; {
+		token++
+	}
+	return token
 }

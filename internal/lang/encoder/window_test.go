@@ -16,7 +16,7 @@ func TestWindowsAnswerForEveryTokenOnce(t *testing.T) {
 		bits := rapid.SampledFrom([]string{"the ", "wafer ", "Acid. ", "\n\n", "🎉", "ﬁ", "\u00ad", "\xff", ", ", strings.Repeat("q-z", 40) + " "})
 		rapid.Check(t, func(t *rapid.T) {
 			r := e.Read(strings.Join(rapid.SliceOfN(bits, 0, 200).Draw(t, "text"), ""))
-			cut := Cut{Aim: rapid.IntRange(1, 200).Draw(t, "aim"), Limit: rapid.IntRange(64, 200).Draw(t, "limit")}
+			cut := Cut{Aim: rapid.IntRange(1, 200).Draw(t, "aim"), Limit: rapid.IntRange(64, 200).Draw(t, "limit"), RunOn: 66}
 			next := 0
 			for _, w := range e.Windows(r, 0, cut) {
 				if w.Core.Lo != next || w.Core.Len() < 1 || w.Core.Within(w.Seen) != w.Core || w.Pieces().Len() > min(cut.Limit, e.Positions-2) {
@@ -33,7 +33,7 @@ func TestWindowsAnswerForEveryTokenOnce(t *testing.T) {
 
 func TestALongSentenceIsCutIntoWindowsThatOverlap(t *testing.T) {
 	e, _ := load("testdata/bert", nn.Int8)
-	windows := e.Windows(e.Read(strings.Repeat("a ", 200)), 0, Cut{Aim: 64, Limit: 64})
+	windows := e.Windows(e.Read(strings.Repeat("a ", 200)), 0, Cut{Aim: 64, Limit: 64, RunOn: 64})
 	if w := windows[1]; w.Core != (nn.Range{Lo: 32, Hi: 64}) || w.Seen != (nn.Range{Lo: 16, Hi: 80}) {
 		t.Errorf("the second window has the core %v and sees %v", w.Core, w.Seen)
 	}

@@ -135,6 +135,3 @@ func (g *Graph) columns(x *Tensor, do func(lo, hi int)) {
 		do(lo*vector, min(hi*vector, x.Cols))
 	})
 }
-
-// Random returns the source of randomness that the graph was given.
-func (g *Graph) Random() *rand.Rand { return g.random }

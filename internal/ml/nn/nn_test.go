@@ -52,7 +52,7 @@ func TestGradients(t *testing.T) {
 				y := op(g, l)
 				targets := make([]float32, len(y.Data))
 				for i := range targets {
-					targets[i] = g.Random().Float32()
+					targets[i] = g.random.Float32()
 				}
 				g.SigmoidLoss(y, targets, 0.5)
 				return g.Loss()

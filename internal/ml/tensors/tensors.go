@@ -79,11 +79,13 @@ func (a Array) ReadFloats(dst []float32) error {
 	return nil
 }
 
+var errNotSafetensors = errors.New("it is not a safetensors file")
+
 // Parse reads a file's arrays and metadata. The arrays are views of data, so a header that lies about their sizes
 // cannot make it allocate.
 func Parse(data []byte) (Set, map[string]string, error) {
 	if len(data) < 9 || data[8] != '{' {
-		return nil, nil, errors.New("it is not a safetensors file")
+		return nil, nil, errNotSafetensors
 	}
 	size := binary.LittleEndian.Uint64(data)
 	if size > uint64(len(data)-8) {
@@ -111,6 +113,9 @@ func Use(path string, use func(Set, map[string]string) error) error {
 		return err
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() == 0 { // nothing cannot be mapped
+		return fmt.Errorf("cannot read %s: %w", path, errNotSafetensors)
+	}
 	data, err := mmap.Map(f, mmap.RDONLY, 0)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, err)
