@@ -49,6 +49,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.emphasizeCommand(),
 		a.keyphrasesCommand(),
+		a.digestCommand(),
 		a.modelsCommand(),
 		a.dataCommand(),
 		a.trainCommand(),

@@ -1,0 +1,92 @@
+// Package render writes a digest: as text for a terminal, as JSON, as CSV tables, and as one self-contained page.
+package render
+
+import (
+	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/format"
+)
+
+// Options shape a report. A format ignores those that do not apply to it.
+type Options struct {
+	// Top is how many terms of each type are shown. Zero means a screenful in text, a hundred on the page, and
+	// all in JSON and CSV.
+	Top   int
+	Title string // of the page
+	Table *Table // which table CSV holds; nil means the terms
+}
+
+// Format is a way to write a digest.
+type Format struct {
+	Name       string
+	Extensions []string
+	Write      func(w io.Writer, d *digest.Digest, opts Options) error
+}
+
+// CSV is the format that holds one table.
+var CSV = &Format{"csv", []string{".csv"}, writeCSV}
+
+// Formats holds every format. The first is the default.
+var Formats = []*Format{
+	{"text", []string{".txt"}, writeText},
+	{"json", []string{".json"}, writeJSON},
+	CSV,
+	{"html", []string{".html", ".htm"}, writePage},
+}
+
+// File is one file of a folder that holds a whole digest.
+type File struct {
+	Name  string
+	Write func(w io.Writer, d *digest.Digest, opts Options) error
+}
+
+// Files returns the page, the JSON and every table but the mentions, which are not part of a digest.
+func Files() []File {
+	files := []File{{"report.html", writePage}, {"digest.json", writeJSON}}
+	for _, t := range Tables {
+		files = append(files, File{t.Name + ".csv", t.write})
+	}
+	return files
+}
+
+func (o Options) cut(d *digest.Digest) *digest.Digest {
+	if o.Top == 0 {
+		return d
+	}
+	return d.Top(o.Top)
+}
+
+func writeJSON(w io.Writer, d *digest.Digest, opts Options) error {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	return enc.Encode(opts.cut(d))
+}
+
+// counted writes a count and a noun that has a regular plural.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun = plural(noun)
+	}
+	return format.Commas(n) + " " + noun
+}
+
+func plural(noun string) string {
+	if strings.HasSuffix(noun, "s") {
+		return noun + "es"
+	}
+	return noun + "s"
+}
+
+// percent writes part/whole with two significant digits, or more where it is near all.
+func percent(part, whole int) string {
+	p := 100 * float64(part) / float64(max(whole, 1))
+	decimals := 0
+	for least := 9.95; p > 0 && p < least; least /= 10 {
+		decimals++
+	}
+	return strconv.FormatFloat(p, 'f', decimals, 64) + "%"
+}
