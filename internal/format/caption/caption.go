@@ -93,7 +93,7 @@ func (write Writer) Write(rec format.Record) error {
 	}
 	source, ok := rec.Source.(interface{ track() *Track })
 	if !ok {
-		return ErrNoTimes
+		return format.At(rec.File, rec.Line, ErrNoTimes)
 	}
 	return write(rec, source.track())
 }

@@ -116,7 +116,7 @@ func (c *writer) Write(rec format.Record) error {
 		return nil
 	}
 	if n := utf8.RuneCountInString(rec.Text); n > maxLength {
-		return fmt.Errorf("the text has %d characters, and the limit for a card is %d; split it into shorter texts", n, maxLength)
+		return format.At(rec.File, rec.Line, fmt.Errorf("the text has %d characters, and the limit for a card is %d; split it into shorter texts", n, maxLength))
 	}
 	boxes, err := c.setter.boxes(rec.Text, splice.Marks(rec.Document))
 	if err != nil {

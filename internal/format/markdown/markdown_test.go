@@ -143,6 +143,12 @@ func TestMarksChangeNothingElse(t *testing.T) {
 	})
 }
 
+func TestMarksChangeNoStructure(t *testing.T) {
+	files := splicetest.Joined("go", "home", "1", " ", " ", "  ", "\t", "\n", "\n", "\n\n", "[go]", "[go]: x\n", "[", "]", "(", ")", "^", "!", "@", ":", "$", "{{", "}}",
+		"www.", "http://", ".com", "|", "|-|\n", "- ", "[x] ", "> ", "#", "```", "`", "<i>", "</i>", "<div>", "<code>", "<", ">", "=", "\"", "&", ";", "*", "_", "~~", "\\", "---")
+	rapid.Check(t, func(t *rapid.T) { checkFile(t, files.Draw(t, "file"), rapid.Uint8().Draw(t, "mask")) })
+}
+
 func TestLimits(t *testing.T) {
 	for file, want := range map[string]error{
 		"ok\n\n" + strings.Repeat("> ", format.MaxDepth+2) + "x": format.ErrTooDeep,

@@ -100,7 +100,7 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		}
 		cues, err := track.Convert(rec.Document, syntax, marker)
 		if err != nil {
-			return err
+			return format.At(rec.File, rec.Line, err)
 		}
 		var out bytes.Buffer
 		for i, cue := range cues {

@@ -101,6 +101,14 @@ func TestTakingOutTheTagsGivesTheInput(t *testing.T) {
 	})
 }
 
+func TestASecondRunChangesNothing(t *testing.T) {
+	cues := splicetest.Joined("go", "home", "MIA", "Mia", "1", ":", " ", " ", "\n", "\n\n", "-", ">>", "[", "]", "(", ")", "*", "♪", "<i>", "</i>", "<b>", "</b>",
+		"<", ">", "{", "}", `\`, `\N`, "&", "amp;", "\u00a0", "\n00:00:01,500 --> 00:00:01,510\n")
+	rapid.Check(t, func(t *rapid.T) {
+		splicetest.CheckSplice(t, Format, bold, file("go", cues.Draw(t, "cue")), rapid.Uint8().Draw(t, "mask"))
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(file(`{\an8}[door] ♪ <i>Run &amp; hide</i>`, "- MIA: Go (now)\\N>> <font color=red>no"), uint8(0xff))
 	f.Fuzz(func(t *testing.T, in string, mask uint8) { splicetest.CheckSplice(t, Format, bold, in, mask) })

@@ -125,7 +125,7 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		}
 		cues, err := track.Convert(rec.Document, syntax, marker)
 		if err != nil {
-			return err
+			return format.At(rec.File, rec.Line, err)
 		}
 		out := bytes.NewBufferString(signature + style + "\n")
 		for _, cue := range cues {

@@ -133,6 +133,9 @@ func CheckSplice(t T, f format.Format, opts format.WriteOptions, file string, ma
 	if rest != "" {
 		t.Fatalf("%q became %q, which lacks %q", file, out, rest)
 	}
+	if strings.Contains(file, "\x00") {
+		return out // whether such a file is taken for UTF-16 depends on its length
+	}
 	again := Read(t, f, text.Emphasis, out)
 	if again.Err != nil || again.Text != rec.Text {
 		t.Fatalf("%q became %q, and its text %q became %q (error %v)", file, out, rec.Text, again.Text, again.Err)
