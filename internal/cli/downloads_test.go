@@ -41,6 +41,8 @@ func TestModelsCommand(t *testing.T) {
 	t.Setenv("HF_HUB_OFFLINE", "")
 	expectRun(t, "models pull", exitUsage, "name an encoder")
 	expectRun(t, "models pull org/typo", exitFailed, "check the model's name")
+	h.Push("org/chat", "main", map[string]string{"config.json": `{"model_type":"gpt2"}`, "tokenizer.json": "{}", "model.safetensors": "w"})
+	expectRun(t, "models pull org/chat", exitFailed, `"gpt2" is not supported`, "roberta")
 	dir := strings.TrimSpace(expectRun(t, "models pull org/tiny", exitOK, first))
 	if _, err := os.Stat(filepath.Join(dir, "model.safetensors")); err != nil {
 		t.Error(err)

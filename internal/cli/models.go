@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub"
+	"github.com/salient/salient/internal/lang/encoder"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
@@ -107,7 +108,7 @@ A download that was interrupted goes on where it stopped.`,
 // hub returns a client with the user's settings that shows its progress.
 func (a *app) hub() *hub.Client {
 	client := hub.FromEnv()
-	client.Progress = a.downloadProgress()
+	client.Progress, client.Supported = a.downloadProgress(), encoder.Supported
 	return client
 }
 
