@@ -33,6 +33,7 @@ type marking struct {
 
 	// What the run finds.
 	files         []table.Source
+	dest          *destination
 	state         *resume.State
 	records, bad  int
 	labelled      bool // a record came with phrases
@@ -95,8 +96,7 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	dest, err := m.destination()
-	if err != nil {
+	if m.dest, err = m.destination(); err != nil {
 		return err
 	}
 	model, err := m.loadModel(ctx, m.model, m.task.Job)
@@ -113,15 +113,15 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 	}
 
 	ahead := lookAhead(records)
-	if err := dest.settle(ahead, m.files); err != nil {
+	if err := m.dest.settle(ahead, m.files); err != nil {
 		return err
 	}
 	if m.resume {
-		if m.state, err = m.openState(cmd, dest, model.Info()); err != nil {
+		if m.state, err = m.openState(cmd, model.Info()); err != nil {
 			return err
 		}
 	}
-	err = dest.fill(m.state, func(w format.Writer, flush func() error) error { return m.markAll(ctx, ahead.all, w, flush) })
+	err = m.dest.fill(m.state, func(w format.Writer, flush func() error) error { return m.markAll(ctx, ahead.all, w, flush) })
 	return m.finish(err)
 }
 
@@ -199,11 +199,7 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 			bar.Skip(int64(min(replayed(), m.records+len(batch))))
 		}
 		for _, rec := range batch {
-			if m.records++; rec.Err != nil {
-				m.bad++
-				m.say("salient: " + rec.Err.Error())
-			}
-			if err := w.Write(rec); err != nil {
+			if err := m.writeRecord(w, rec); err != nil {
 				return err
 			}
 		}
@@ -223,6 +219,21 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 	})
 	if err == nil && replayed() > 0 {
 		m.note(fmt.Sprintf("salient: resumed after %s of %s records", format.Commas(replayed()), format.Commas(m.records)))
+	}
+	return err
+}
+
+// writeRecord writes and counts a record. One that the format cannot show, such as a text too long for a card, is
+// bad like any other, unless it was to be the whole output.
+func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
+	err := w.Write(rec)
+	if _, unfit := errors.AsType[*format.Error](err); unfit && rec.Err == nil && !m.dest.holdsOne() {
+		rec.Err = err
+		err = w.Write(rec)
+	}
+	if m.records++; rec.Err != nil {
+		m.bad++
+		m.say("salient: " + rec.Err.Error())
 	}
 	return err
 }

@@ -134,6 +134,9 @@ func (d *destination) chooseFormat(first format.Record, sources []table.Source) 
 	return nil
 }
 
+// holdsOne reports whether the output is a single file of a single record.
+func (d *destination) holdsOne() bool { return !d.isFolder && d.format.OnePerFile }
+
 func (d *destination) comesBack(rec format.Record) bool {
 	return d.options.Job == text.Emphasis && rec.Format != nil && rec.Format.RoundTrip
 }

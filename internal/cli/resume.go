@@ -15,7 +15,7 @@ import (
 )
 
 // openState opens the saved work of the same run, if there is any.
-func (m *marking) openState(cmd *cobra.Command, dest *destination, model salient.Info) (*resume.State, error) {
+func (m *marking) openState(cmd *cobra.Command, model salient.Info) (*resume.State, error) {
 	input, err := m.hashInput(cmd.Context())
 	if err != nil {
 		return nil, err
@@ -28,8 +28,8 @@ func (m *marking) openState(cmd *cobra.Command, dest *destination, model salient
 			facts["--"+f.Name] = fmt.Sprintf("%x", sha256.Sum256([]byte(f.Value.String())))
 		}
 	})
-	if dest.format != nil {
-		facts["--to"] = dest.format.Name
+	if m.dest.format != nil {
+		facts["--to"] = m.dest.format.Name
 	}
 	return resume.Open(m.out, facts)
 }

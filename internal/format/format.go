@@ -97,6 +97,7 @@ func (r Record) Page(offset int) int { return sort.SearchInts(r.Pages, offset+1)
 
 // Writer writes records in order, the bad ones too where the format can show them.
 type Writer interface {
+	// Write returns an *Error, and writes nothing, for a record that this format cannot show. Others may follow it.
 	Write(rec Record) error
 	// Close ends the output. It does not close the io.Writer beneath.
 	Close() error

@@ -19,6 +19,9 @@ const (
 // MaxDepth is how deeply elements, lists or braces may nest.
 const MaxDepth = 500
 
+// MaxColumns is how many cells a table's row may have. Excel has no more.
+const MaxColumns = 16384
+
 // LimitError says that an input is past a limit.
 type LimitError struct {
 	What  string // "the file", "the text"

@@ -4,6 +4,7 @@ package output
 
 import (
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +16,7 @@ import (
 
 // File is atomicfile.Write, which also packs a file whose name ends in ".gz".
 func File(path string, fill func(io.Writer) error) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
+	err := atomicfile.Write(path, func(w io.Writer) error {
 		if !strings.EqualFold(filepath.Ext(path), ".gz") {
 			return fill(w)
 		}
@@ -25,6 +26,10 @@ func File(path string, fill func(io.Writer) error) error {
 		}
 		return z.Close()
 	})
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok && pathErr.Op == "write" && filepath.Dir(pathErr.Path) == filepath.Dir(path) {
+		return &os.PathError{Op: "write", Path: path, Err: pathErr.Err} // the temporary file's name means nothing to the user
+	}
+	return err
 }
 
 // Inputs is a set of files that must not be lost, by whatever name or link they are reached.

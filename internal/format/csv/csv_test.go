@@ -49,6 +49,7 @@ var tables = []struct {
 	{name: "by number", file: "a,x\nb,y", opts: format.ReadOptions{NoHeader: true, TextField: "2", IDField: "1"}, want: "a|x\nb|y"},
 	{name: "no header", file: "text\nStop, look\nGo", opts: format.ReadOptions{NoHeader: true}, want: "|text\n|Stop, look\n|Go"},
 	{name: "named delimiter", file: "id text\n1 \"a b\"", opts: format.ReadOptions{Delimiter: ' '}, want: "1|a b"},
+	{name: "too many columns", file: "text,n\n" + strings.Repeat(",", format.MaxColumns), want: "|line 2: the row has more than the limit of 16384 columns..."},
 	{name: "only a header", file: "id,text\n", want: ""},
 }
 
@@ -130,7 +131,7 @@ func TestSafeRow(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	for _, c := range tables {
-		f.Add(c.file, c.opts.NoHeader)
+		f.Add(c.file[:min(len(c.file), 200)], c.opts.NoHeader)
 	}
 	f.Fuzz(func(t *testing.T, file string, noHeader bool) {
 		Commas.Sniff([]byte(file))

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -57,6 +58,10 @@ func (p *parser) row(l line) columns.Row {
 	row := columns.Row{Line: l.number, Err: l.err}
 	l.text = strings.TrimPrefix(l.text, "\ufeff") // files that were joined with cat keep their BOMs
 	for more := true; more; {
+		if len(row.Cells) == format.MaxColumns {
+			row.Err = fmt.Errorf("the row has more than the limit of %d columns; check --delimiter", format.MaxColumns)
+			break
+		}
 		var cell string
 		closed := false
 		if inside, isQuoted := strings.CutPrefix(strings.TrimLeft(l.text, p.padding()), `"`); isQuoted {

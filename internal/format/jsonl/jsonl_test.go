@@ -25,6 +25,7 @@ var inputs = []struct {
 		want: "|\n| \t\n3|line 3: the field \"text\" is null, not a string\n|?!"},
 	{name: "bad lines stop nothing", file: "{\"text\":\n{oops\nnull\n[1]\n{\"text\":\"x\"}\n",
 		want: "|line 1: not valid JSON...\n|line 2: not valid JSON...\n|line 3: the record is null...\n|line 4: the record is a list...\n|x"},
+	{name: "lines cut from an array", file: "{\"text\":\"x\"},\n{\"text\":\"y\"},\n", want: "|x\n|y"},
 	{name: "a list as the first line", file: "[1]\n{\"text\":\"x\"}\n", want: "|line 1: the record is a list...\n|x"},
 	{name: "a long line", file: `{"text":"` + strings.Repeat("a", 200_000) + "\"}\n\"b\"", want: "|aaa...\n|b"},
 	{name: "array", file: "[\n {\"text\":\"x]\"},\n {\"text\":\"y\",},\n \"z\", 4,\n]", want: "|x]\n|line 3: not valid JSON...\n|z\n|line 4: the record is a number..."},

@@ -91,8 +91,9 @@ func lines(r io.Reader) iter.Seq2[Value, error] {
 				yield(Value{Line: lines.Number + 1}, err)
 				return
 			}
-			// Files that were joined with cat keep their BOMs, and DOS ended a file with Ctrl-Z.
-			line = bytes.Trim(line, " \t\ufeff\x1a")
+			// Files that were joined with cat keep their BOMs, lines cut from an array their commas, and DOS ended a
+			// file with Ctrl-Z.
+			line = bytes.Trim(line, " \t\ufeff,\x1a")
 			if (len(line) > 0 || err != nil) && !yield(Value{line, lines.Number, err}, nil) {
 				return
 			}

@@ -35,7 +35,7 @@ func TestTheManualHasEveryFormatAndLimit(t *testing.T) {
 	if rows := strings.Count(string(page), "\n| [`"); rows != len(All) {
 		t.Errorf("the table has %d rows for %d formats", rows, len(All))
 	}
-	for _, limit := range []any{format.MaxText, format.MaxFile, format.MaxUnpacked, fmt.Sprint(format.MaxDepth, " levels")} {
+	for _, limit := range []any{format.MaxText, format.MaxFile, format.MaxUnpacked, format.MaxColumns, fmt.Sprint(format.MaxDepth, " levels")} {
 		if !strings.Contains(string(page), fmt.Sprintf("| %v |", limit)) {
 			t.Errorf("the limit of %v is not stated", limit)
 		}
