@@ -106,7 +106,7 @@ func (k block) measure(boxes []box) line {
 		}
 		l.ascent, l.descent = 0.68*scale, k.descender*scale+0.04
 	}
-	overhang := max(0.4*k.leading, 0) // how far ink may reach into the leading
+	overhang := max(0.25*k.leading, 0) // how far ink may reach into the leading
 	for i, b := range boxes {
 		scale := k.scale(b)
 		l.width += b.width * scale

@@ -8,7 +8,7 @@ const (
 	// How much larger its stress is.
 	leastStack, mostStack = 1.45, 2.3
 
-	stackedLeading, stackedDescender = 0.17, 0.13 // ems
+	stackedLeading, stackedDescender = 0.24, 0.11 // ems
 	littleWord                       = 2.4        // ems
 )
 

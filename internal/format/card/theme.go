@@ -38,8 +38,8 @@ func themes() []theme {
 	return []theme{{
 		name:     "midnight",
 		ground:   rgb(0x0e1530),
-		plain:    voice{font: sans, color: rgb(0xeef1fa), tracking: -0.008},
-		stressed: voice{font: sansBlack, color: rgb(0xffc53d), tracking: -0.016},
+		plain:    voice{font: sans, color: rgb(0xeef1fa)},
+		stressed: voice{font: sansBlack, color: rgb(0xffc53d), tracking: -0.003},
 		stacks:   true, scale: 1, leading: 0.08,
 		ornament: func(s size) []shape {
 			r := (s.width + s.height) / 2
@@ -61,16 +61,16 @@ func themes() []theme {
 	}, {
 		name:      "marker",
 		ground:    rgb(0xfbfaf6),
-		plain:     voice{font: sans, color: rgb(0x17181c), tracking: -0.01},
-		stressed:  voice{font: sansBlack, color: rgb(0x17181c), tracking: -0.01},
+		plain:     voice{font: sans, color: rgb(0x17181c)},
+		stressed:  voice{font: sansBlack, color: rgb(0x17181c)},
 		highlight: rgb(0xffe04a),
 		scale:     1, leading: 0.1, wordSpacing: 0.02,
 		ornament: func(size) []shape { return nil },
 	}, {
 		name:     "poster",
 		ground:   rgb(0xe8432b),
-		plain:    voice{font: sansBlack, color: rgb(0x240805), tracking: -0.005, capitals: true},
-		stressed: voice{font: sansBlack, color: rgb(0xfff6e8), tracking: -0.015, capitals: true},
+		plain:    voice{font: sansBlack, color: rgb(0x240805), tracking: 0.012, capitals: true},
+		stressed: voice{font: sansBlack, color: rgb(0xfff6e8), tracking: 0.01, capitals: true},
 		stacks:   true, scale: 1, leading: -0.04, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			return []shape{{rgb(0x240805), rectangle(0, s.height-28, s.width, 28)}}
