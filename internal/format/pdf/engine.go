@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -104,8 +105,10 @@ func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
 		config = config.WithCompilationCache(cache)
 	}
 	cores := runtime.GOMAXPROCS(0)
+	ctx := experimental.WithCompilationWorkers(context.Background(), cores)
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return &memory{} }))
 	return webassembly.Init(webassembly.Config{
-		Context:       experimental.WithCompilationWorkers(context.Background(), cores),
+		Context:       ctx,
 		MaxTotal:      cores,
 		RuntimeConfig: config,
 		FSConfig:      wazero.NewFSConfig(), // no files at all; the default is the whole disk
@@ -113,3 +116,18 @@ func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
 		Stderr:        io.Discard,
 	})
 }
+
+// memory is an instance's memory. It grows by doubling: the default's small steps leave garbage of several times
+// its size.
+type memory struct{ bytes []byte }
+
+func (m *memory) Reallocate(size uint64) []byte {
+	if size > uint64(cap(m.bytes)) {
+		m.bytes = append(make([]byte, 0, min(1<<bits.Len64(size), maxMemory)), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+// Free leaves the bytes to the garbage collector, as a cancelled call may still be using them.
+func (*memory) Free() {}

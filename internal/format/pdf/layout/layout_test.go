@@ -99,6 +99,11 @@ func TestRunningHeadsAndPageNumbersGo(t *testing.T) {
 func TestRepeatedProseIsNoRunningHead(t *testing.T) {
 	p := page(set(50, 70, 10, "Every page says the same."))
 	check(t, []Page{p, p}, "Every page says the same.", "Every page says the same.")
+
+	p = page(set(50, 70, 10, slices.Repeat([]string{"double spaced", ""}, 9)...))
+	if got := strings.Count(Read([]Page{p, p}).Text, "double spaced"); got != 18 {
+		t.Errorf("%d of 18 lines are left", got)
+	}
 }
 
 func TestLineNumbersGo(t *testing.T) {

@@ -61,8 +61,9 @@ func withoutMargins(pages []Page, em float64) [][]row {
 			})
 		}
 		rows := withoutLineNumbers(p.rows, em)
+		gap := max(1.6*em, 1.2*usualSpacing(rows))
 		for range 2 { // the head, then the foot
-			rows = rows[marginEnd(rows, em, inMargin):]
+			rows = rows[marginEnd(rows, gap, inMargin):]
 			slices.Reverse(rows)
 		}
 		bodies[number] = rows
@@ -71,14 +72,27 @@ func withoutMargins(pages []Page, em float64) [][]row {
 }
 
 // marginEnd counts the first rows that are in the margin and that a gap sets apart from the rest.
-func marginEnd(rows []row, em float64, inMargin func(row) bool) int {
+func marginEnd(rows []row, gap float64, inMargin func(row) bool) int {
 	end := 0
 	for i := 0; i < min(marginRows, len(rows)-1) && inMargin(rows[i]); i++ {
-		if math.Abs(rows[i+1].baseline()-rows[i].baseline()) > 1.6*em {
+		if math.Abs(rows[i+1].baseline()-rows[i].baseline()) > gap {
 			end = i + 1
 		}
 	}
 	return end
+}
+
+// usualSpacing returns the median distance between rows, or 0 if they are too few to have a usual one.
+func usualSpacing(rows []row) float64 {
+	if len(rows) < 8 {
+		return 0
+	}
+	distances := make([]float64, len(rows)-1)
+	for i := range distances {
+		distances[i] = rows[i+1].baseline() - rows[i].baseline()
+	}
+	slices.Sort(distances)
+	return distances[len(distances)/2]
 }
 
 func traits(r row, page int) []trait {
