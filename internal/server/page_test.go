@@ -15,6 +15,7 @@ import (
 
 const (
 	stressed = `.word[aria-pressed="true"] .letters`
+	lastWord = "#words > :last-child .word"
 	marks    = "#passage mark"
 	terms    = "#terms .link"
 	abstract = "👩🏽\u200d🔬 <img src=x> Our zinc oxide films grown by atomic layer deposition (ALD) on bare silicon: zinc oxide suits gas sensing."
@@ -45,12 +46,12 @@ func testEmphasisTab(b tab, _ *running) {
 
 	b.enter("#emphasis-text", "🎉 Cafe\u0301 <i> opens tonight")
 	b.reads(stressed, "tonight")
-	b.sees("🎉 Cafe\u0301 <i> opens tonight", `[...$("#words").childNodes].map((n) => (n.firstChild ?? n).textContent).join("")`)
-	b.reads(".word:last-of-type .meter", "0.44")
+	b.sees("🎉 Cafe\u0301 <i> opens tonight", `$("#words").textContent.replace(/\d\.\d\d/g, "")`)
+	b.reads(lastWord+" .meter", "0.44")
 	b.enter("#top", "2")
 	b.reads(stressed, "Cafe\u0301", "tonight")
 
-	b.click(".word:last-of-type")
+	b.click(lastWord)
 	b.reads(stressed, "Cafe\u0301")
 	b.do(chromedp.KeyEvent(kb.ArrowLeft + " "))
 	b.reads(stressed, "Cafe\u0301", "opens")

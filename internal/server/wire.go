@@ -94,12 +94,13 @@ func (s *Server) send(w http.ResponseWriter, status int, mediaType string, body 
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(status)
 	conn, began, sent := http.NewResponseController(w), time.Now(), 0
-	for chunk := range slices.Chunk(body, slowestRate) {
-		sent += len(chunk)
-		_ = conn.SetWriteDeadline(began.Add(s.allowance(sent)))
-		if _, err := w.Write(chunk); err != nil {
+	for {
+		end := min(sent+slowestRate, len(body))
+		_ = conn.SetWriteDeadline(began.Add(s.allowance(end)))
+		if _, err := w.Write(body[sent:end]); err != nil || end == len(body) {
 			return
 		}
+		sent = end
 	}
 }
 

@@ -62,12 +62,12 @@ export class Card {
   async #copy(to, label) {
     const markup = (await (await render("emphasis", this.#record, { to })).text()).trimEnd();
     this.#snippet.textContent = markup;
-    this.#snippet.hidden = false;
     try {
       await navigator.clipboard.writeText(markup);
       toast(`${label} copied`);
     } catch {
       // There is no clipboard without HTTPS or localhost, and the user may have forbidden it.
+      this.#snippet.hidden = false;
       getSelection()?.selectAllChildren(this.#snippet);
       toast(`${label} selected: copy it with Ctrl+C or ⌘C`);
     }

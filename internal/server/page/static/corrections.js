@@ -88,7 +88,7 @@ export class Corrections {
     if (Corrections.#shown !== this) return;
     const { size } = this.#kept;
     const caveat = this.#stored ? "" : ", which this browser cannot store: download before you leave";
-    byId("corrections-count", HTMLElement).textContent = size ? count(size, "corrected text") + caveat : "Teach it your taste";
+    byId("corrections-count", HTMLElement).textContent = size ? count(size, "corrected text") + caveat : "Your corrections";
     byId("corrections-save", HTMLButtonElement).disabled = !size;
     byId("corrections-clear", HTMLButtonElement).hidden = !size;
     const current = this.#current;

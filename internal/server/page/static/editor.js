@@ -1,12 +1,12 @@
 // The small dialog in which a phrase is added, retyped or removed.
 
-import { all, byId, el, fill } from "./dom.js";
+import { all, byId, el, fill, meter } from "./dom.js";
 import { badge } from "./looks.js";
 
 /**
  * @typedef {object} Choice
  * @property {string} text the words in question
- * @property {string | undefined} type theirs, if they are a phrase already
+ * @property {{type: string, score: number} | undefined} phrase if they are one already
  * @property {string[]} types
  * @property {(type: string | undefined) => void} decide is given no type if the phrase is to go
  * @property {() => void} leave is called when the user backs out by keyboard
@@ -23,7 +23,8 @@ export class Editor {
   }
 
   /** @param {DOMRect} box where the words are on the screen @param {Choice} choice */
-  open(box, { text, type, types, decide, leave }) {
+  open(box, { text, phrase, types, decide, leave }) {
+    const type = phrase?.type;
     /** @param {string | undefined} value */
     const pick = (value) => () => {
       this.close();
@@ -32,7 +33,8 @@ export class Editor {
     };
     const buttons = types.map((value) => el("button", { ariaPressed: String(value === type), onclick: pick(value) }, badge(value)));
     if (type) buttons.push(el("button", { className: "quiet remove", onclick: pick(undefined) }, "Remove"));
-    fill(this.#node, [el("p", {}, type ? "" : "Add ", el("b", {}, text), type ? " is a" : " as"), el("div", { className: "row" }, ...buttons)]);
+    const title = el("p", {}, el("b", {}, text), phrase ? meter(phrase.score) : "Add as");
+    fill(this.#node, [title, el("div", { className: "row" }, ...buttons)]);
     this.#node.onkeydown = (event) => {
       if (event.key !== "Escape") return;
       this.close();

@@ -86,8 +86,12 @@ export class EmphasisTab {
   /** @param {Stressed} record @returns {(Node | string)[]} the text, with a button for each word */
   #line({ text, words }) {
     const slice = slicer(text);
-    const line = words.flatMap((word, i) => [slice(words[i - 1]?.end ?? 0, word.start), this.#button(word, i)]);
-    return [...line, slice(words.at(-1)?.end ?? 0)];
+    const line = words.flatMap((word, i) => {
+      const gap = slice(word.end, words[i + 1]?.start);
+      const punctuation = /^\p{P}{0,3}/u.exec(gap)?.[0] ?? ""; // a line may break after a button, but should not before this
+      return [el("span", { className: "unbroken" }, this.#button(word, i), punctuation), gap.slice(punctuation.length)];
+    });
+    return [slice(0, words[0]?.start), ...line];
   }
 
   /** @param {Word} word @param {number} index */
@@ -99,6 +103,6 @@ export class EmphasisTab {
       ariaLabel: `${word.text}, weight ${word.score.toFixed(2)}${overridden ? ", your choice" : ""}`,
       onclick: () => this.#override(index, !word.emphasized),
     };
-    return el("button", properties, el("span", { className: "letters" }, word.text), meter(word.score));
+    return el("button", properties, meter(word.score), el("span", { className: "letters" }, word.text));
   }
 }

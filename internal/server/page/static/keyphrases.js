@@ -172,7 +172,7 @@ export class KeyphrasesTab {
     const leave = () => this.#passage.focus(index());
     this.#editor.open(box, {
       text: slicer(this.#shown.text)(span.start, span.end),
-      type: this.#shown.phrases[index()]?.type,
+      phrase: this.#shown.phrases[index()],
       types: this.#source.model.phrase_types,
       decide: (type) => this.#correct([{ start: span.start, end: span.end, type }]).then(leave),
       leave,

@@ -20,6 +20,11 @@ export function badge(type) {
   return el("span", { className: `badge ${look(type)}` }, type);
 }
 
+/** @param {string} type of a relation @returns {string} the CSS class of its arc */
+export function arcLook(type) {
+  return type === "Synonym-of" ? "undirected" : "directed";
+}
+
 /** @param {string} type of a relation @returns {string} the words that stand between its two phrases */
 export function verb(type) {
   return { "Synonym-of": "is the same as", "Hyponym-of": "is a kind of" }[type] ?? type;

@@ -1,7 +1,7 @@
 // The text with its phrases marked and its relations drawn.
 
 import { all, byId, el, fill, roving } from "./dom.js";
-import { look } from "./looks.js";
+import { arcLook, look } from "./looks.js";
 import { slicer, wholeWords } from "./spans.js";
 
 /** @import {Phrased, Span} from "./api.js" */
@@ -147,7 +147,7 @@ export class Passage {
       const [a, b] = [first.at(-1), second.at(0)];
       if (!a || !b) return path; // the tab is hidden
       path.setAttribute("d", from < to ? arc(a, b, frame) : arc(b, a, frame));
-      path.classList.toggle("directed", type !== "Synonym-of");
+      path.classList.add(arcLook(type));
       path.classList.toggle("far", Math.abs(a.top - b.top) > 2.5 * a.height);
       return path;
     });

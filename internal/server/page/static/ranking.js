@@ -1,7 +1,7 @@
 // The ranked table and the list of relations. Both lead to their phrases in the passage.
 
 import { byId, count, el, fill, meter, roving, toast } from "./dom.js";
-import { badge, verb } from "./looks.js";
+import { arcLook, badge, verb } from "./looks.js";
 
 /** @import {Relation, Summarised, Term} from "./api.js" */
 /** @import {Passage} from "./passage.js" */
@@ -43,7 +43,7 @@ export class Ranking {
       event.stopPropagation();
       this.#unlink(relation);
     };
-    return this.#lead(el("li", {}, link, meter(relation.score), remove), [relation.from, relation.to], "Phrase");
+    return this.#lead(el("li", { className: arcLook(relation.type) }, link, meter(relation.score), remove), [relation.from, relation.to], "Phrase");
   }
 
   /**
