@@ -2,8 +2,7 @@
 // binary that it is given, and checks every answer against that binary's command line.
 //
 //	go build -o dist/salient ./cmd/salient
-//	go run ./tools/load -binary dist/salient                 # throughput, latency and overload
-//	go run ./tools/load -binary dist/salient -run memory     # or -run all
+//	go run ./tools/load -binary dist/salient
 //
 // It exits with 1 if an answer is wrong or lost.
 package main
@@ -29,7 +28,7 @@ type settings struct {
 func main() {
 	var s settings
 	flag.StringVar(&s.binary, "binary", "", "the salient program to measure")
-	flag.StringVar(&s.run, "run", "speed", "speed (throughput, latency and overload), memory or all")
+	flag.StringVar(&s.run, "run", "all", "speed (throughput, latency and overload), memory or all")
 	flag.IntVar(&s.texts, "texts", 3000, "short texts in each round of throughput, and for latency")
 	flag.IntVar(&s.abstracts, "abstracts", 300, "abstracts in each round of throughput")
 	flag.IntVar(&s.clients, "clients", 64, "clients at once, for throughput and memory")
@@ -56,10 +55,10 @@ func run(s settings) (err error) {
 	defer cancel()
 	fmt.Printf("%s/%s, %d cores, shared by the server and its clients\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if s.run != "memory" {
-		err = withServer(ctx, s.binary, func(srv *server) error { return speed(ctx, s, srv) })
+		err = withServer(ctx, s.binary, func(c *client) error { return speed(ctx, s, c) })
 	}
 	if s.run != "speed" && err == nil {
-		err = withServer(ctx, s.binary, func(srv *server) error { return memory(ctx, s, srv) })
+		err = withServer(ctx, s.binary, func(c *client) error { return memory(ctx, s, c) })
 	}
 	return errors.Join(err, ctx.Err())
 }

@@ -53,24 +53,24 @@ func closedLoop(ctx context.Context, clients, n int, ask func(i int) outcome) er
 	return cmp.Or(ctx.Err(), outcomes.check(refused))
 }
 
-func speed(ctx context.Context, s settings, srv *server) error {
+func speed(ctx context.Context, s settings, c *client) error {
 	short := newWorkload("emphasis", "emphasize", "texts of 10 words", everyday, s.texts, 1, 10)
 	long := newWorkload("keyphrases", "keyphrases", "abstracts of 180 words", scientific, s.abstracts, 9, 20)
-	capacity, err := throughput(ctx, s, srv, short)
+	capacity, err := throughput(ctx, s, c, short)
 	if err != nil {
 		return err
 	}
-	if _, err := throughput(ctx, s, srv, long); err != nil {
+	if _, err := throughput(ctx, s, c, long); err != nil {
 		return err
 	}
-	if err := latency(ctx, srv, short); err != nil {
+	if err := latency(ctx, c, short); err != nil {
 		return err
 	}
-	return overload(ctx, s.burst, srv, short, overloadFactor*capacity)
+	return overload(ctx, s.burst, c, short, overloadFactor*capacity)
 }
 
 // throughput has the command line and the server take turns, and returns the server's texts a second.
-func throughput(ctx context.Context, s settings, srv *server, w *workload) (float64, error) {
+func throughput(ctx context.Context, s settings, c *client, w *workload) (float64, error) {
 	var alone, served []float64
 	for range s.rounds {
 		rate, err := w.commandLineRate(ctx, s.binary)
@@ -78,7 +78,7 @@ func throughput(ctx context.Context, s settings, srv *server, w *workload) (floa
 			return 0, err
 		}
 		began := time.Now()
-		if err := closedLoop(ctx, s.clients, len(w.records), func(i int) outcome { return w.ask(ctx, srv, i) }); err != nil {
+		if err := closedLoop(ctx, s.clients, len(w.records), func(i int) outcome { return w.ask(c, i) }); err != nil {
 			return 0, err
 		}
 		alone, served = append(alone, rate), append(served, float64(len(w.records))/time.Since(began).Seconds())
@@ -89,11 +89,11 @@ func throughput(ctx context.Context, s settings, srv *server, w *workload) (floa
 	return capacity, nil
 }
 
-func latency(ctx context.Context, srv *server, w *workload) error {
+func latency(ctx context.Context, c *client, w *workload) error {
 	var ms []float64
 	err := closedLoop(ctx, 1, len(w.records), func(i int) outcome {
 		defer func(began time.Time) { ms = append(ms, time.Since(began).Seconds()*1000) }(time.Now())
-		return w.ask(ctx, srv, i)
+		return w.ask(c, i)
 	})
 	if err == nil {
 		fmt.Printf("latency     one client, %d %s: p50 %.2f ms, p99 %.2f ms\n", len(ms), w.noun, quantile(ms, 0.5), quantile(ms, 0.99))
@@ -102,7 +102,7 @@ func latency(ctx context.Context, srv *server, w *workload) error {
 }
 
 // overload sends requests on a schedule, however slowly they are answered.
-func overload(ctx context.Context, burst time.Duration, srv *server, w *workload, rate float64) error {
+func overload(ctx context.Context, burst time.Duration, c *client, w *workload, rate float64) error {
 	var (
 		outcomes tally
 		wg       sync.WaitGroup
@@ -112,7 +112,7 @@ func overload(ctx context.Context, burst time.Duration, srv *server, w *workload
 		time.Sleep(time.Until(began.Add(time.Duration(float64(i) / rate * float64(time.Second)))))
 		room <- struct{}{}
 		wg.Go(func() {
-			outcomes[w.ask(ctx, srv, i)].Add(1)
+			outcomes[w.ask(c, i)].Add(1)
 			<-room
 		})
 	}
@@ -123,17 +123,17 @@ func overload(ctx context.Context, burst time.Duration, srv *server, w *workload
 }
 
 // memory sends texts that each hold a hashtag that was never seen before.
-func memory(ctx context.Context, s settings, srv *server) error {
+func memory(ctx context.Context, s settings, c *client) error {
 	step := s.requests / samples
 	for sent := 0; sent < step*samples; sent += step {
 		err := closedLoop(ctx, s.clients, step, func(i int) outcome {
 			text := fmt.Appendf(nil, `"text":"Go #x%x"`, sent+i)
-			return srv.ask(ctx, "emphasis", fmt.Appendf(nil, "{%s}", text), func(answer []byte) bool { return bytes.Contains(answer, text) })
+			return c.ask("emphasis", fmt.Appendf(nil, "{%s}", text), func(answer []byte) bool { return bytes.Contains(answer, text) })
 		})
 		if err != nil {
 			return err
 		}
-		gauges, err := srv.gauges(ctx)
+		gauges, err := c.gauges()
 		if err != nil {
 			return err
 		}

@@ -72,7 +72,7 @@ func (w *workload) commandLineRate(ctx context.Context, binary string) (float64,
 }
 
 // ask sends a record, going round when i is past the last, and expects the command line's very bytes.
-func (w *workload) ask(ctx context.Context, srv *server, i int) outcome {
+func (w *workload) ask(c *client, i int) outcome {
 	i %= len(w.records)
-	return srv.ask(ctx, w.job, w.records[i], func(answer []byte) bool { return bytes.Equal(answer, w.results[i]) })
+	return c.ask(w.job, w.records[i], func(answer []byte) bool { return bytes.Equal(answer, w.results[i]) })
 }

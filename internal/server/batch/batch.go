@@ -18,8 +18,13 @@ import (
 // laneLimits holds the largest call, in bytes, of each lane but the last: a slogan, an abstract, a paper.
 var laneLimits = [...]int{512, 8 << 10, 128 << 10}
 
-// bytesPerCore bounds a batch. It is enough to keep the cores busy; more would only delay the first answers.
-const bytesPerCore = 8 << 10
+const (
+	// bytesPerCore bounds a batch. It is enough to keep the cores busy; more would only delay the first answers.
+	bytesPerCore = 8 << 10
+	// worthBytes of waiting calls start beside a batch that is not full. A model hands each core some hundred words
+	// at a time, so a small batch leaves cores idle, and clients that wait for their answers never fill a large one.
+	worthBytes = 1 << 10
+)
 
 // Call is one caller's work.
 type Call[T any] struct {
@@ -50,7 +55,8 @@ type Queue[T any] struct {
 
 type lane[T any] struct {
 	waiting []*ticket[T]
-	running bool
+	batches int           // that are running
+	bytes   int           // in those
 	perCall time.Duration // in the last batch
 }
 
@@ -105,7 +111,7 @@ func (q *Queue[T]) admit(l *lane[T], t *ticket[T]) error {
 		return &FullError{Limit: q.limit, Wait: time.Duration(len(l.waiting)) * l.perCall}
 	}
 	l.waiting = append(l.waiting, t)
-	q.start(l)
+	q.advance(l)
 	return nil
 }
 
@@ -119,13 +125,16 @@ func (q *Queue[T]) withdraw(l *lane[T], t *ticket[T]) {
 	l.waiting = slices.DeleteFunc(l.waiting, func(other *ticket[T]) bool { return other == t })
 }
 
-// start runs the lane's next batch, if the lane is idle and has one. The caller holds q.mu.
-func (q *Queue[T]) start(l *lane[T]) {
-	if l.running || len(l.waiting) == 0 {
-		return
+// advance starts the lane's batches that are due. The caller holds q.mu.
+func (q *Queue[T]) advance(l *lane[T]) {
+	for len(l.waiting) > 0 && (l.batches == 0 || l.bytes < q.batchBytes && l.nextBytes() >= worthBytes) {
+		q.start(l)
 	}
-	l.running = true
-	batch := l.take(q.batchBytes)
+}
+
+func (q *Queue[T]) start(l *lane[T]) {
+	batch, bytes := l.take(q.batchBytes)
+	l.batches, l.bytes = l.batches+1, l.bytes+bytes
 	ctx, cancel := context.WithCancel(context.Background())
 	callers := len(batch)
 	leaves := func() {
@@ -142,26 +151,36 @@ func (q *Queue[T]) start(l *lane[T]) {
 		run(ctx, batch)
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		l.running, l.perCall = false, time.Since(began)/time.Duration(len(batch))
+		l.perCall = time.Since(began) / time.Duration(len(batch)*l.batches)
+		l.batches, l.bytes = l.batches-1, l.bytes-bytes
 		for _, t := range batch {
 			close(t.done)
 		}
-		q.start(l)
+		q.advance(l)
 	}()
 }
 
+// nextBytes returns the size of the waiting calls that have the oldest one's key.
+func (l *lane[T]) nextBytes() (bytes int) {
+	for _, t := range l.waiting {
+		if t.Key == l.waiting[0].Key {
+			bytes += t.Size
+		}
+	}
+	return bytes
+}
+
 // take removes the oldest call, and as many others with its key as fit in room bytes.
-func (l *lane[T]) take(room int) []*ticket[T] {
-	var batch []*ticket[T]
+func (l *lane[T]) take(room int) (batch []*ticket[T], bytes int) {
 	key := l.waiting[0].Key
 	l.waiting = slices.DeleteFunc(l.waiting, func(t *ticket[T]) bool {
-		if t.Key != key || len(batch) > 0 && t.Size > room {
+		if t.Key != key || len(batch) > 0 && bytes+t.Size > room {
 			return false
 		}
-		batch, room = append(batch, t), room-t.Size
+		batch, bytes = append(batch, t), bytes+t.Size
 		return true
 	})
-	return batch
+	return batch, bytes
 }
 
 // run gives each ticket its outcome. A batch that fails is run again call by call, so that no caller gets

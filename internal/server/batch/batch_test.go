@@ -110,6 +110,20 @@ func TestABatchIsBounded(t *testing.T) {
 	})
 }
 
+func TestEnoughWorkStartsBesideABatchThatIsNotFull(t *testing.T) {
+	withBench(t, 9, func(t *testing.T, ctx context.Context, b *bench) {
+		const size = worthBytes / 2
+		b.batchBytes = 3 * size
+		b.send(ctx, "", size, "slow")
+		for i, waiting := range []int{1, 0, 1, 2, 3} {
+			if b.send(ctx, "", size, string(rune('a'+i))); b.Waiting() != waiting {
+				t.Errorf("after %d more calls %d wait, want %d", i+1, b.Waiting(), waiting)
+			}
+		}
+		b.wantBatches(t, "slow", "a b", "c d e")
+	})
+}
+
 func TestLongCallsNeitherDelayNorCrowdOutShorterOnes(t *testing.T) {
 	withBench(t, 1, func(t *testing.T, ctx context.Context, b *bench) {
 		for _, size := range []int{20 << 20, 60 << 10, 1500, 40} {
