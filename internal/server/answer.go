@@ -58,7 +58,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 		err = req.writeAll(r.Context(), &body, &jsonl.Lines)
 	case to == nil:
 		err = req.writeAll(r.Context(), &body, &jsonl.Array)
-	case len(req.records) > 1 && (to.OnePerFile || to.Files != nil):
+	case len(req.records) != 1 && (to.OnePerFile || to.Files != nil):
 		mediaType, extension = "application/zip", ".zip"
 		err = s.writing.do(r.Context(), func() error { return req.writeZip(r.Context(), &body, to) })
 	default:

@@ -199,6 +199,7 @@ func TestCards(t *testing.T) {
 		t.Errorf("the warning is %q, %v", warning, err)
 	}
 
+	s.post(emphasisPath, `{"texts":[],"to":"png"}`).want(http.StatusOK).wantHeader("Content-Type", "application/zip")
 	several := s.post(emphasisPath, `{"texts":["One",{"id":"../two","text":"Two"}],"to":"svg"}`).wantHeader("Content-Type", "application/zip")
 	archive, err := zip.NewReader(strings.NewReader(several.body), int64(len(several.body)))
 	check(t, err)
