@@ -65,6 +65,7 @@ func testEmphasisTab(b tab, _ *running) {
 
 	b.enter("#emphasis-text", "🚀🚀 🎉 Cafe\u0301 <i> opens tonight")
 	b.reads(".overridden .letters", "opens", "tonight")
+	b.sees("true", `/^The font lacks [^-+]*🚀[^-+]*$/u.test($("#card-notice").textContent)`) // names no flag and no code point
 
 	b.do(chromedp.Reload())
 	b.reads("#corrections-count", "1 corrected text")
@@ -74,6 +75,16 @@ func testEmphasisTab(b tab, _ *running) {
 		got += fmt.Sprint(w.Text, "=", w.Score, " ")
 	}
 	b.wantIn(got, "Cafe\u0301=1 ", "opens=1 tonight=0")
+
+	b.enter("#emphasis-text", "🎉 Cafe\u0301 <i> opens tonight") // a corrected text comes back as it was left
+	b.reads(stressed, "Cafe\u0301", "opens")
+	b.click("#emphasis-reset")
+	b.reads(stressed, "tonight")
+	b.reads("#corrections-count", "Your corrections")
+	for _, want := range []string{"1 corrected text", "Your corrections"} { // a click that is taken back teaches nothing
+		b.click(lastWord)
+		b.reads("#corrections-count", want)
+	}
 }
 
 func testKeyphrasesTab(b tab, _ *running) {
@@ -114,6 +125,15 @@ func testKeyphrasesTab(b tab, _ *running) {
 	b.click("#relations .quiet")
 	b.reads("#relations .link")
 
+	b.click("#keyphrases-examples button:last-child")
+	b.reads(marks)
+	b.enter("#keyphrases-text", abstract) // comes back as it was left, though the threshold is the model's again
+	b.reads(marks, "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide")
+	b.reads("#relations .link")
+	b.click("#keyphrases-reset")
+	b.reads("#relations .link", "atomic layer deposition is the same as ALD")
+	b.reads("#corrections-count", "Your corrections")
+
 	b.do(chromedp.EmulateViewport(320, 640))
 	for _, id := range []string{"keyphrases", "emphasis"} {
 		b.click("#" + id + "-tab")
@@ -126,6 +146,9 @@ func testFiles(b tab, _ *running) {
 	b.reads(stressed, "remarkable")
 	b.drop("talk.srt", "", captionFile)
 	b.wantIn(b.downloaded("talk.marked.srt"), "00:00:02,500\r\nKeep on <b>learning</b>\r\n")
+
+	b.drop("notes.txt", "", "No times here")
+	b.wantIn(b.downloaded("notes.marked.json"), `"text":"times"`)
 
 	const line = "BT /F 12 Tf 72 700 Td (We found that zinc oxide suits gas sensing in air.) Tj ET"
 	b.drop("paper.pdf", "application/pdf", strings.Join([]string{

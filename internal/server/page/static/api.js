@@ -1,5 +1,7 @@
 // The server's routes and records. Every offset on this page counts code points, as the API's do by default.
 
+import { capitalise } from "./dom.js";
+
 /** @typedef {"emphasis" | "keyphrases"} Job */
 /** @typedef {{start: number, end: number}} Span */
 /** @typedef {Span & {text: string, score: number, emphasized: boolean}} Word */
@@ -74,12 +76,15 @@ export async function upload(job, file, options, limit, signal) {
   return send(`v1/${job}?${new URLSearchParams(options)}`, { method: "POST", body, signal });
 }
 
+/** What a warning says only to the command line: the card's number, code points, a flag, and a wait that is over. */
+const commandLineOnly = /^card 1: |U\+\w+ |; [^;]*--font|^preparing the PDF reader[^,]*(, )?/g;
+
 /** @param {Response} response @returns {string} what the server warned of, if anything */
 export function warnings(response) {
-  return decodeURIComponent(response.headers.get("Salient-Warning") ?? "");
+  return capitalise(decodeURIComponent(response.headers.get("Salient-Warning") ?? "").replace(commandLineOnly, ""));
 }
 
 /** @param {Response} response @returns {string} the extension, with its dot, that the server gives the result */
 export function extension(response) {
-  return /(\.\w+)"?$/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "";
+  return /(\.\w+)"?$/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? ".json";
 }

@@ -14,6 +14,7 @@ export class Card {
   #actions = byId("card-actions", HTMLFieldSetElement);
   #snippet = byId("snippet", HTMLElement);
   #look;
+  #warning = "";
   /** @type {Stressed} */
   #record = { text: "", words: [] };
 
@@ -47,7 +48,7 @@ export class Card {
       this.#image.src = URL.createObjectURL(picture);
       this.#image.alt = `A card of the text that stresses: ${stressed.join(", ") || "nothing"}`;
       this.#image.hidden = false;
-      return warnings(response);
+      return (this.#warning = warnings(response));
     }, 40);
   }
 
@@ -71,5 +72,6 @@ export class Card {
       getSelection()?.selectAllChildren(this.#snippet);
       toast(`${label} selected: copy it with Ctrl+C or ⌘C`);
     }
+    return this.#warning;
   }
 }

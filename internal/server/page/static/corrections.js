@@ -46,12 +46,22 @@ export class Corrections {
     this.#store();
   }
 
+  /** Forgets the marks that were kept for the text that the page shows now. */
+  drop() {
+    if (this.#current && this.#kept.delete(this.#current.text)) this.#store();
+  }
+
+  /** @param {string} text @returns {Stressed | Phrased | undefined} the marks that were kept for it */
+  recall(text) {
+    return this.#kept.get(text);
+  }
+
   /** Takes over the footer. */
   show() {
     Corrections.#shown = this;
     const name = `${this.#job}-corrections.jsonl`;
     byId("corrections", HTMLElement).hidden = false;
-    byId("corrections-command", HTMLElement).textContent = `salient train ${this.#job} --data ${name} -o mine.safetensors`;
+    byId("corrections-command", HTMLElement).textContent = `salient train ${this.#job} --data ${name} --holdout 0 -o mine.safetensors`;
     byId("corrections-keep", HTMLElement).onclick = () => this.keep();
     byId("corrections-save", HTMLElement).onclick = () => {
       const lines = [...this.#kept.values()].map((record, i) => JSON.stringify({ id: String(i + 1), ...record }) + "\n");

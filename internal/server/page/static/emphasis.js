@@ -10,6 +10,13 @@ import { Source } from "./source.js";
 import { carry, same, slicer } from "./spans.js";
 
 /** @import {Info, Span, Stressed, Word} from "./api.js" */
+/** @typedef {Span & {emphasized: boolean}} Override */
+
+/** @param {Stressed} answer @param {Stressed} kept @returns {Override[]} what makes the answer into the kept record */
+function differences(answer, kept) {
+  const stressed = new Set(answer.words.filter((word) => word.emphasized).map((word) => word.start));
+  return kept.words.filter((word) => word.emphasized !== stressed.has(word.start)).map(({ start, end, emphasized }) => ({ start, end, emphasized }));
+}
 
 export class EmphasisTab {
   corrections = new Corrections("emphasis");
@@ -22,10 +29,12 @@ export class EmphasisTab {
 
   /** @type {Stressed} the model's answer */
   #answer = { text: "", words: [] };
-  /** @type {(Span & {emphasized: boolean})[]} in the text of the answer */
+  /** @type {Override[]} in the text of the answer */
   #overrides = [];
   /** @type {number | undefined} the slider's number, once it has been moved */
   #top;
+  /** Whether the next answer starts anew, as after another example or model is chosen. */
+  #fresh = true;
 
   /** @param {Info} info */
   constructor(info) {
@@ -36,13 +45,17 @@ export class EmphasisTab {
       this.#top = this.#slider.valueAsNumber;
       this.#ask();
     };
-    byId("emphasis-reset", HTMLElement).onclick = () => this.#reset();
+    byId("emphasis-reset", HTMLElement).onclick = () => {
+      if (this.#overrides.length) this.corrections.drop();
+      this.#reset();
+    };
     this.#ask();
   }
 
   #reset() {
     this.#overrides = [];
     this.#top = undefined;
+    this.#fresh = true;
     this.#ask();
   }
 
@@ -53,8 +66,10 @@ export class EmphasisTab {
       /** @type {Stressed} */
       const answer = await response.json();
       if (this.#top === 0) answer.words.forEach((word) => (word.emphasized = false));
-      this.#overrides = carry(this.#overrides, this.#answer.text, answer.text).filter((o) => answer.words.some((w) => same(o, w)));
-      this.#answer = answer;
+      const kept = this.#fresh || answer.text !== this.#answer.text ? this.corrections.recall(answer.text) : undefined;
+      const overrides = kept && "words" in kept ? differences(answer, kept) : carry(this.#overrides, this.#answer.text, answer.text);
+      this.#overrides = overrides.filter((override) => answer.words.some((word) => same(override, word)));
+      [this.#answer, this.#fresh] = [answer, false];
       this.#draw();
     });
   }
@@ -66,7 +81,8 @@ export class EmphasisTab {
     if (emphasized !== word.emphasized) this.#overrides.push({ start: word.start, end: word.end, emphasized });
     this.#draw();
     all(this.#words, "button")[index].focus();
-    this.corrections.keep();
+    if (this.#overrides.length || this.#top !== undefined) this.corrections.keep();
+    else this.corrections.drop();
   }
 
   #draw() {
@@ -76,7 +92,7 @@ export class EmphasisTab {
 
     const top = Math.min(this.#top ?? this.#answer.words.filter((word) => word.emphasized).length, words.length);
     Object.assign(this.#slider, { max: words.length, value: top, disabled: !words.length });
-    byId("top-value", HTMLOutputElement).value = `${top} of ${words.length}`;
+    byId("top-value", HTMLOutputElement).value = `${words.filter((word) => word.emphasized).length} of ${words.length}`;
     byId("emphasis-reset", HTMLButtonElement).disabled = this.#top === undefined && !this.#overrides.length;
 
     this.#card.show({ text, words });

@@ -36,6 +36,17 @@ function corrected(answer, fixes, cuts) {
   return { text: answer.text, phrases, relations };
 }
 
+/** @param {Phrased} answer @param {Phrased} kept @returns {[Fix[], Set<string>]} the fixes and cuts that make the one into the other */
+function differences(answer, kept) {
+  const removed = answer.phrases.filter((phrase) => !kept.phrases.some((other) => same(phrase, other)));
+  const made = kept.phrases.filter((phrase) => !answer.phrases.some((other) => same(phrase, other) && phrase.type === other.type));
+  const links = new Set(kept.relations.map((relation) => linkName(kept, relation)));
+  return [
+    [...removed.map(({ start, end }) => ({ start, end, type: undefined })), ...made.map(({ start, end, type }) => ({ start, end, type }))],
+    new Set(answer.relations.map((relation) => linkName(answer, relation)).filter((name) => !links.has(name))),
+  ];
+}
+
 export class KeyphrasesTab {
   corrections = new Corrections("keyphrases");
   #activity = new Activity("keyphrases-notice");
@@ -60,6 +71,8 @@ export class KeyphrasesTab {
   #threshold;
   /** @type {File | undefined} the text's file until the text is edited; only a file has page numbers */
   #file;
+  /** Whether the next answer starts anew, as after another example, file or model is chosen. */
+  #fresh = true;
 
   /** @param {Info} info */
   constructor(info) {
@@ -75,7 +88,10 @@ export class KeyphrasesTab {
       this.#drawControls();
       this.#ask(this.#file ? 250 : 60);
     };
-    byId("keyphrases-reset", HTMLElement).onclick = () => this.#reset();
+    byId("keyphrases-reset", HTMLElement).onclick = () => {
+      if (this.#fixes.length || this.#cuts.size) this.corrections.drop();
+      this.#reset();
+    };
     byId("add", HTMLFormElement).onsubmit = (event) => {
       event.preventDefault();
       this.#add(byId("add-text", HTMLInputElement), byId("add-type", HTMLSelectElement).value);
@@ -113,7 +129,7 @@ export class KeyphrasesTab {
   }
 
   #forget() {
-    [this.#fixes, this.#threshold] = [[], undefined];
+    [this.#fixes, this.#threshold, this.#fresh] = [[], undefined, true];
     this.#cuts.clear();
     const types = this.#source.model.phrase_types;
     fill(byId("legend", HTMLElement), types.map((type) => el("mark", { className: `${look(type)} last` }, type)));
@@ -137,9 +153,12 @@ export class KeyphrasesTab {
 
   /** @param {Summarised} answer @param {AbortSignal} signal */
   async #take(answer, signal) {
-    if (answer.text !== this.#answer.text) this.#cuts.clear();
-    this.#fixes = carry(this.#fixes, this.#answer.text, answer.text);
-    this.#answer = answer;
+    if (this.#fresh || answer.text !== this.#answer.text) {
+      const kept = this.corrections.recall(answer.text);
+      [this.#fixes, this.#cuts] =
+        kept && "phrases" in kept ? differences(answer, kept) : [carry(this.#fixes, this.#answer.text, answer.text), new Set()];
+    }
+    [this.#answer, this.#fresh] = [answer, false];
     await this.#draw(signal);
   }
 

@@ -24,6 +24,7 @@ export class Ranking {
   show(record) {
     this.#redrawTerms(() => fill(this.#terms, record.summary.map((term) => this.#row(term))));
     this.#redrawRelations(() => fill(this.#relations, record.relations.map((relation) => this.#item(record, relation))));
+    byId("term-count", HTMLElement).textContent = count(record.summary.length, "phrase");
     byId("no-terms", HTMLElement).hidden = record.summary.length > 0 || !record.text.trim();
   }
 

@@ -8,7 +8,7 @@ import { byId, el, fill } from "./dom.js";
 const examples = {
   emphasis: {
     Poster: "Small steps lead to remarkable places",
-    Advert: "🎉 Our new café opens tonight, and the first coffee is free",
+    Advert: "Our new café opens tonight, and the first coffee is free",
     Slide: "We doubled our profit without raising a single price",
     Voice: "Your parcel arrives today, so please keep your phone nearby.",
   },
