@@ -9,8 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/salient/salient/internal/hub"
-	"github.com/salient/salient/internal/lang/encoder"
+	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/train"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
@@ -18,12 +17,15 @@ import (
 
 // TrainOptions say how to train. The zero value fine-tunes the built-in model, with settings that suit the data.
 type TrainOptions struct {
-	// Recipe is the kind of model. The default, "finetune", is a transformer encoder with small heads.
+	// Recipe is the kind of model: "finetune" trains a whole encoder, and "adapters" trains small additions to one
+	// that stays as it is, which suits a large one. The default is the recipe of the model that Encoder names, or
+	// else "finetune".
 	Recipe string
-	// Encoder is what to start from: Small (the default), a model file, or a pretrained encoder of the BERT or
-	// RoBERTa family, as a folder or by its name on the Hugging Face hub.
+	// Encoder is what to start from: a model as Load takes it, or a pretrained encoder of the BERT or RoBERTa family,
+	// as a folder or by its name on the Hugging Face hub. The default is Small, or Best for adapters.
 	Encoder string
-	// Validation documents are not learnt from. A keyphrase model takes the threshold that does best on them.
+	// Validation documents are not learnt from. Training stops when it no longer gains on them, and keeps the epoch
+	// that did best. A keyphrase model also calibrates its scores and picks its threshold on them.
 	Validation []text.Document
 
 	Epochs       int     // zero for the recipe's choice
@@ -38,23 +40,25 @@ type TrainOptions struct {
 	Warn     func(message string) // hears of labels that had to be changed
 }
 
-// Progress is how far a call of Train has come.
+// Progress is how far a call of Train or Download has come.
 type Progress struct {
 	Download string  // the file that is being fetched; empty once training has begun
+	Size     int64   // of that file, in bytes
 	Done     float64 // the share of the download, or of all training
 	Epoch    int     // from 1
 	Loss     float64 // the epoch's mean so far
+	Score    float64 // the best of the finished epochs on the validation documents: Match_m, or F1 on typed spans
 }
 
 // Train makes a model for one job. For emphasis it learns the Score of each document's Words, which is the share of
 // raters who stressed the word, or else 1 and 0. For keyphrases it learns the Phrases and Relations, with whatever
-// types they have.
+// types they have; a phrase's Score, if it has one, is taken as its probability. So one model's results can teach another.
 func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOptions) (*Model, error) {
-	opts.Recipe, opts.Encoder = cmp.Or(opts.Recipe, defaultRecipe), cmp.Or(opts.Encoder, Small)
-	run, err := trainerOf(job, opts.Recipe)
+	recipe, err := trainerOf(job, cmp.Or(opts.Recipe, defaultRecipe))
 	if err != nil {
 		return nil, err
 	}
+	opts.Encoder = cmp.Or(opts.Encoder, recipe.builtIn)
 	if opts.Epochs < 0 || !(opts.LearningRate >= 0 && opts.LearningRate < 1) {
 		return nil, fmt.Errorf("%w: the epochs are %d and the learning rate is %v; give a count, and a rate such as 0.0001",
 			ErrOption, opts.Epochs, opts.LearningRate)
@@ -74,55 +78,58 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 		opts.Warn = func(string) {}
 	}
 
-	t := model.Training{Docs: docs, Validation: opts.Validation, Warn: opts.Warn}
-	base, err := startFrom(ctx, &t, job, opts)
+	var base model.Base
+	var checksum string
+	if namesModel(opts.Encoder) {
+		base, checksum, err = startFromModel(ctx, job, &opts)
+	} else {
+		opts.Recipe = cmp.Or(opts.Recipe, defaultRecipe)
+		base, checksum, err = recipe.start(ctx, newClient(opts.Progress), opts.Encoder)
+	}
+	if err == nil {
+		recipe, err = trainerOf(job, opts.Recipe)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot start from %s: %w", opts.Encoder, err)
 	}
 	fingerprint := sha256.New()
-	fmt.Fprintln(fingerprint, job, opts.Recipe, base, opts.Epochs, opts.LearningRate, opts.Seed, docs)
-	t.Plan = train.Plan{
+	fmt.Fprintln(fingerprint, job, opts.Recipe, checksum, opts.Epochs, opts.LearningRate, opts.Seed, docs, opts.Validation)
+	part, err := recipe.train(ctx, model.Training{Docs: docs, Validation: opts.Validation, Base: base, Warn: opts.Warn, Plan: train.Plan{
 		Epochs: opts.Epochs, Rate: opts.LearningRate, Seed: opts.Seed,
 		Checkpoint: opts.Checkpoint, Fingerprint: fmt.Sprintf("%x", fingerprint.Sum(nil)),
-		Progress: func(done float64, epoch int, loss float64) {
-			opts.Progress(Progress{Done: done, Epoch: epoch, Loss: loss})
+		Progress: func(p train.Progress) {
+			opts.Progress(Progress{Done: p.Done, Epoch: p.Epoch, Loss: p.Loss, Score: p.Score})
 		},
-	}
-	part, err := run(ctx, t)
+	}})
 	if err != nil {
 		return nil, err
 	}
 	part.Recipe = opts.Recipe
-	return newModel("trained", model.NewFile(map[text.Job]model.Part{job: part})), nil
+	return newModel("trained", model.NewFile(map[text.Job]model.Part{job: part}), nn.Int8), nil
 }
 
-// startFrom sets the training's base, and returns the checksum that identifies it.
-func startFrom(ctx context.Context, t *model.Training, job text.Job, opts TrainOptions) (string, error) {
-	if info, err := os.Stat(opts.Encoder); opts.Encoder == Small || err == nil && !info.IsDir() {
-		m, err := Load(ctx, opts.Encoder)
-		if err != nil {
-			return "", err
-		}
-		part, ok := m.file.Parts[job]
-		if !ok {
-			part = m.file.Parts[m.file.Jobs()[0]]
-		}
-		t.BaseLabels = part.Labels
-		t.Base, err = part.Encoder()
-		return m.file.Checksum, err
-	}
+// namesModel tells one of our models from a pretrained encoder, which is a folder or a name on the hub.
+func namesModel(name string) bool {
+	info, err := os.Stat(name)
+	return builtIn[name] != nil || err == nil && !info.IsDir()
+}
 
-	client := hub.FromEnv()
-	client.Supported = encoder.Supported
-	client.Progress = func(file string, done, total int64) {
-		opts.Progress(Progress{Download: file, Done: min(1, float64(done)/float64(max(total, 1)))})
-	}
-	dir, err := client.Encoder(ctx, opts.Encoder)
-	if err == nil {
-		t.Base, err = encoder.Import(dir)
-	}
+// startFromModel returns a model as a base, with its checksum, and settles the recipe.
+func startFromModel(ctx context.Context, job text.Job, opts *TrainOptions) (model.Base, string, error) {
+	file, err := readFile(opts.Encoder)
 	if err != nil {
-		return "", fmt.Errorf("cannot use the encoder %s: %w", opts.Encoder, err)
+		return model.Base{}, "", err
 	}
-	return model.NewFile(map[text.Job]model.Part{job: {Tensors: t.Base.Tensors}}).Checksum, nil
+	part, ok := file.Parts[job]
+	if !ok {
+		part = file.Parts[file.Jobs()[0]]
+	}
+	if opts.Recipe = cmp.Or(opts.Recipe, part.Recipe); opts.Recipe != part.Recipe {
+		return model.Base{}, "", fmt.Errorf("%w: its recipe is %s, not %s; use that, or start from a pretrained encoder", ErrOption, part.Recipe, opts.Recipe)
+	}
+	if err := file.OpenPretrained(ctx, newClient(opts.Progress), nn.Int8); err != nil {
+		return model.Base{}, "", err
+	}
+	base, err := part.Base()
+	return base, file.Checksum, err
 }

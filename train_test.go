@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/hub"
+	"github.com/salient/salient/internal/hub/hubtest"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
@@ -167,12 +170,66 @@ func TestBadModelFilesAreExplained(t *testing.T) {
 	}
 }
 
-func TestTheBuiltInFileIsSound(t *testing.T) {
-	const path = "models/small.safetensors"
-	if got := must(salient.Load(t.Context(), path)).Info().Checksum; got != small().Info().Checksum {
-		t.Errorf("the checksum is %s", got)
+func TestAdaptersNeedTheEncoderThatTheyWereTrainedOn(t *testing.T) {
+	server, files := hubtest.New(t), map[string]string{}
+	for _, name := range hub.EncoderFiles {
+		files[name] = string(must(os.ReadFile(filepath.Join(tinyOptions.Encoder, name))))
 	}
-	if size := must(os.Stat(path)).Size(); size >= 35e6 {
-		t.Errorf("the file has %d bytes, and may have 35 MB", size)
+	commit := server.Push("org/tiny", "main", files)
+	t.Setenv("HF_ENDPOINT", server.URL)
+	t.Setenv("HF_HUB_OFFLINE", "")
+	t.Setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
+	opts, path := salient.TrainOptions{Recipe: "adapters", Encoder: "org/tiny", LearningRate: 0.004}, written(t, nil)
+	must(0, must(salient.Train(t.Context(), text.Emphasis, recipes(80, 1), opts)).Save(path))
+	if info := must(salient.Inspect(path)); info.Recipe != "adapters" || !slices.Equal(info.Encoders, []string{"org/tiny@" + commit}) {
+		t.Errorf("the model is %+v", info)
+	}
+
+	// On another machine, after the encoder's main branch has moved on.
+	changed := []byte(files["model.safetensors"])
+	changed[len(changed)-4]++
+	files["model.safetensors"] = string(changed)
+	server.Push("org/tiny", "main", files)
+	cache, downloaded := t.TempDir(), ""
+	t.Setenv("HF_HUB_CACHE", cache)
+	must(0, salient.Download(t.Context(), path, func(p salient.Progress) { downloaded = p.Download }))
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	for _, m := range []*salient.Model{
+		must(salient.Load(t.Context(), path)),
+		must(salient.Train(t.Context(), text.Emphasis, recipes(1, 1), salient.TrainOptions{Encoder: path, Epochs: 1})),
+	} {
+		words := must(m.Emphasize(t.Context(), "we ate fish with cream", salient.EmphasisOptions{})).Words
+		if words[4].Score < 0.8 || words[2].Score > 0.2 || m.Info().Recipe != "adapters" || downloaded != "model.safetensors" {
+			t.Errorf("after downloading %q, %s gave %+v", downloaded, m.Info().Name, words)
+		}
+	}
+
+	weights := filepath.Join(cache, "models--org--tiny", "snapshots", commit, "model.safetensors")
+	must(0, errors.Join(os.Remove(weights), os.WriteFile(weights, changed, 0o600)))
+	if _, err := salient.Load(t.Context(), path); err == nil || !strings.Contains(err.Error(), "not the file that the model was trained with") {
+		t.Errorf("with other weights: %v", err)
+	}
+}
+
+func TestScoresOfPhrasesAreLearntAsProbabilities(t *testing.T) {
+	docs := recipes(80, 1)
+	for i := range docs {
+		docs[i].Phrases[0].Score = 0.4
+	}
+	m := must(salient.Train(t.Context(), text.Keyphrases, docs, tinyOptions))
+	found := must(m.Extract(t.Context(), "we ate fish with cream", salient.KeyphraseOptions{})).Phrases
+	if len(found) != 2 || math.Abs(found[0].Score-0.4) > 0.1 || found[1].Score < 0.8 {
+		t.Errorf("got %+v, want scores near 0.4 and 1", found)
+	}
+}
+
+func TestTheBuiltInFilesAreSound(t *testing.T) {
+	for name, limit := range map[string]int64{salient.Small: 35e6, salient.Best: 15e6} {
+		path := "models/" + name + ".safetensors"
+		info, size := must(salient.Inspect(path)), must(os.Stat(path)).Size() // a path's checksum is verified
+		if size >= limit || len(info.Jobs) != 2 || info.Checksum != must(salient.Inspect(name)).Checksum {
+			t.Errorf("%s has %d bytes, may have %d, and is %+v", path, size, limit, info)
+		}
 	}
 }

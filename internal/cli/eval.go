@@ -44,7 +44,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 	flags.SortFlags = false
 	flags.StringVar(&e.gold, "gold", "", "the `PATH` of the labelled file or folder")
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
-	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small or a path")
+	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
 	flags.StringVar((*string)(&e.task.Keyphrases.Given), "given", "", "`WHAT` the model gets of the gold keyphrases: spans or phrases")
 	flags.StringVar(&e.to, "to", "text", "the report's `FORMAT`: text or json")
 	flags.Uint64Var(&e.seed, "seed", 1, "the seed `N` of the bootstrap intervals")

@@ -11,7 +11,7 @@ import (
 
 // loadModel loads a model by name or path, and makes sure that it does the job.
 func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salient.Model, error) {
-	model, err := salient.Load(ctx, name)
+	model, err := a.fetchModel(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -19,6 +19,20 @@ func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salien
 		return nil, fmt.Errorf("the model %s was trained for %s, not for %s; give --model another, or leave it out for the built-in one", name, jobs[0], job)
 	}
 	return model, nil
+}
+
+// fetchModel loads a model, and shows the progress of any download that it needs.
+func (a *app) fetchModel(ctx context.Context, name string) (*salient.Model, error) {
+	if err := salient.Download(ctx, name, a.modelProgress()); err != nil {
+		return nil, err
+	}
+	return salient.Load(ctx, name)
+}
+
+// modelProgress shows the library's downloads.
+func (a *app) modelProgress() func(salient.Progress) {
+	show := a.downloadProgress()
+	return func(p salient.Progress) { show(p.Download, int64(p.Done*float64(p.Size)), p.Size) }
 }
 
 // jobArgument reads a command's one argument, which names a job.

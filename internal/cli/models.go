@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -10,51 +14,61 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/lang/encoder"
+	"github.com/salient/salient/text"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
-	list := func(cmd *cobra.Command, _ []string) error { return a.listModels(cmd.Context()) }
+	list := func(*cobra.Command, []string) error { return a.listModels() }
 	cmd := &cobra.Command{
 		Use:   "models",
 		Short: "List the models on this machine, and download encoders",
-		Long: `List the built-in model, and the pretrained encoders that training can start from.
+		Long: `List the built-in models, and the pretrained encoders on this machine. The model
+best needs one, and training can start from any.
 
 Encoders come from the Hugging Face hub, and are kept in the cache that its
 Python libraries use. HF_HUB_CACHE, HF_HOME, HF_ENDPOINT, HF_TOKEN and
 HF_HUB_OFFLINE mean what they mean there.`,
 		Example: `  salient models
+  salient models pull best
   salient models pull sentence-transformers/all-MiniLM-L6-v2`,
 		Args: cobra.NoArgs,
 		RunE: list,
 	}
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the built-in model and the downloaded encoders", Args: cobra.NoArgs, RunE: list},
+		&cobra.Command{Use: "list", Short: "List the built-in models and the downloaded encoders", Args: cobra.NoArgs, RunE: list},
 		a.pullModelsCommand(),
 	)
 	return cmd
 }
 
-func (a *app) listModels(ctx context.Context) error {
-	small, err := salient.Load(ctx, salient.Small)
-	if err != nil {
-		return err
-	}
+func (a *app) listModels() error {
 	client := a.hub()
 	snapshots, err := client.Snapshots()
 	if err != nil {
 		return err
 	}
 	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "MODEL\tJOBS\tRECIPE\tWHERE")
-	info := small.Info()
-	jobs := string(info.Jobs[0])
-	for _, job := range info.Jobs[1:] {
-		jobs += ", " + string(job)
+	fmt.Fprintln(w, "MODEL\tJOBS\tNEEDS")
+	for _, name := range []string{salient.Small, salient.Best} {
+		info, err := salient.Inspect(name)
+		if err != nil {
+			return err
+		}
+		var needs []string
+		for _, e := range info.Encoders {
+			id, commit, _ := strings.Cut(e, "@")
+			state := "to download"
+			if slices.ContainsFunc(snapshots, func(s hub.Snapshot) bool { return s.Commit == commit }) {
+				state = "ready"
+			}
+			needs = append(needs, fmt.Sprintf("%s (%s)", id, state))
+		}
+		fmt.Fprintf(w, "%s\t%s, %s\t%s\n", name, text.Emphasis, text.Keyphrases, cmp.Or(strings.Join(needs, ", "), "nothing"))
 	}
-	fmt.Fprintf(w, "%s\t%s\t%s\tbuilt in\n\n", info.Name, jobs, info.Recipe)
+	fmt.Fprintln(w)
 
 	if len(snapshots) == 0 {
-		fmt.Fprintf(w, "No encoders in %s. Only training needs one; 'salient models pull NAME' gets it.\n", client.Cache)
+		fmt.Fprintf(w, "No encoders in %s. 'salient models pull NAME' gets one.\n", client.Cache)
 		return w.Flush()
 	}
 	fmt.Fprintln(w, "ENCODER\tCOMMIT\tSIZE")
@@ -72,12 +86,13 @@ func (a *app) pullModelsCommand() *cobra.Command {
 		Short: "Download encoders, and print their folders",
 		Long: `Download encoders from the Hugging Face hub, and print the folder of each.
 
-NAME is org/model, or org/model@revision for a branch, tag or commit.
+NAME is org/model, or org/model@revision for a branch, tag or commit. It may
+also be best, or a model file, for the encoder that the model needs.
 A download that was interrupted goes on where it stopped.`,
-		Example: "  salient models pull google-bert/bert-base-cased",
+		Example: "  salient models pull best\n  salient models pull google-bert/bert-base-cased",
 		Args: func(_ *cobra.Command, names []string) error {
 			if len(names) == 0 {
-				return usagef("name an encoder, such as sentence-transformers/all-MiniLM-L6-v2")
+				return usagef("name an encoder or a model, such as best or sentence-transformers/all-MiniLM-L6-v2")
 			}
 			return nil
 		},
@@ -86,15 +101,7 @@ A download that was interrupted goes on where it stopped.`,
 			client := a.hub()
 			client.Refresh = update
 			for _, name := range names {
-				if name == salient.Small {
-					a.note(name + " is built in, and needs no download")
-					continue
-				}
-				dir, err := client.Encoder(cmd.Context(), name)
-				if err != nil {
-					return err
-				}
-				if _, err := fmt.Fprintln(a.stdout, dir); err != nil {
+				if err := a.pull(cmd.Context(), client, name); err != nil {
 					return err
 				}
 			}
@@ -103,6 +110,29 @@ A download that was interrupted goes on where it stopped.`,
 	}
 	cmd.Flags().BoolVar(&update, "update", false, "look for a newer commit, and replace damaged files")
 	return cmd
+}
+
+func (a *app) pull(ctx context.Context, client *hub.Client, name string) error {
+	encoders := []string{name}
+	if file, err := os.Stat(name); name == salient.Small || name == salient.Best || err == nil && !file.IsDir() {
+		info, err := salient.Inspect(name)
+		if err != nil {
+			return err
+		}
+		if encoders = info.Encoders; len(encoders) == 0 {
+			a.note(name + " has its encoder built in, and needs no download")
+		}
+	}
+	for _, name := range encoders {
+		dir, err := client.Encoder(ctx, name)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(a.stdout, dir); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // hub returns a client with the user's settings that shows its progress.

@@ -131,7 +131,7 @@ func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
 	var models []server.Model
 	var jobs []text.Job
 	load := func(name, source string) error {
-		model, err := salient.Load(ctx, source)
+		model, err := s.fetchModel(ctx, source)
 		if err == nil {
 			models, jobs = append(models, server.Model{Name: name, Engine: model}), append(jobs, model.Info().Jobs...)
 		}

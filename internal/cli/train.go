@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -21,11 +22,12 @@ import (
 // training is one run of the train command.
 type training struct {
 	*app
-	job                      text.Job
-	data, validation, output string
-	holdout                  float64
-	input                    inputFlags
-	opts                     salient.TrainOptions
+	job                text.Job
+	data               []string
+	validation, output string
+	holdout            float64
+	input              inputFlags
+	opts               salient.TrainOptions
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -43,16 +45,17 @@ The run keeps a checkpoint beside the model. If it is stopped or killed, the
 same command goes on from there.`,
 		Example: `  salient train emphasis --data slogans.txt -o slogans.model
   salient train keyphrases --data annotated/ -o mine.model
-  salient train keyphrases --data export.jsonl --encoder FacebookAI/roberta-base -o large.model`,
+  salient train keyphrases --data export.jsonl --encoder best -o careful.model
+  salient train keyphrases --data export.jsonl --recipe adapters --encoder FacebookAI/roberta-base -o base.model`,
 		ValidArgs: []string{string(text.Emphasis), string(text.Keyphrases)},
 		RunE:      func(cmd *cobra.Command, args []string) error { return t.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&t.data, "data", "", "the `PATH` of the labels, or of the corpora (default: the job's corpus from 'salient data')")
+	flags.StringArrayVar(&t.data, "data", nil, "the `PATH` of the labels, or of the corpora; may be repeated (default: the job's corpus from 'salient data')")
 	flags.StringVarP(&t.output, "output", "o", "", "the `MODEL` file to write")
-	flags.StringVar(&t.opts.Recipe, "recipe", "finetune", "the `RECIPE`, or kind of model")
-	flags.StringVar(&t.opts.Encoder, "encoder", salient.Small, "the `ENCODER` to start from: a model, a folder or a name on the Hugging Face hub")
+	flags.StringVar(&t.opts.Recipe, "recipe", "", "the `RECIPE`: finetune or adapters (default: that of the model to start from, or finetune)")
+	flags.StringVar(&t.opts.Encoder, "encoder", "", "the `ENCODER` to start from: a model, a folder or a name on the Hugging Face hub (default: small, or best for adapters)")
 	flags.StringVar(&t.validation, "validation", "", "the `PATH` of labels to score on, instead of holding some out")
 	flags.Float64Var(&t.holdout, "holdout", 0.1, "the share `P` of the texts to hold out; 0 learns from all")
 	flags.Var(countFlag{&t.opts.Epochs}, "epochs", "passes over the data (default: by its size)")
@@ -78,7 +81,7 @@ func (t *training) check(args []string) (err error) {
 		if out.IsDir() {
 			return usagef("-o names the folder %s; name a file", t.output)
 		}
-		for _, path := range []string{t.data, t.validation} {
+		for _, path := range append([]string{t.validation}, t.data...) {
 			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
 				return usagef("-o names %s, which holds the labels; name another file", t.output)
 			}
@@ -117,14 +120,20 @@ func (t *training) run(ctx context.Context, args []string) error {
 }
 
 // load returns the documents to learn from, and sets those to validate on.
-func (t *training) load(ctx context.Context) ([]text.Document, error) {
-	path, err := corpus.TrainingSplit(t.job, t.data)
-	if err != nil {
-		return nil, err
+func (t *training) load(ctx context.Context) (docs []text.Document, err error) {
+	if len(t.data) == 0 {
+		t.data = []string{""}
 	}
-	docs, err := t.loadLabelled(ctx, path, t.job, &t.input)
-	if err != nil {
-		return nil, err
+	for _, data := range t.data {
+		path, err := corpus.TrainingSplit(t.job, data)
+		if err != nil {
+			return nil, err
+		}
+		more, err := t.loadLabelled(ctx, path, t.job, &t.input)
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, more...)
 	}
 	if t.validation == "" {
 		docs, t.opts.Validation = study.HoldOut(docs, t.holdout, t.opts.Seed)
@@ -135,21 +144,20 @@ func (t *training) load(ctx context.Context) ([]text.Document, error) {
 }
 
 func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Model, error) {
-	var download string
-	bar := t.progress("training", unitShare)
-	defer bar.Done()
+	download, bar := t.modelProgress(), sync.OnceValue(func() *progress { return t.progress("training", unitShare) })
+	defer func() { bar().Done() }()
 	t.opts.Warn = t.warn
 	t.opts.Progress = func(p salient.Progress) {
-		if p.Download != download {
-			download, bar = p.Download, t.progress("training", unitShare)
-			if download != "" {
-				bar = t.progress(download, unitShare)
-			}
+		if p.Download != "" {
+			download(p)
+			return
 		}
-		if download == "" {
-			bar.Note(fmt.Sprintf("epoch %d, loss %.3f", p.Epoch, p.Loss))
+		note := fmt.Sprintf("epoch %d, loss %.3f", p.Epoch, p.Loss)
+		if p.Score > 0 {
+			note += fmt.Sprintf(", best held-out score %.3f", p.Score)
 		}
-		bar.Set(int64(p.Done*1e6), 1e6)
+		bar().Note(note)
+		bar().Set(int64(p.Done*1e6), 1e6)
 	}
 	if _, err := os.Stat(t.opts.Checkpoint); err == nil {
 		t.say("Resuming from " + t.opts.Checkpoint + ".")

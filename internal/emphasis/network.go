@@ -20,43 +20,38 @@ type Scorer interface {
 // network is a fine-tuned encoder with one logit for each piece. A word's logit is the mean of its pieces'.
 type network struct {
 	encoder *encoder.Encoder
+	shapes  *nn.Tensor // [encoder.Shapes, width]
 	logit   *nn.Linear
 }
 
-type settings struct {
-	Encoder encoder.Config `json:"encoder"`
-}
+type settings struct{ model.Body }
 
 // cut keeps windows about as long as the posters and quotations that emphasis is learnt from.
 var cut = encoder.Cut{Limit: 64, Aim: 14, RunOn: 64}
 
-// slowing is how much slower each layer learns than the one above it.
-const slowing = 0.85
-
 // LoadNetwork opens what TrainNetwork made.
-func LoadNetwork(part model.Part) (Scorer, error) { return loadNetwork(part, nn.Int8) }
-
-func loadNetwork(part model.Part, use nn.Use) (*network, error) {
+func LoadNetwork(part model.Part, use nn.Use) (Scorer, error) {
 	var s settings
 	if err := json.Unmarshal(part.Settings, &s); err != nil {
 		return nil, err
 	}
-	return newNetwork(&nn.Weights{Use: use, From: part.Tensors}, s)
+	return newNetwork(&nn.Weights{Use: use, From: part.Tensors}, s, part.Pretrained)
 }
 
-func newNetwork(w *nn.Weights, s settings) (*network, error) {
-	e, err := encoder.New(w, s.Encoder, slowing)
+func newNetwork(w *nn.Weights, s settings, pretrained *model.Pretrained) (*network, error) {
+	e, err := s.Build(w, pretrained)
 	if err != nil {
 		return nil, err
 	}
 	w.Pace = 5
-	n := &network{encoder: e, logit: w.Linear("emphasis.logit", 1, e.Width)}
+	n := &network{encoder: e, shapes: w.Embedding("shapes", encoder.Shapes, e.Width), logit: w.Linear("emphasis.logit", 1, e.Width)}
 	return n, w.Err
 }
 
 // logits returns one for each row of the batch.
 func (n *network) logits(g *nn.Graph, b encoder.Batch) *nn.Tensor {
-	return g.Linear(n.logit, g.Dropout(n.encoder.Encode(g, b.IDs, b.Texts, nil), n.encoder.Dropout))
+	states := n.encoder.Encode(g, b.IDs, b.Texts, g.Pick(n.shapes, b.Shapes()))
+	return g.Linear(n.logit, g.Dropout(states, n.encoder.Dropout))
 }
 
 func (n *network) Score(ctx context.Context, docs []text.Document) error {

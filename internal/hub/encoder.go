@@ -11,7 +11,8 @@ import (
 	"strings"
 )
 
-var encoderFiles = []string{"config.json", "tokenizer.json", "model.safetensors"}
+// EncoderFiles are the files that make an encoder.
+var EncoderFiles = []string{"config.json", "tokenizer.json", "model.safetensors"}
 
 // Encoder returns a folder with config.json, tokenizer.json and model.safetensors. An existing folder is used as it
 // is, and anything else is a name for Fetch.
@@ -20,13 +21,13 @@ func (c *Client) Encoder(ctx context.Context, nameOrFolder string) (dir string, 
 	_, _, isName := splitName(nameOrFolder)
 	switch {
 	case err != nil && isName:
-		return c.fetch(ctx, nameOrFolder, encoderFiles, c.Supported)
+		return c.fetch(ctx, nameOrFolder, EncoderFiles, c.Supported)
 	case err != nil:
 		return "", fmt.Errorf("%q is neither a folder nor a model's name on the hub, which looks like org/model", nameOrFolder)
 	case !info.IsDir():
-		return "", fmt.Errorf("%s is a file; an encoder is a folder with %s", nameOrFolder, strings.Join(encoderFiles, ", "))
+		return "", fmt.Errorf("%s is a file; an encoder is a folder with %s", nameOrFolder, strings.Join(EncoderFiles, ", "))
 	}
-	if missing := absent(nameOrFolder, encoderFiles); len(missing) > 0 {
+	if missing := absent(nameOrFolder, EncoderFiles); len(missing) > 0 {
 		return "", fmt.Errorf("the folder %s lacks %s; Python's save_pretrained, of the model and of its tokenizer, writes what an encoder needs",
 			nameOrFolder, strings.Join(missing, ", "))
 	}
@@ -65,13 +66,13 @@ func (r repo) snapshots() []Snapshot {
 	commits, _ := os.ReadDir(r.snapshot("")) // a failed first download leaves none
 	for _, commit := range commits {
 		s := Snapshot{Name: r.id, Commit: commit.Name(), Dir: r.snapshot(commit.Name())}
-		if !isCommit(s.Commit) || len(absent(s.Dir, encoderFiles)) > 0 {
+		if !isCommit(s.Commit) || len(absent(s.Dir, EncoderFiles)) > 0 {
 			continue
 		}
 		if s.Commit != current {
 			s.Name += "@" + s.Commit
 		}
-		for _, file := range encoderFiles {
+		for _, file := range EncoderFiles {
 			if info, err := os.Stat(filepath.Join(s.Dir, file)); err == nil {
 				s.Size += info.Size()
 			}

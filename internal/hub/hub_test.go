@@ -317,7 +317,7 @@ func TestHeadersCannotNameAPath(t *testing.T) {
 func TestLocalFolder(t *testing.T) {
 	h, _, c := setUp(t)
 	dir := t.TempDir()
-	for _, file := range encoderFiles {
+	for _, file := range EncoderFiles {
 		expectError(t, c, dir, "lacks "+file)
 		check(t, os.WriteFile(filepath.Join(dir, file), []byte(modelFiles[file]), 0o666))
 	}

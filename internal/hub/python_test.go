@@ -48,7 +48,7 @@ print(cache.warnings, [(r.repo_id, r.size_on_disk, list(r.refs)) for r in cache.
 
 func TestWeReadPythonsCache(t *testing.T) {
 	h, _, c := setUp(t)
-	check(t, python(t, c, `for file in sys.argv[1:]: hf.hf_hub_download("org/tiny", file)`, encoderFiles...).Run())
+	check(t, python(t, c, `for file in sys.argv[1:]: hf.hf_hub_download("org/tiny", file)`, EncoderFiles...).Run())
 	h.Requests()
 	expect(t, c, model, modelFiles)
 	if n := len(h.Requests()); n > 0 {

@@ -76,7 +76,7 @@ func (s *states) find(w encoder.Window, offset int, threshold float64) []placed 
 	spans := candidates(w)
 	var mentions []placed
 	for i, logit := range s.foundLogits(shifted(spans, offset)).Data {
-		if p := nn.Sigmoid(logit); p >= threshold {
+		if p := s.Calibration.Probability(logit); p >= threshold {
 			mentions = append(mentions, placed{tokens: spans[i], score: p})
 		}
 	}

@@ -3,7 +3,6 @@ package keyphrase
 import (
 	"encoding/json"
 	"errors"
-	"unicode"
 
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/nn"
@@ -18,7 +17,7 @@ type network struct {
 	settings
 	labels  model.Labels
 	encoder *encoder.Encoder
-	shapes  *nn.Tensor // [shapes, width], added to the embeddings
+	shapes  *nn.Tensor // [encoder.Shapes, width]
 
 	first, last, inside *nn.Linear
 	lengths             *nn.Tensor // [maxTokens, spanWidth]
@@ -30,7 +29,9 @@ type network struct {
 }
 
 type settings struct {
-	Encoder encoder.Config `json:"encoder"`
+	model.Body
+	// Calibration gives the probability that a span is a phrase.
+	Calibration nn.Calibration `json:"calibration,omitzero"`
 	// LinkThreshold is the least probability of a relation.
 	LinkThreshold float64 `json:"link_threshold"`
 	// SameType says that related phrases have one type, as they nearly all did in training.
@@ -40,28 +41,25 @@ type settings struct {
 const (
 	spanWidth = 128
 	pairWidth = 64
-	slowing   = 0.85 // how much slower each layer learns than the one above it
 )
 
 // cut takes most abstracts in one window. Text without full stops is read in runs no longer than real sentences.
 var cut = encoder.Cut{Limit: 256, Aim: 200, RunOn: 96}
 
 // LoadNetwork opens what TrainNetwork made.
-func LoadNetwork(part model.Part) (Extractor, error) { return loadNetwork(part, nn.Int8) }
-
-func loadNetwork(part model.Part, use nn.Use) (*network, error) {
+func LoadNetwork(part model.Part, use nn.Use) (Extractor, error) {
 	var s settings
 	if err := json.Unmarshal(part.Settings, &s); err != nil {
 		return nil, err
 	}
-	return newNetwork(&nn.Weights{Use: use, From: part.Tensors}, s, part.Labels)
+	return newNetwork(&nn.Weights{Use: use, From: part.Tensors}, s, part.Labels, part.Pretrained)
 }
 
-func newNetwork(w *nn.Weights, s settings, labels model.Labels) (*network, error) {
+func newNetwork(w *nn.Weights, s settings, labels model.Labels, pretrained *model.Pretrained) (*network, error) {
 	if len(labels.Phrases) == 0 {
 		return nil, errors.New("the model has no types of phrase")
 	}
-	e, err := encoder.New(w, s.Encoder, slowing)
+	e, err := s.Build(w, pretrained)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +67,7 @@ func newNetwork(w *nn.Weights, s settings, labels model.Labels) (*network, error
 	w.Pace = 5
 	n := &network{
 		settings: s, labels: labels, encoder: e,
-		shapes: w.Embedding("shapes", shapes, e.Width),
+		shapes: w.Embedding("shapes", encoder.Shapes, e.Width),
 
 		first:   w.Linear("span.first", spanWidth, e.Width),
 		last:    w.Linear("span.last", spanWidth, e.Width),
@@ -110,19 +108,13 @@ type states struct {
 func (n *network) encode(g *nn.Graph, b encoder.Batch) *states {
 	s := &states{network: n, g: g}
 	var tokenRows []nn.Range
-	shapeRows := make([]nn.Range, len(b.IDs)) // the special pieces have no shape
 	for i, w := range b.Windows {
 		s.offsets = append(s.offsets, len(tokenRows)-w.Seen.Lo)
 		for _, token := range w.Tokens[w.Seen.Lo:w.Seen.Hi] {
-			rows, shape := b.Rows(i, token.Pieces), shapeOf(token)
-			tokenRows = append(tokenRows, rows)
-			for row := rows.Lo; row < rows.Hi; row++ {
-				shapeRows[row] = nn.At(shape)
-				shape = shape/places*places + continuing
-			}
+			tokenRows = append(tokenRows, b.Rows(i, token.Pieces))
 		}
 	}
-	pieces := n.encoder.Encode(g, b.IDs, b.Texts, g.Pick(n.shapes, shapeRows))
+	pieces := n.encoder.Encode(g, b.IDs, b.Texts, g.Pick(n.shapes, b.Shapes()))
 	s.tokens = g.Dropout(g.Pick(pieces, tokenRows), 2*n.encoder.Dropout)
 	s.firsts, s.lasts, s.insides = g.Linear(n.first, s.tokens), g.Linear(n.last, s.tokens), g.Linear(n.inside, s.tokens)
 	return s
@@ -161,42 +153,4 @@ func (s *states) linkLogits(pairs []pair) *nn.Tensor {
 		g.Linear(s.cues, cues),
 	)), s.encoder.Dropout)
 	return g.Add(g.Linear(s.link, state), g.Linear(s.cueLink, cues))
-}
-
-// A piece's shape is its token's case, which an uncased encoder cannot see, and its place, which WordPiece hides.
-const (
-	afterSpace = iota
-	attached
-	continuing
-	places
-
-	shapes = 6 * places
-)
-
-// shapeOf returns the shape of the token's first piece.
-func shapeOf(token encoder.Token) int {
-	var upper, laterUpper, lower, digit bool
-	for i, r := range token.Form {
-		upper = upper || unicode.IsUpper(r)
-		laterUpper = laterUpper || i > 0 && unicode.IsUpper(r)
-		lower = lower || unicode.IsLower(r)
-		digit = digit || unicode.IsDigit(r)
-	}
-	kind := 0 // oxide, or punctuation
-	switch {
-	case digit && (upper || lower): // TiO2
-		kind = 1
-	case digit:
-		kind = 2
-	case upper && !lower: // ALD
-		kind = 3
-	case laterUpper: // CNTs
-		kind = 4
-	case upper:
-		kind = 5
-	}
-	if token.Spaced {
-		return kind*places + afterSpace
-	}
-	return kind*places + attached
 }

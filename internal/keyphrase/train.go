@@ -1,8 +1,8 @@
 package keyphrase
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,7 +18,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// TrainNetwork fine-tunes an encoder on the documents' Phrases and Relations, whose types become the model's labels.
+// TrainNetwork trains an encoder on the documents' Phrases and Relations, whose types become the model's labels.
+// A phrase's Score, if it has one, is learnt as its probability, so that one model can teach another.
 func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 	const batchRows = 400
 	labels, sameType := survey(t.Docs)
@@ -29,13 +30,13 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 	w := t.Weights()
 	w.From = maps.Clone(w.From)
 	maps.DeleteFunc(w.From, func(name string, _ tensors.Array) bool {
-		return strings.HasPrefix(name, typeHead) && !slices.Equal(labels.Phrases, t.BaseLabels.Phrases) ||
-			strings.HasPrefix(name, linkHead) && !slices.Equal(labels.Relations, t.BaseLabels.Relations)
+		return strings.HasPrefix(name, typeHead) && !slices.Equal(labels.Phrases, t.Base.Labels.Phrases) ||
+			strings.HasPrefix(name, linkHead) && !slices.Equal(labels.Relations, t.Base.Labels.Relations)
 	})
 	if _, ok := w.From[foundHead+".bias"]; !ok { // about one candidate in fifty is a phrase
 		w.From[foundHead+".bias"] = tensors.Of([]float32{-4}, 1)
 	}
-	n, err := newNetwork(w, settings{Encoder: t.Base.Config, LinkThreshold: 0.3, SameType: sameType}, labels)
+	n, err := newNetwork(w, settings{Body: t.Base.Body, LinkThreshold: 0.3, SameType: sameType}, labels, t.Base.Pretrained)
 	if err != nil {
 		return model.Part{}, err
 	}
@@ -46,7 +47,14 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 	}
 	examples := n.examples(t, readings)
 
-	err = train.Run(ctx, w.Params, t.PlanOr(8, 2e-4, windows, batchRows), func(random *rand.Rand) []train.Batch {
+	plan := t.PlanOr(8, 3e-4, windows, batchRows)
+	if len(t.Validation) > 0 {
+		plan.Judge = func() (f1 float64, err error) {
+			_, f1, err = n.bestThreshold(ctx, t.Validation)
+			return f1, err
+		}
+	}
+	err = train.Run(ctx, w.Params, plan, func(random *rand.Rand) []train.Batch {
 		// Each epoch cuts the documents anew, so that the model meets lone sentences as well as paragraphs.
 		var windows []encoder.Window
 		for i, r := range readings {
@@ -58,13 +66,12 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 		})
 	})
 	if err == nil && len(t.Validation) > 0 {
-		err = n.tuneThreshold(ctx, t.Validation)
+		err = n.tune(ctx, t.Validation)
 	}
 	if err != nil {
 		return model.Part{}, err
 	}
-	encoded, err := json.Marshal(n.settings)
-	return model.Part{Labels: n.labels, Settings: encoded, Tensors: w.Store()}, err
+	return t.Part(w, n.settings, n.labels)
 }
 
 // survey lists the types in use, and reports whether related phrases nearly always share theirs.
@@ -89,6 +96,7 @@ func survey(docs []text.Document) (labels model.Labels, sameType bool) {
 // example is a document's labels on its tokens. Its mentions' indexes are classes of phrase.
 type example struct {
 	mentions []placed
+	likely   []placed            // those that are not too doubtful to learn types and links on
 	links    map[[2]nn.Range]int // from the earlier and the later phrase to their link class
 }
 
@@ -105,9 +113,10 @@ func (n *network) examples(t model.Training, readings []*encoder.Reading) []exam
 			if r.SpanOf(m.tokens) != p.Span {
 				snapped++
 			}
-			e.mentions[j].index = slices.Index(n.labels.Phrases, p.Type)
+			e.mentions[j].index, e.mentions[j].score = slices.Index(n.labels.Phrases, p.Type), cmp.Or(p.Score, 1)
 		}
 		e.mentions = slices.CompactFunc(e.mentions, func(a, b placed) bool { return a.tokens == b.tokens })
+		e.likely = slices.DeleteFunc(slices.Clone(e.mentions), func(m placed) bool { return m.score < 0.15 })
 		for _, relation := range doc.Relations {
 			from, to := snap(r, doc.Phrases[relation.From].Span), snap(r, doc.Phrases[relation.To].Span)
 			e.links[[2]nn.Range{from, to}] = linkClass(n.labels.Relations, relation.Type, true)
@@ -129,11 +138,11 @@ func (s *states) addLosses(b encoder.Batch, examples []example, weight float32) 
 	var types, links []int
 	for i, w := range b.Windows {
 		e, offset := examples[w.Doc], s.offsets[i]
-		seen, core := startingIn(e.mentions, w.Seen), startingIn(e.mentions, w.Core)
+		all, seen, core := startingIn(e.mentions, w.Core), startingIn(e.likely, w.Seen), startingIn(e.likely, w.Core)
 		for _, span := range candidates(w) {
 			spans, found = append(spans, span.Shift(offset)), append(found, 0)
-			if _, ok := slices.BinarySearchFunc(core, placed{tokens: span}, byPosition); ok {
-				found[len(found)-1] = 1
+			if at, ok := slices.BinarySearchFunc(all, placed{tokens: span}, byPosition); ok {
+				found[len(found)-1] = float32(all[at].score)
 			}
 		}
 		phrases = append(phrases, rowsOf(w, core, offset)...)
@@ -147,29 +156,4 @@ func (s *states) addLosses(b encoder.Batch, examples []example, weight float32) 
 	s.g.SigmoidLoss(s.foundLogits(spans), found, weight)
 	s.g.SoftmaxLoss(s.typeLogits(phrases), types, weight)
 	s.g.SoftmaxLoss(s.linkLogits(pairs), links, weight)
-}
-
-// tuneThreshold picks the threshold with the best F1 on spans. Since choose takes the best spans first, the phrases
-// at any threshold are among those at the lowest, and one pass serves for all.
-func (n *network) tuneThreshold(ctx context.Context, gold []text.Document) error {
-	const step = 0.05
-	docs := slices.Clone(gold)
-	if err := n.Extract(ctx, docs, Request{Threshold: step}); err != nil {
-		return err
-	}
-	best := 0.0
-	for threshold := 1; threshold <= 12; threshold++ {
-		for i := range docs {
-			docs[i].Relations = nil
-			docs[i].Phrases = slices.DeleteFunc(docs[i].Phrases, func(p text.Phrase) bool { return p.Score < float64(threshold)*step })
-		}
-		e, err := Evaluate(gold, docs)
-		if err != nil {
-			return err
-		}
-		if f1 := e.Identify().F1(); f1 > best {
-			best, n.labels.Threshold = f1, float64(threshold)/20
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -56,6 +57,10 @@ func (f File) flatten() (tensors.Set, map[string]string) {
 		metadata[string(job)+".recipe"] = part.Recipe
 		metadata[string(job)+".labels"] = string(labels)
 		metadata[string(job)+".settings"] = string(part.Settings)
+		if part.Pretrained != nil {
+			pretrained, _ := json.Marshal(part.Pretrained)
+			metadata[string(job)+".pretrained"] = string(pretrained)
+		}
 		for name, array := range part.Tensors {
 			owner := string(job)
 			if f.allHave(name, array) {
@@ -119,8 +124,9 @@ func unflatten(set tensors.Set, metadata map[string]string) (File, error) {
 	f := File{Parts: map[text.Job]Part{}, Checksum: metadata["checksum"]}
 	for job := range strings.SplitSeq(metadata["jobs"], ",") {
 		part := Part{Recipe: metadata[job+".recipe"], Settings: json.RawMessage(metadata[job+".settings"]), Tensors: tensors.Set{}}
-		if json.Unmarshal([]byte(metadata[job+".labels"]), &part.Labels) != nil {
-			return File{}, errors.New("it is damaged (its labels are unreadable); copy or train it again")
+		if json.Unmarshal([]byte(metadata[job+".labels"]), &part.Labels) != nil ||
+			json.Unmarshal([]byte(cmp.Or(metadata[job+".pretrained"], "null")), &part.Pretrained) != nil {
+			return File{}, errors.New("it is damaged (its metadata is unreadable); copy or train it again")
 		}
 		for name, array := range set {
 			if owner, rest, _ := strings.Cut(name, "/"); owner == job || owner == shared {

@@ -3,16 +3,12 @@
 package model
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/tensors"
-	"github.com/salient/salient/internal/ml/train"
-	"github.com/salient/salient/text"
 )
 
 // Part is what a recipe stored for one job.
@@ -20,8 +16,10 @@ type Part struct {
 	Recipe  string
 	Labels  Labels
 	Tensors tensors.Set
-	// Settings is a JSON object that belongs to the recipe. A recipe with an encoder keeps its shape under "encoder".
+	// Settings is a JSON object that belongs to the recipe. A recipe with an encoder embeds a Body in it.
 	Settings json.RawMessage
+	// Pretrained, if set, is an encoder that the part needs and does not hold.
+	Pretrained *Pretrained
 }
 
 // Labels are what a keyphrase model can say.
@@ -32,45 +30,28 @@ type Labels struct {
 	Threshold float64 `json:"threshold,omitempty"`
 }
 
-// Training is what a recipe is given to make a Part.
-type Training struct {
-	Docs []text.Document
-	// Validation is for what must be chosen on documents that were not learnt. It may be empty.
-	Validation []text.Document
-	// Base is the encoder to start from. If it was trained for the same job, it has that model's other tensors too.
-	Base       encoder.Source
-	BaseLabels Labels
-	// Plan's zero Epochs and Rate are for the recipe to fill.
-	Plan train.Plan
-	Warn func(message string)
+// Body is how a network comes by its encoder: whole from its own tensors, or as adapters on a pretrained one.
+type Body struct {
+	Encoder  encoder.Config    `json:"encoder"`
+	Adapters *encoder.Adapters `json:"adapters,omitempty"`
 }
 
-// Weights returns the base's weights, ready for training.
-func (t Training) Weights() *nn.Weights {
-	return &nn.Weights{Use: nn.Training, From: t.Base.Tensors, Fresh: rand.New(rand.NewPCG(t.Plan.Seed, 0))}
+// Build makes the encoder. pretrained is the part's, and must be open if there are adapters.
+func (b Body) Build(w *nn.Weights, pretrained *Pretrained) (*encoder.Encoder, error) {
+	switch {
+	case b.Adapters == nil:
+		return encoder.New(w, b.Encoder)
+	case pretrained == nil || pretrained.Encoder.Config != b.Encoder:
+		return nil, fmt.Errorf("its adapters need a pretrained encoder of the shape %+v", b.Encoder)
+	}
+	return pretrained.Encoder.Adapt(w, *b.Adapters)
 }
 
-// PlanOr returns the plan with a recipe's defaults filled in. The rate is for an encoder 384 wide, and falls with
-// the square of the width. A small data set gets more epochs, since learning takes steps and not passes.
-func (t Training) PlanOr(epochs int, rate float64, windows []encoder.Window, batchRows int) train.Plan {
-	const leastSteps, mostEpochs = 150, 30
-	rows := 1
-	for _, w := range windows {
-		rows += w.Pieces().Len() + 2
+// Base returns the part as the start of another model.
+func (p Part) Base() (Base, error) {
+	base := Base{Tensors: p.Tensors, Labels: p.Labels, Pretrained: p.Pretrained}
+	if json.Unmarshal(p.Settings, &base.Body) != nil || base.Encoder.Layers == 0 {
+		return Base{}, fmt.Errorf("a model of the recipe %s has no encoder", p.Recipe)
 	}
-	plan, narrowness := t.Plan, min(1, 384/float64(t.Base.Config.Width))
-	plan.Epochs = cmp.Or(plan.Epochs, max(epochs, min(mostEpochs, leastSteps*batchRows/rows)))
-	plan.Rate = cmp.Or(plan.Rate, rate*narrowness*narrowness)
-	return plan
-}
-
-// Encoder returns the part's encoder, for another model to start from.
-func (p Part) Encoder() (encoder.Source, error) {
-	var settings struct {
-		Encoder *encoder.Config `json:"encoder"`
-	}
-	if json.Unmarshal(p.Settings, &settings) != nil || settings.Encoder == nil {
-		return encoder.Source{}, fmt.Errorf("a model of the recipe %s has no encoder", p.Recipe)
-	}
-	return encoder.Source{Config: *settings.Encoder, Tensors: p.Tensors}, nil
+	return base, nil
 }

@@ -32,7 +32,7 @@ func must[T any](v T, err error) T {
 func load(dir string, use nn.Use) (*Encoder, *nn.Weights) {
 	source := must(Import(dir))
 	w := &nn.Weights{Use: use, From: source.Tensors}
-	return must(New(w, source.Config, 1)), w
+	return must(New(w, source.Config)), w
 }
 
 // reference is what transformers gave for the reference texts, stacked.
@@ -76,7 +76,7 @@ func checkStates(t *testing.T, dir string, want reference, leastCosine float64) 
 		worst = max(worst, math.Abs(float64(v-want.states[i])))
 	}
 
-	e, _ = load(dir, nn.Int8)
+	e = must(Open(dir, nn.Int8))
 	got, cosine := e.Encode(nn.NewGraph(2), want.ids, want.texts, nil), 0.0
 	for i := range got.Rows {
 		x, y := got.Row(i), want.states[i*got.Cols:][:got.Cols]
@@ -112,6 +112,43 @@ func TestPretrainedStatesMatchTransformers(t *testing.T) {
 	}
 }
 
+func TestInferenceAllocatesNothing(t *testing.T) {
+	want := readReference("testdata/bert")
+	w := &nn.Weights{Fresh: rand.New(rand.NewPCG(1, 2))}
+	e := must(must(Open("testdata/bert", nn.Int8)).Adapt(w, Adapters{Rank: 16, Layers: 1}))
+	table, rows := w.Embedding("extra", 1, e.Width), make([]nn.Range, len(want.ids))
+	for _, threads := range []int{1, 2} {
+		g := nn.NewGraph(threads)
+		allocations := testing.AllocsPerRun(100, func() {
+			g.Reset(nil)
+			e.Encode(g, want.ids, want.texts, g.Pick(table, rows))
+		})
+		if allocations > 0 {
+			t.Errorf("on %d threads, a pass allocates %v times", threads, allocations)
+		}
+	}
+}
+
+func TestFreshAdaptersChangeNothingAndTrainedOnesLeaveTheBaseAlone(t *testing.T) {
+	want, base := readReference("testdata/roberta"), must(Open("testdata/roberta", nn.Int8))
+	states := func(e *Encoder) []float32 { return e.Encode(nn.NewGraph(1), want.ids, want.texts, nil).Data }
+	before, w := states(base), &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 2))}
+	adapted := must(base.Adapt(w, Adapters{Rank: 4, Layers: 1}))
+	if !slices.Equal(states(adapted), before) {
+		t.Error("fresh adapters changed the states")
+	}
+	var losses []float64
+	must(0, train.Run(t.Context(), w.Params, train.Plan{Epochs: 20, Rate: 0.01}, func(*rand.Rand) []train.Batch {
+		return []train.Batch{func(g *nn.Graph) {
+			g.SoftmaxLoss(adapted.Encode(g, want.ids, want.texts, nil), make([]int, len(want.ids)), 1)
+			losses = append(losses, g.Loss())
+		}}
+	}))
+	if losses[19] > losses[0]/2 || !slices.Equal(states(base), before) {
+		t.Errorf("the losses were %v, or the base changed", losses)
+	}
+}
+
 func TestTenStepsFollowPyTorch(t *testing.T) {
 	for _, family := range families {
 		dir := filepath.Join("testdata", family)
@@ -119,6 +156,9 @@ func TestTenStepsFollowPyTorch(t *testing.T) {
 		e, w := load(dir, nn.Training)
 		w.From = want.Set
 		head := w.Linear("head", 1, e.Width)
+		for i := range w.Params {
+			w.Params[i].Pace = 1
+		}
 		var odd, got []float32
 		for _, id := range want.ids {
 			odd = append(odd, float32(id%2))

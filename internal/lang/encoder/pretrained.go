@@ -12,6 +12,7 @@ import (
 
 	"github.com/salient/salient/internal/lang/subword"
 	"github.com/salient/salient/internal/ml/kernel"
+	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/tensors"
 )
 
@@ -87,43 +88,97 @@ func Supported(dir string) error {
 	return err
 }
 
-// Import reads a folder with Hugging Face's config.json, tokenizer.json and model.safetensors. The families differ
-// only in names and in constants, which it folds into the position table, so nothing else tells them apart.
-func Import(dir string) (Source, error) {
+// folder holds Hugging Face's config.json, tokenizer.json and model.safetensors. The families differ only in names
+// and in constants, which are folded into the position table, so nothing else tells them apart.
+type folder struct {
+	dir       string
+	p         pretrainedConfig
+	a         architecture
+	c         Config
+	tokenizer []byte
+}
+
+func openFolder(dir string) (f folder, err error) {
 	p, a, err := readConfig(dir)
 	if err != nil {
-		return Source{}, err
+		return f, err
 	}
 	skipped := 0
 	if a.positionsStartAfterPaddingRow {
 		skipped = max(p.Padding, 0) + 1
 	}
-	c := Config{
+	f = folder{dir: dir, p: p, a: a, c: Config{
 		Vocabulary: p.Vocabulary, Positions: p.Positions - skipped, Epsilon: p.Epsilon,
 		Width: cmp.Or(p.Width, p.DistilWidth), Inner: cmp.Or(p.Inner, p.DistilInner),
 		Layers: cmp.Or(p.Layers, p.DistilLayers), Heads: cmp.Or(p.Heads, p.DistilHeads),
+	}}
+	if err = f.c.validate(); err == nil {
+		f.tokenizer, err = importTokenizer(dir)
 	}
-	if err := c.validate(); err != nil {
-		return Source{}, err
+	return f, err
+}
+
+// each calls use with the tensors of layer i under our names, after those of the embeddings as layer -1.
+// The file is mapped anew each time, so that no more than a layer of it is ever resident.
+func (f folder) each(use func(i int, set tensors.Set) error) error {
+	spelling := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
+	for i := -1; i < f.c.Layers; i++ {
+		im := importer{from: tensors.Set{}, to: tensors.Set{}}
+		err := tensors.Use(filepath.Join(f.dir, "model.safetensors"), func(set tensors.Set, _ map[string]string) error {
+			for name, array := range set {
+				im.from[spelling.Replace(strings.TrimPrefix(name, f.p.Type+"."))] = array
+			}
+			if i < 0 {
+				im.to[tokenizerTensor] = tensors.Of(f.tokenizer, len(f.tokenizer))
+				im.embeddings(f.c, f.p, f.a)
+			} else {
+				im.layer(f.c, f.a, i)
+			}
+			return im.err
+		})
+		if err == nil {
+			err = use(i, im.to)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	tokenizer, err := importTokenizer(dir)
+	return nil
+}
+
+// Import reads a pretrained encoder's folder, for all of it to be trained.
+func Import(dir string) (Source, error) {
+	f, err := openFolder(dir)
 	if err != nil {
 		return Source{}, err
 	}
-	im := importer{to: tensors.Set{tokenizerTensor: tensors.Of(tokenizer, len(tokenizer))}}
-	err = tensors.Use(filepath.Join(dir, "model.safetensors"), func(set tensors.Set, _ map[string]string) error {
-		im.from = tensors.Set{}
-		spelling := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
-		for name, array := range set {
-			im.from[spelling.Replace(strings.TrimPrefix(name, p.Type+"."))] = array
-		}
-		im.embeddings(c, p, a)
-		for i := 0; i < c.Layers && im.err == nil; i++ {
-			im.layer(c, a, i)
-		}
-		return im.err
+	source := Source{Config: f.c, Tensors: tensors.Set{}}
+	return source, f.each(func(_ int, set tensors.Set) error {
+		maps.Copy(source.Tensors, set)
+		return nil
 	})
-	return Source{Config: c, Tensors: im.to}, err
+}
+
+// Open builds a pretrained encoder that stays as it is. With nn.Int8 it never holds all the floats at once.
+func Open(dir string, use nn.Use) (e *Encoder, err error) {
+	f, err := openFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	err = f.each(func(i int, set tensors.Set) (err error) {
+		w := &nn.Weights{Use: use, From: set}
+		if i < 0 {
+			e, err = newEmbeddings(w, f.c)
+			return err
+		}
+		e.layers = append(e.layers, newLayer(w, f.c, i))
+		return w.Err
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.centre()
+	return e, nil
 }
 
 func importTokenizer(dir string) ([]byte, error) {

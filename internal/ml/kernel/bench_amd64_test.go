@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 )
@@ -17,7 +18,7 @@ func BenchmarkProduct(b *testing.B) {
 	}{avx2.name: {peakAVX2, 12 * 8 * 2}, avx512.name: {peakAVX512, 12 * 16 * 2}}
 
 	eachSet(b, func(b *testing.B) {
-		peak, ok := peaks[active.name]
+		peak, ok := peaks[strings.TrimSuffix(active.name, "+VNNI")]
 		if !ok {
 			b.Skip("plain Go has no peak to compare with")
 		}

@@ -105,4 +105,7 @@ func dropoutAVX512(dst []float32, x []float32, seed uint32, cut uint32, scale fl
 func adamAVX512(w []float32, grad []float32, mean []float32, square []float32, clip float32, beta1 float32, beta2 float32, epsilon float32, rate float32, keep float32)
 
 //go:noescape
+func intPanelVNNI(dst []float32, a []uint8, b []int8, rows []float32, columns []float32, dstStride int, aStride int, m int, n int, k int, ahead []int8, aheadStep int)
+
+//go:noescape
 func transposeStripAVX2(dst []float32, src []float32, dstStride int, srcStride int, n int)

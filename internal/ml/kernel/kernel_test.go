@@ -125,7 +125,7 @@ func TestLayerIsExactOnInputsThatNeedNoRounding(t *testing.T) {
 						x.Row(i)[l] = float32(r.IntN(256))
 					}
 					x.Row(i)[0], x.Row(i)[1] = 0, 255
-					Affine(x.Row(i), x.Row(i), float32(i+1)/512, -1)
+					Affine(x.Row(i), x.Row(i), float32(i+1)/512, float32(i+1)/-8)
 					copy(dst.Row(i), bias)
 				}
 				naiveProduct(dst, x, w, TransposeB|Accumulate)
@@ -136,6 +136,54 @@ func TestLayerIsExactOnInputsThatNeedNoRounding(t *testing.T) {
 				NewTeam(2).Layer(dst, x, packed)
 				wantClose(t, fmt.Sprint(m, n, k), frame.Data, want, 1e-4)
 			}
+		}
+	})
+}
+
+func TestTransposedWeightsTakeAGradientBack(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		const m, n, k = 7, 80, 144
+		r := rand.New(rand.NewPCG(3, 4))
+		packed, w := quantized(r, n, k, random(r, n))
+		transposed, steps := packed.Transposed()
+		dy, scaled := Dense(make([]float32, m*n), m, n), Dense(make([]float32, m*n), m, n)
+		for i := range m {
+			for j := range n {
+				scaled.Row(i)[j] = float32(min(255*(j%3), r.IntN(256))) / 256
+			}
+			scaled.Row(i)[1] = 255.0 / 256
+			for j, v := range scaled.Row(i) {
+				dy.Row(i)[j] = v / steps[j]
+			}
+		}
+		got, want := Dense(make([]float32, m*k), m, k), Dense(make([]float32, m*k), m, k)
+		NewTeam(2).Layer(got, scaled, transposed)
+		naiveProduct(want, dy, w, 0)
+		wantClose(t, "dx", got.Data, want.Data, 1e-4)
+	})
+}
+
+func TestCentringKeepsAnOutlierFromUsingUpTheLevels(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		const m, n, k = 9, 80, 64
+		r := rand.New(rand.NewPCG(3, 4))
+		packed, w := quantized(r, n, k, make([]float32, n))
+		x, typical := Dense(random(r, m*k), m, k), make([]float32, k)
+		typical[5] = -300
+		for i := range m {
+			Add(x.Row(i), x.Row(i), typical)
+		}
+		want := Dense(make([]float32, m*n), m, n)
+		naiveProduct(want, x, w, TransposeB)
+		squaredError := func() float32 {
+			got := Dense(make([]float32, m*n), m, n)
+			NewTeam(2).Layer(got, x, packed)
+			AddScaled(got.Data, want.Data, -1)
+			return Dot(got.Data, got.Data)
+		}
+		before := squaredError()
+		if packed.Centre(typical); !(squaredError() < before/1000) {
+			t.Errorf("the squared error went from %v to %v", before, squaredError())
 		}
 	})
 }

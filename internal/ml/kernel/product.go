@@ -33,13 +33,8 @@ func (t *Team) Product(dst, a, b Matrix, mode Mode) {
 	if dst.Rows != a.Rows || dst.Cols != n || a.Cols != k || k == 0 {
 		panic(fmt.Sprintf("kernel: %d×%d is not the product of %d×%d and %d×%d", dst.Rows, dst.Cols, a.Rows, a.Cols, k, n))
 	}
-	if len(t.members) == 0 { // attention makes many small products, so spare them the closure
-		t.floatPanels(dst, a, b, mode, 0, ceilDiv(n, active.width))
-		return
-	}
-	t.splitProduct(dst, k, func(solo *Team, top, rows, first, last int) {
-		solo.floatPanels(dst.Block(top, 0, rows, n), a.Block(top, 0, rows, k), b, mode, first, last)
-	})
+	t.product = product{dst: dst, a: a, b: b, mode: mode}
+	t.multiply()
 }
 
 func (t *Team) transposed(a Matrix) Matrix {
@@ -55,22 +50,49 @@ func (t *Team) transposed(a Matrix) Matrix {
 	return turned
 }
 
-// splitProduct shares out dst's panels, or its rows where there are too few panels to go round.
-func (t *Team) splitProduct(dst Matrix, k int, work func(solo *Team, top, rows, first, last int)) {
-	panels := ceilDiv(dst.Cols, active.width)
-	if idle := ceilDiv(panels, t.Size())*t.Size() - panels; 4*idle > panels && dst.Rows >= 4*tileRows*t.Size() {
-		t.Split(dst.Rows, worthCore/(k*dst.Cols+1), func(solo *Team, lo, hi int) { work(solo, lo, hi-lo, 0, panels) })
-		return
+// product is the operands of dst = a · b, where b is either floats or weights.
+type product struct {
+	dst, a, b Matrix
+	mode      Mode
+
+	weights *Weights
+	bytes   []uint8   // a, rounded
+	ranges  []float32 // [m]{step, least}
+
+	panels int
+	byRows bool
+}
+
+// multiply shares out the product's panels, or its rows where there are too few panels to go round.
+func (t *Team) multiply() {
+	p := &t.product
+	m, n, k := p.dst.Rows, p.dst.Cols, p.a.Cols
+	p.panels = ceilDiv(n, active.width)
+	idle := ceilDiv(p.panels, t.Size())*t.Size() - p.panels
+	if p.byRows = 4*idle > p.panels && m >= 4*tileRows*t.Size(); p.byRows {
+		t.Share(m, worthCore/(k*n+1), p)
+	} else {
+		t.Share(p.panels, worthCore/(k*m*active.width+1), p)
 	}
-	t.Split(panels, worthCore/(k*dst.Rows*active.width+1), func(solo *Team, lo, hi int) { work(solo, 0, dst.Rows, lo, hi) })
+}
+
+func (p *product) Do(solo *Team, lo, hi int) {
+	top, rows, first, last := 0, p.dst.Rows, lo, hi
+	if p.byRows {
+		top, rows, first, last = lo, hi-lo, 0, p.panels
+	}
+	switch dst := p.dst.Block(top, 0, rows, p.dst.Cols); {
+	case rows == 0:
+	case p.weights != nil:
+		p.weights.intPanels(dst, p.bytes[top*p.a.Cols:], p.ranges[2*top:], first, last)
+	default:
+		solo.floatPanels(dst, p.a.Block(top, 0, rows, p.a.Cols), p.b, p.mode, first, last)
+	}
 }
 
 // floatPanels computes the panels of dst from first up to last.
 func (t *Team) floatPanels(dst, a, b Matrix, mode Mode, first, last int) {
 	m, k, width := a.Rows, a.Cols, active.width
-	if m == 0 {
-		return
-	}
 	depth := Padded(ceilDiv(k, ceilDiv(k, maxDepth)))
 	for panel := first; panel < last; panel++ {
 		j := panel * width

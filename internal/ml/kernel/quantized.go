@@ -3,18 +3,24 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"slices"
+	"unsafe"
 )
 
 // WeightLimit is the greatest magnitude of a quantised weight. Without VNNI, x86 adds two products of a byte and a
 // weight in sixteen bits, and 2·255·63 fits.
 const WeightLimit = 63
 
+// leastStep keeps a row of zeros from being divided by zero.
+const leastStep = 1e-20
+
 // Quantize rounds x to whole multiples of the returned step, from -limit to limit.
 func Quantize(dst []int8, x []float32, limit int) (step float32) {
 	least, most := Bounds(x)
-	step = max(-least, most, math.SmallestNonzeroFloat32*128) / float32(limit)
-	for i, v := range x {
-		dst[i] = int8(math.RoundToEven(float64(v / step)))
+	step = max(-least, most, leastStep) / float32(limit)
+	toBytes(unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(dst))), len(dst)), x, 1/step, 128)
+	for i := range dst {
+		dst[i] ^= math.MinInt8
 	}
 	return step
 }
@@ -24,6 +30,7 @@ type Weights struct {
 	n, k    int
 	panels  []int8    // [panel][k/4][width][4]
 	columns []float32 // [panel]{step, sum of weights, bias}[width]
+	shift   []float32 // nil, or [k]: added to each input before it is rounded
 }
 
 // Packable reports whether PackWeights takes a layer of n outputs and k inputs.
@@ -51,34 +58,92 @@ func PackWeights(w []int8, steps, bias []float32) *Weights {
 	return p
 }
 
+// Centre makes the layer round each input's distance from a typical one, and moves the typical one's product into
+// the bias. In large encoders a few columns are always fifty times the size of the rest, and would use up the levels.
+// It may be called once.
+func (w *Weights) Centre(typical []float32) {
+	w.shift = Aligned[float32](w.k)
+	Affine(w.shift, typical, -1, 0)
+	width := active.width
+	for start := 0; start < w.n; start += width {
+		steps, bias := w.columns[3*start:], w.columns[3*start+2*width:]
+		for l := 0; l < w.k; l += 4 {
+			x, panel := (*[4]float32)(typical[l:]), w.panels[start*w.k+l*width:]
+			for lane := range width {
+				q := (*[4]int8)(panel[4*lane:])
+				bias[lane] += steps[lane] * (x[0]*float32(q[0]) + x[1]*float32(q[1]) + x[2]*float32(q[2]) + x[3]*float32(q[3]))
+			}
+		}
+	}
+}
+
+// Transposed returns the layer that takes a gradient back through w: dy · w is its result on dy ⊙ steps.
+// Its shape must be Packable too.
+func (w *Weights) Transposed() (transposed *Weights, steps []float32) {
+	ints, width := make([]int8, w.n*w.k), active.width
+	for start := 0; start < w.n; start += width {
+		n := min(width, w.n-start)
+		steps = append(steps, w.columns[3*start:][:n]...)
+		for l := range w.k {
+			from, to := w.panels[start*w.k+l/4*4*width+l%4:], ints[l*w.n+start:][:n]
+			for lane := range to {
+				to[lane] = from[4*lane]
+			}
+		}
+	}
+	return PackWeights(ints, slices.Repeat([]float32{1}, w.k), make([]float32, w.k)), steps
+}
+
 // Layer sets dst to x · wᵀ + bias. It rounds each row of x to 256 levels between that row's own bounds.
 func (t *Team) Layer(dst, x Matrix, w *Weights) {
 	m, k := x.Rows, x.Cols
 	if dst.Rows != m || dst.Cols != w.n || k != w.k {
 		panic(fmt.Sprintf("kernel: %d×%d is not the product of %d×%d and %d×%d", dst.Rows, dst.Cols, m, k, w.k, w.n))
 	}
-	bytes, ranges := scratch(&t.bytes, m*k), scratch(&t.ranges, 2*m)
-	t.Split(m, 4096/k, func(_ *Team, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			ranges[2*i], ranges[2*i+1] = quantizeRow(bytes[i*k:][:k], x.Row(i))
-		}
-	})
-	t.splitProduct(dst, k, func(_ *Team, top, rows, first, last int) {
-		width := active.width
-		for j := first * width; j < last*width && rows > 0; j += width {
-			out := dst.Block(top, j, rows, min(width, w.n-j))
-			active.intPanel(out.Data, bytes[top*k:], w.panels[j*k:], ranges[2*top:], w.columns[3*j:], out.Stride, k,
-				rows, out.Cols, k/4, w.panels[(j+width)*k:], aheadStep(rows))
-		}
-	})
+	t.product = product{dst: dst, a: x, weights: w, bytes: scratch(&t.bytes, m*k), ranges: scratch(&t.ranges, 2*m)}
+	t.Share(m, 4096/k, (*rounding)(&t.product))
+	t.multiply()
 }
 
-// quantizeRow finds dst so that x ≈ least + step·dst.
+// rounding is the work of turning a product's a into its bytes.
+type rounding product
+
+func (p *rounding) Do(solo *Team, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		row := p.a.Row(i)
+		if shift := p.weights.shift; shift != nil {
+			row = scratch(&solo.edge, len(row))
+			Add(row, p.a.Row(i), shift)
+		}
+		p.ranges[2*i], p.ranges[2*i+1] = quantizeRow(p.bytes[i*len(row):][:len(row)], row)
+	}
+}
+
+// intPanels computes the panels of dst from first up to last.
+func (w *Weights) intPanels(dst Matrix, bytes []uint8, ranges []float32, first, last int) {
+	m, k, width := dst.Rows, w.k, active.width
+	for j := first * width; j < last*width; j += width {
+		out := dst.Block(0, j, m, min(width, w.n-j))
+		active.intPanel(out.Data, bytes, w.panels[j*k:], ranges, w.columns[3*j:], out.Stride, k,
+			m, out.Cols, k/4, w.panels[(j+width)*k:], aheadStep(m))
+	}
+}
+
+// quantizeRow finds dst so that x ≈ least + step·dst. Zero is one of the levels: activations and gradients crowd
+// around it, and their errors would otherwise all lean one way.
 func quantizeRow(dst []uint8, x []float32) (step, least float32) {
 	least, most := Bounds(x)
-	step = max((most-least)/255, 1e-20)
+	least, most = min(least, 0), max(most, 0)
+	step = max((most-least)/255, leastStep)
+	zero := float32(int32(0.5 - least/step))
+	toBytes(dst, x, 1/step, zero)
+	return step, -zero * step
+}
+
+func toBytes(dst []uint8, x []float32, scale, shift float32) {
 	n := whole(x)
-	active.toBytes(dst[:n], x[:n], 1/step, -least/step)
-	toBytesGo(dst[n:], x[n:], 1/step, -least/step)
-	return step, least
+	active.toBytes(dst[:n], x[:n], scale, shift)
+	if n < len(x) {
+		toBytesGo(dst[n:], x[n:], scale, shift)
+	}
 }

@@ -3,15 +3,19 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 // accelerated lists the sets in assembly that this processor runs, fastest first.
-// GODEBUG=cpu.avx512f=off or cpu.avx2=off takes one away.
+// GODEBUG=cpu.avx512vnni=off, cpu.avx512f=off or cpu.avx2=off takes one away.
 func accelerated() []set {
 	switch x := cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:
 		return nil
-	case x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL:
-		return []set{avx512, avx2}
-	default:
+	case !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512DQ || !x.HasAVX512VL:
 		return []set{avx2}
+	case x.HasAVX512VNNI:
+		vnni := avx512
+		vnni.name, vnni.intPanel = "AVX-512+VNNI", intPanelVNNI
+		return []set{vnni, avx512, avx2}
+	default:
+		return []set{avx512, avx2}
 	}
 }
 

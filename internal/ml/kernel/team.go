@@ -14,12 +14,13 @@ import (
 type Team struct {
 	members []*Team // a team of one for each part of a split; empty if this is one
 
-	work      func(solo *Team, lo, hi int)
+	work      Work
 	n, parts  int
 	unclaimed atomic.Int32
 	pending   atomic.Int32
 	helpers   atomic.Int32
 
+	product                           product // the one under way
 	lent, panel, edge, turned, ranges []float32
 	bytes                             []uint8
 }
@@ -38,12 +39,28 @@ func NewTeam(n int) *Team {
 // Size is the number of threads.
 func (t *Team) Size() int { return max(1, len(t.members)) }
 
-// Split cuts 0..n into at most one range for each thread, of at least grain items, and returns when work has been
-// called for all. work gets a team of one for the products that it needs.
-func (t *Team) Split(n, grain int, work func(solo *Team, lo, hi int)) {
+// Work is a loop that threads can share. Do gets a team of one for the products that it needs.
+//
+// A closure that another thread calls has to be allocated. So what inference runs is a pointer into a Team or a
+// graph, where its operands are kept.
+type Work interface {
+	Do(solo *Team, lo, hi int)
+}
+
+// Func is a function as Work.
+type Func func(solo *Team, lo, hi int)
+
+// Do calls the function.
+func (f Func) Do(solo *Team, lo, hi int) { f(solo, lo, hi) }
+
+// Split is Share for a function.
+func (t *Team) Split(n, grain int, work Func) { t.Share(n, grain, work) }
+
+// Share cuts 0..n into at most one range for each thread, of at least grain items, and returns when all are done.
+func (t *Team) Share(n, grain int, work Work) {
 	parts := min(len(t.members), n/max(grain, 1))
 	if parts <= 1 {
-		work(t.solo(), 0, n)
+		work.Do(t.solo(), 0, n)
 		return
 	}
 	t.work, t.n, t.parts = work, n, parts
@@ -75,7 +92,7 @@ func (t *Team) claim() bool {
 		return false
 	}
 	part := t.parts - int(left)
-	t.work(t.members[part], t.n*part/t.parts, t.n*(part+1)/t.parts)
+	t.work.Do(t.members[part], t.n*part/t.parts, t.n*(part+1)/t.parts)
 	t.pending.Add(-1)
 	return true
 }

@@ -10,30 +10,34 @@ import (
 // A row of qkv is a query, a key and a value, each cut into the heads.
 func (g *Graph) Attention(qkv *Tensor, texts []Range, heads int, dropout float32) *Tensor {
 	y := g.New(qkv.Rows, qkv.Cols/3)
-	a := &attention{qkv: qkv.Matrix, texts: texts, heads: heads, size: y.Cols / heads}
+	a := &g.attention
+	*a = attention{qkv: qkv.Matrix, y: y.Matrix, texts: texts, heads: heads, size: y.Cols / heads}
 	a.scale = float32(1 / math.Sqrt(float64(a.size)))
-	if g.training() {
+	if g.records(y, qkv) {
 		a.dropout = dropout
 		for i := range heads * len(texts) {
 			n := texts[i%len(texts)].Len()
 			a.weights = append(a.weights, kernel.Dense(g.floats(n*kernel.Padded(n)), n, kernel.Padded(n)))
 			a.seeds = append(a.seeds, g.random.Uint32())
 		}
-	}
-	a.each(g, func(solo *kernel.Team, i int) { a.forward(solo, i, y.Matrix) })
-	if g.records(y, qkv) {
+		kept := *a
 		g.record(y, func(dy kernel.Matrix) {
 			dqkv := g.grad(qkv)
-			a.each(g, func(solo *kernel.Team, i int) { a.backward(solo, i, dqkv, dy) })
+			g.team.Split(heads*len(texts), 1, func(solo *kernel.Team, lo, hi int) {
+				for item := lo; item < hi; item++ {
+					kept.backward(solo, item, dqkv, dy)
+				}
+			})
 		})
 	}
+	g.team.Share(heads*len(texts), 1, a)
 	return y
 }
 
 // attention is one call of Attention. Its items are one head of one text each, all texts for the first head first,
 // so that equal runs of items are equal work.
 type attention struct {
-	qkv            kernel.Matrix
+	qkv, y         kernel.Matrix
 	texts          []Range
 	heads, size    int
 	scale, dropout float32
@@ -49,12 +53,10 @@ const (
 	value
 )
 
-func (a *attention) each(g *Graph, do func(solo *kernel.Team, item int)) {
-	g.team.Split(a.heads*len(a.texts), 1, func(solo *kernel.Team, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			do(solo, i)
-		}
-	})
+func (a *attention) Do(solo *kernel.Team, lo, hi int) {
+	for item := lo; item < hi; item++ {
+		a.forward(solo, item)
+	}
 }
 
 // block is the item's [n,size] part of that third of m.
@@ -70,7 +72,7 @@ func (a *attention) scratch(solo *kernel.Team, item int) (padded, square kernel.
 	return padded, padded.Block(0, 0, n, n)
 }
 
-func (a *attention) forward(solo *kernel.Team, item int, y kernel.Matrix) {
+func (a *attention) forward(solo *kernel.Team, item int) {
 	p, square := a.scratch(solo, item)
 	solo.Product(square, a.block(a.qkv, item, query), a.block(a.qkv, item, key), kernel.TransposeB)
 	for i := range p.Rows {
@@ -84,7 +86,7 @@ func (a *attention) forward(solo *kernel.Team, item int, y kernel.Matrix) {
 		copy(a.weights[item].Data, p.Data)
 		kernel.Dropout(p.Data, p.Data, a.dropout, a.seeds[item])
 	}
-	solo.Product(a.block(y, item, 0), square, a.block(a.qkv, item, value), 0)
+	solo.Product(a.block(a.y, item, 0), square, a.block(a.qkv, item, value), 0)
 }
 
 func (a *attention) backward(solo *kernel.Team, item int, dqkv, dy kernel.Matrix) {

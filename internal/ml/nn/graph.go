@@ -31,6 +31,11 @@ type Graph struct {
 	arena   []float32
 	used    int
 	tensors []*Tensor // kept for reuse beyond their length
+	ranges  []Range
+
+	// The operation under way, kept here so that inference allocates nothing.
+	step      step
+	attention attention
 }
 
 // NewGraph returns a graph for inference that spreads each operation over the threads.
@@ -39,6 +44,7 @@ func NewGraph(threads int) *Graph { return &Graph{team: kernel.NewTeam(threads)}
 // Reset frees every tensor. With a source of randomness the graph then trains: it records, and Dropout drops.
 func (g *Graph) Reset(random *rand.Rand) {
 	clear(g.tape)
+	g.ranges = g.ranges[:0]
 	g.random, g.tape, g.loss, g.used, g.tensors = random, g.tape[:0], 0, 0, g.tensors[:0]
 }
 
@@ -49,8 +55,8 @@ func (g *Graph) Loss() float64 { return g.loss }
 
 // Backward adds the gradient of Loss to every parameter's Grad.
 func (g *Graph) Backward() {
-	for _, step := range slices.Backward(g.tape) {
-		step()
+	for _, back := range slices.Backward(g.tape) {
+		back()
 	}
 }
 
@@ -72,15 +78,18 @@ func (g *Graph) Zeros(rows, cols int) *Tensor {
 	return x
 }
 
-// Replace returns what compute does, which has the shape of x. In inference the result overwrites x and all else
-// that compute made is freed, so that the next layer works in memory that is already in the cache.
+// Replace returns what compute does, which has the shape of x. Unless a gradient will come back through it, the
+// result overwrites x and all else that compute made is freed, so that the next layer works in memory that is
+// already in the cache.
 func (g *Graph) Replace(x *Tensor, compute func() *Tensor) *Tensor {
 	used := g.used
 	y := compute()
-	if g.training() {
+	if y.learns {
 		return y
 	}
-	g.rows(x, func(i int) { copy(x.Row(i), y.Row(i)) })
+	if y != x {
+		kernel.Copy(x.Matrix, y.Matrix)
+	}
 	g.used = used
 	return x
 }
@@ -103,28 +112,53 @@ func (g *Graph) grad(x *Tensor) kernel.Matrix {
 	return kernel.Dense(x.Grad, x.Rows, x.Cols)
 }
 
+// learns reports whether a gradient will come back to any of the tensors.
+func (g *Graph) learns(inputs ...*Tensor) bool {
+	return g.training() && slices.ContainsFunc(inputs, func(x *Tensor) bool { return x.learns })
+}
+
 // records reports whether y needs a backward step, which it does if any of the inputs learns.
 func (g *Graph) records(y *Tensor, inputs ...*Tensor) bool {
-	y.learns = g.training() && slices.ContainsFunc(inputs, func(x *Tensor) bool { return x.learns })
+	y.learns = g.learns(inputs...)
 	return y.learns
 }
 
 // record adds y's backward step, which is skipped if no loss depends on y.
-func (g *Graph) record(y *Tensor, step func(dy kernel.Matrix)) {
+func (g *Graph) record(y *Tensor, back func(dy kernel.Matrix)) {
 	g.tape = append(g.tape, func() {
 		if y.Grad != nil {
-			step(g.grad(y))
+			back(g.grad(y))
 		}
 	})
 }
 
-// rows calls do for each row of x, on several threads if x is large.
+// step is a forward operation that works row by row. Its function captures nothing, and finds its operands here.
+type step struct {
+	row     func(s *step, i int)
+	y, x, z *Tensor
+	terms   []*Tensor
+	ranges  []Range
+	norm    *Norm
+	centred *Tensor
+	scales  []float32
+}
+
+func (s *step) Do(_ *kernel.Team, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		s.row(s, i)
+	}
+}
+
+// forward calls row for each row of s.y, on several threads if that is large.
+func (g *Graph) forward(s step, row func(s *step, i int)) {
+	s.row, s.terms = row, g.step.terms
+	g.step = s
+	g.team.Share(s.y.Rows, 4096/max(s.y.Cols, 1), &g.step)
+}
+
+// rows is forward for training, which can afford a closure.
 func (g *Graph) rows(x *Tensor, do func(i int)) {
-	g.team.Split(x.Rows, 4096/max(x.Cols, 1), func(_ *kernel.Team, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			do(i)
-		}
-	})
+	g.forward(step{y: x}, func(_ *step, i int) { do(i) })
 }
 
 // columns cuts x's columns into runs of whole vectors, one for each thread. A sum over rows is shared out this way,

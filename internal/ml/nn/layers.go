@@ -6,40 +6,11 @@ import (
 	"github.com/salient/salient/internal/ml/kernel"
 )
 
-// Linear is the layer x·Wᵀ + b. It holds either floats or, for inference only, packed integers.
-type Linear struct {
-	out          int
-	weight, bias *Tensor // [out,in], [1,out]
-	packed       *kernel.Weights
-}
-
-// Linear applies the layer to each row of x.
-func (g *Graph) Linear(l *Linear, x *Tensor) *Tensor {
-	y := g.New(x.Rows, l.out)
-	if l.packed != nil {
-		g.team.Layer(y.Matrix, x.Matrix, l.packed)
-		return y
-	}
-	g.team.Product(y.Matrix, x.Matrix, l.weight.Matrix, kernel.TransposeB)
-	g.rows(y, func(i int) { kernel.Add(y.Row(i), y.Row(i), l.bias.Data) })
-	if x.Rows > 0 && g.records(y, x, l.weight) {
-		g.record(y, func(dy kernel.Matrix) {
-			if x.learns {
-				mode := kernel.Accumulate
-				if x.Grad == nil {
-					x.Grad, mode = g.floats(len(x.Data)), 0
-				}
-				g.team.Product(g.grad(x), dy, l.weight.Matrix, mode)
-			}
-			g.team.Product(g.grad(l.weight), dy, x.Matrix, kernel.TransposeA|kernel.Accumulate)
-			g.addRows(l.bias, y)
-		})
-	}
-	return y
-}
-
 // addRows adds every row of y's gradient to the bias's.
 func (g *Graph) addRows(bias, y *Tensor) {
+	if !bias.learns {
+		return
+	}
 	g.columns(y, func(lo, hi int) {
 		sum := bias.Grad[lo:hi]
 		for i := range y.Rows {
@@ -54,42 +25,47 @@ type Norm struct {
 	epsilon    float32
 }
 
-// Norm normalises each row of x + residual.
+// Norm normalises each row of x + residual. Unless a gradient will come back through it, it overwrites residual.
 func (g *Graph) Norm(l *Norm, x, residual *Tensor) *Tensor {
-	y := g.New(x.Rows, x.Cols)
-	centred, scales, n := y, g.floats(x.Rows), float32(x.Cols)
-	if g.training() {
-		centred = g.New(x.Rows, x.Cols)
+	s := step{y: residual, centred: residual, x: x, z: residual, norm: l, scales: g.floats(x.Rows)}
+	if g.learns(x, residual, l.gain) {
+		s.y, s.centred = g.New(x.Rows, x.Cols), g.New(x.Rows, x.Cols)
+		s.y.learns = true
+		g.recordNorm(s)
 	}
-	g.rows(y, func(i int) {
-		c := centred.Row(i)
-		kernel.Add(c, x.Row(i), residual.Row(i))
+	g.forward(s, func(s *step, i int) {
+		c, n := s.centred.Row(i), float32(s.x.Cols)
+		kernel.Add(c, s.x.Row(i), s.z.Row(i))
 		kernel.Affine(c, c, 1, -kernel.Sum(c)/n)
-		scales[i] = float32(1 / math.Sqrt(float64(kernel.Dot(c, c)/n+l.epsilon)))
-		kernel.MultiplyAdd(y.Row(i), c, l.gain.Data, l.bias.Data, scales[i])
+		s.scales[i] = float32(1 / math.Sqrt(float64(kernel.Dot(c, c)/n+s.norm.epsilon)))
+		kernel.MultiplyAdd(s.y.Row(i), c, s.norm.gain.Data, s.norm.bias.Data, s.scales[i])
 	})
-	if g.records(y, x, residual, l.gain) {
-		g.record(y, func(dy kernel.Matrix) {
-			g.addRows(l.bias, y)
+	return s.y
+}
+
+func (g *Graph) recordNorm(forward step) {
+	l, y, centred, scales := forward.norm, forward.y, forward.centred, forward.scales
+	g.record(y, func(dy kernel.Matrix) {
+		g.addRows(l.bias, y)
+		if l.gain.learns {
 			g.columns(y, func(lo, hi int) {
 				sum := l.gain.Grad[lo:hi]
 				for i, s := range scales {
 					kernel.MultiplyAdd(sum, dy.Row(i)[lo:], centred.Row(i)[lo:], sum, s)
 				}
 			})
-			// With d = dy ⊙ gain: dx = s·(d - mean(d)) - s³·mean(d ⊙ c)·c. It takes dy's place.
-			g.rows(y, func(i int) {
-				d, c, s := dy.Row(i), centred.Row(i), scales[i]
-				kernel.Multiply(d, d, l.gain.Data)
-				along := kernel.Dot(d, c) / n
-				kernel.Affine(d, d, s, -s*kernel.Sum(d)/n)
-				kernel.AddScaled(d, c, -s*s*s*along)
-			})
-			g.pass(x, dy)
-			g.pass(residual, dy)
+		}
+		// With d = dy ⊙ gain: dx = s·(d - mean(d)) - s³·mean(d ⊙ c)·c. It takes dy's place.
+		g.rows(y, func(i int) {
+			d, c, s, n := dy.Row(i), centred.Row(i), scales[i], float32(y.Cols)
+			kernel.Multiply(d, d, l.gain.Data)
+			along := kernel.Dot(d, c) / n
+			kernel.Affine(d, d, s, -s*kernel.Sum(d)/n)
+			kernel.AddScaled(d, c, -s*s*s*along)
 		})
-	}
-	return y
+		g.pass(forward.x, dy)
+		g.give(forward.z, dy)
+	})
 }
 
 // Table is an embedding table that training leaves alone. It holds either floats or integers.

@@ -48,13 +48,14 @@ func (g *Graph) SoftmaxLoss(logits *Tensor, classes []int, weight float32) {
 }
 
 // RankLoss adds to the loss, weighted, a logistic loss on the order of each pair of logits within a group.
-// A pair counts by the gap between its targets, and a group's pairs share one weight for each member.
+// The order i > j counts by the chance that i is chosen and j is not, so the loss is least where SigmoidLoss is,
+// but it overlooks a shift of the whole group. A group's pairs share one weight for each member.
 func (g *Graph) RankLoss(logits *Tensor, targets []float32, groups []Range, weight float32) {
 	d := g.slopes(logits, weight)
 	for _, group := range groups {
 		for i := group.Lo; i < group.Hi; i++ {
 			for j := group.Lo; j < group.Hi; j++ {
-				if share := (targets[i] - targets[j]) / float32(group.Len()); share > 0 {
+				if share := targets[i] * (1 - targets[j]) / float32(group.Len()); share > 0 && i != j {
 					loss, slope := logistic(logits.Data[i]-logits.Data[j], 1)
 					g.loss += float64(weight*share) * loss
 					d.Data[i] += share * slope

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient/salient/internal/ml/kernel"
 	"github.com/salient/salient/internal/ml/tensors"
 )
 
@@ -17,9 +18,9 @@ func TestGradients(t *testing.T) {
 	texts := []Range{{0, 4}, {4, 5}, {5, 7}}
 	shares := []float32{0.1, 0.9, 0.4, 0.4, 1, 0, 0.7}
 	type layers struct {
-		x, y           *Tensor
-		square, single *Linear
-		norm           *Norm
+		x, y                    *Tensor
+		square, single, adapted *Linear
+		norm                    *Norm
 	}
 	for name, op := range map[string]func(g *Graph, l layers) *Tensor{
 		"Linear": func(g *Graph, l layers) *Tensor { return g.Linear(l.square, g.Linear(l.square, l.x)) },
@@ -27,6 +28,7 @@ func TestGradients(t *testing.T) {
 			x := g.GELU(l.x)
 			return g.Add(g.Linear(l.square, x), x, g.Linear(l.square, x))
 		},
+		"Linear, adapted":    func(g *Graph, l layers) *Tensor { return g.Linear(l.adapted, g.Linear(l.adapted, l.x)) },
 		"Add":                func(g *Graph, l layers) *Tensor { return g.Add(l.x, l.y, l.x) },
 		"GELU":               func(g *Graph, l layers) *Tensor { return g.GELU(l.x) },
 		"Dropout":            func(g *Graph, l layers) *Tensor { return g.Dropout(l.x, 0.3) },
@@ -40,7 +42,11 @@ func TestGradients(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, 2))
 			w := &Weights{Use: Training, Fresh: random}
-			l := layers{w.Embedding("x", rows, cols), w.Embedding("y", rows, cols), w.Linear("a", cols, cols), w.Linear("b", 1, cols), w.Norm("n", cols, 1e-5)}
+			fixed := (&Weights{Use: Float32, Fresh: random}).Linear("fixed", cols, cols)
+			l := layers{
+				w.Embedding("x", rows, cols), w.Embedding("y", rows, cols),
+				w.Linear("a", cols, cols), w.Linear("b", 1, cols), w.Adapt("c", fixed, 3), w.Norm("n", cols, 1e-5),
+			}
 			for _, p := range w.Params {
 				for i := range p.Data {
 					p.Data[i] = float32(random.NormFloat64() / 2)
@@ -79,8 +85,50 @@ func TestGradients(t *testing.T) {
 	}
 }
 
+// Rounding has no derivative to hold integers to, so they are held to the floats that they stand for.
+func TestAGradientComesBackThroughIntegers(t *testing.T) {
+	const rows, out, in = 5, 80, 48
+	base := &Weights{Use: Float32, Fresh: rand.New(rand.NewPCG(1, 2))}
+	base.Linear("a", out, in)
+	var grads [][]float32
+	for _, use := range []Use{Float32, Int8} {
+		random := rand.New(rand.NewPCG(3, 4))
+		w := &Weights{Use: Training, Fresh: random}
+		x, l := w.Embedding("x", rows, in), w.Adapt("a", (&Weights{Use: use, From: base.Store()}).Linear("a", out, in), 4)
+		for _, p := range w.Params {
+			for i := range p.Data {
+				p.Data[i] = float32(random.NormFloat64() / 8)
+			}
+		}
+		g := NewGraph(2)
+		g.Reset(random)
+		g.SoftmaxLoss(g.Linear(l, x), []int{0, 79, 3, 3, 40}, 1)
+		g.Backward()
+		grads = append(grads, slices.Concat(x.Grad, l.down.Grad, l.up.Grad))
+	}
+	size := kernel.Dot(grads[0], grads[0])
+	kernel.AddScaled(grads[1], grads[0], -1)
+	if off := math.Sqrt(float64(kernel.Dot(grads[1], grads[1]) / size)); !(off < 0.01) {
+		t.Errorf("the gradients differ by %.3f of their length", off)
+	}
+}
+
+func TestCalibrationUndoesOverconfidence(t *testing.T) {
+	var scores, outcomes []float64
+	for i := range 4000 {
+		x := float32(i%41-20) / 8
+		scores, outcomes = append(scores, Sigmoid(3*x+1.5)), append(outcomes, Sigmoid(x))
+	}
+	if c := Calibrate(scores, outcomes); math.Abs(c.Probability(4.5)-Sigmoid(1)) > 0.01 || math.Abs(c.Probability(-4.5)-Sigmoid(-2)) > 0.01 {
+		t.Errorf("got %+v, want a stretch of -2/3 and a shift of -1/2", c)
+	}
+	if c := Calibrate([]float64{0.9, 0.2}, []float64{0, 1}); c.Probability(2) < 0.75 {
+		t.Errorf("two examples gave %+v", c)
+	}
+}
+
 func TestStoredLayersComeBack(t *testing.T) {
-	const out, in = 32, 24
+	const out, in = 32, 48
 	apply := func(w *Weights) []float32 {
 		g := NewGraph(1)
 		x := g.New(1, in)

@@ -1,18 +1,24 @@
 package nn
 
-import "github.com/salient/salient/internal/ml/kernel"
+import (
+	"slices"
+
+	"github.com/salient/salient/internal/ml/kernel"
+)
 
 // Add returns the sum of two or more tensors of one shape.
 func (g *Graph) Add(terms ...*Tensor) *Tensor {
 	y := g.New(terms[0].Rows, terms[0].Cols)
-	g.rows(y, func(i int) {
-		sum := terms[0].Row(i)
-		for _, x := range terms[1:] {
-			kernel.Add(y.Row(i), sum, x.Row(i))
-			sum = y.Row(i)
+	g.step.terms = append(g.step.terms[:0], terms...)
+	g.forward(step{y: y}, func(s *step, i int) {
+		sum := s.terms[0].Row(i)
+		for _, x := range s.terms[1:] {
+			kernel.Add(s.y.Row(i), sum, x.Row(i))
+			sum = s.y.Row(i)
 		}
 	})
 	if g.records(y, terms...) {
+		terms := slices.Clone(terms)
 		g.record(y, func(dy kernel.Matrix) {
 			for _, x := range terms {
 				g.pass(x, dy)
@@ -24,25 +30,38 @@ func (g *Graph) Add(terms ...*Tensor) *Tensor {
 
 // pass adds dy to x's gradient.
 func (g *Graph) pass(x *Tensor, dy kernel.Matrix) {
-	if x.learns {
+	switch {
+	case !x.learns:
+	case x.Grad == nil:
+		x.Grad = g.floats(len(x.Data))
+		g.rows(x, func(i int) { copy(x.Grad[i*x.Cols:], dy.Row(i)) })
+	default:
 		dx := g.grad(x)
 		g.rows(x, func(i int) { kernel.Add(dx.Row(i), dx.Row(i), dy.Row(i)) })
 	}
 }
 
-// GELU applies the activation. In inference it overwrites x.
+// give is pass for a dy that nothing else will use, which can then become x's gradient without a copy.
+func (g *Graph) give(x *Tensor, dy kernel.Matrix) {
+	if x.learns && x.Grad == nil {
+		x.Grad = dy.Data
+		return
+	}
+	g.pass(x, dy)
+}
+
+// GELU applies the activation. Unless a gradient will come back through it, it overwrites x.
 func (g *Graph) GELU(x *Tensor) *Tensor {
 	y := x
-	if g.training() {
+	if g.learns(x) {
 		y = g.New(x.Rows, x.Cols)
-	}
-	g.rows(x, func(i int) { kernel.GELU(y.Row(i), x.Row(i)) })
-	if g.records(y, x) {
+		y.learns = true
 		g.record(y, func(dy kernel.Matrix) {
 			dx := g.grad(x)
 			g.rows(x, func(i int) { kernel.AddGELUGrad(dx.Row(i), x.Row(i), dy.Row(i)) })
 		})
 	}
+	g.forward(step{y: y, x: x}, func(s *step, i int) { kernel.GELU(s.y.Row(i), s.x.Row(i)) })
 	return y
 }
 
@@ -59,7 +78,7 @@ func (g *Graph) Dropout(x *Tensor, p float32) *Tensor {
 	if g.records(y, x) {
 		g.record(y, func(dy kernel.Matrix) {
 			drop(dy, dy)
-			g.pass(x, dy)
+			g.give(x, dy)
 		})
 	}
 	return y
@@ -86,27 +105,27 @@ func (r Range) Within(bounds Range) Range {
 	return Range{lo, max(lo, min(r.Hi, bounds.Hi))}
 }
 
-// Mean returns n rows, of which row i is the mean of x over the range of(i), or zeros if that is empty.
-// With ranges of one row, it is a look-up.
-func (g *Graph) Mean(x *Tensor, n int, of func(i int) Range) *Tensor {
-	y := g.New(n, x.Cols)
-	g.rows(y, func(i int) {
-		r, row := of(i), y.Row(i)
+// Pick returns a row for each range: the mean of x over it, or zeros if it is empty. With ranges of one row, it is
+// a look-up.
+func (g *Graph) Pick(x *Tensor, ranges []Range) *Tensor {
+	y := g.New(len(ranges), x.Cols)
+	g.forward(step{y: y, x: x, ranges: ranges}, func(s *step, i int) {
+		r, row := s.ranges[i], s.y.Row(i)
 		if r.Len() == 1 {
-			copy(row, x.Row(r.Lo))
+			copy(row, s.x.Row(r.Lo))
 			return
 		}
 		clear(row)
 		for j := r.Lo; j < r.Hi; j++ {
-			kernel.AddScaled(row, x.Row(j), 1/float32(r.Len()))
+			kernel.AddScaled(row, s.x.Row(j), 1/float32(r.Len()))
 		}
 	})
 	if g.records(y, x) {
 		g.record(y, func(dy kernel.Matrix) {
 			dx := g.grad(x)
-			for i := range n {
-				for r, j := of(i), 0; j < r.Len(); j++ {
-					kernel.AddScaled(dx.Row(r.Lo+j), dy.Row(i), 1/float32(r.Len()))
+			for i, r := range ranges {
+				for j := r.Lo; j < r.Hi; j++ {
+					kernel.AddScaled(dx.Row(j), dy.Row(i), 1/float32(r.Len()))
 				}
 			}
 		})
@@ -114,7 +133,11 @@ func (g *Graph) Mean(x *Tensor, n int, of func(i int) Range) *Tensor {
 	return y
 }
 
-// Pick is Mean over a list of ranges.
-func (g *Graph) Pick(x *Tensor, ranges []Range) *Tensor {
-	return g.Mean(x, len(ranges), func(i int) Range { return ranges[i] })
+// Mean is Pick for the n ranges that a function gives.
+func (g *Graph) Mean(x *Tensor, n int, of func(i int) Range) *Tensor {
+	first := len(g.ranges)
+	for i := range n {
+		g.ranges = append(g.ranges, of(i))
+	}
+	return g.Pick(x, g.ranges[first:])
 }

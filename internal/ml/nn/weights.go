@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/salient/salient/internal/ml/kernel"
 	"github.com/salient/salient/internal/ml/tensors"
@@ -57,8 +58,8 @@ func (w *Weights) Store() tensors.Set {
 
 // Linear makes a layer with that many outputs and inputs.
 func (w *Weights) Linear(name string, out, in int) *Linear {
-	l, limit := &Linear{out: out}, 0
-	if kernel.Packable(out, in) {
+	l, limit := &Linear{out: out, in: in}, 0
+	if kernel.Packable(out, in) && kernel.Packable(in, out) {
 		limit = kernel.WeightLimit
 	}
 	l.bias = w.param(name+".bias", 0, 0, out)
@@ -66,8 +67,20 @@ func (w *Weights) Linear(name string, out, in int) *Linear {
 		l.weight = w.param(name+".weight", 1/math.Sqrt(float64(3*in)), limit, out, in)
 	} else if ints, steps := w.ints(name+".weight", limit, out, in); w.Err == nil {
 		l.packed = kernel.PackWeights(ints, steps, l.bias.Data)
+		l.transposed = sync.OnceValues(l.packed.Transposed)
 	}
 	return l
+}
+
+// Adapt returns a layer that shares base's weights, and adds an adapter of that rank. A fresh one adds nothing.
+// Its second half starts from zero, and so learns faster than its first (Hayou et al., 2024).
+func (w *Weights) Adapt(name string, base *Linear, rank int) *Linear {
+	l, pace := *base, w.Pace
+	l.down = w.param(name+".down", 1/math.Sqrt(float64(3*l.in)), math.MaxInt8, rank, l.in)
+	w.Pace *= 4
+	l.up = w.param(name+".up", 0, math.MaxInt8, rank, l.out)
+	w.Pace = pace
+	return &l
 }
 
 // Norm makes a layer normalisation.
@@ -75,7 +88,7 @@ func (w *Weights) Norm(name string, cols int, epsilon float32) *Norm {
 	return &Norm{gain: w.param(name+".weight", 0, 0, cols), bias: w.param(name+".bias", 0, 0, cols), epsilon: epsilon}
 }
 
-// Embedding makes a table that is learnt, from zeros. Graph.Mean looks its rows up.
+// Embedding makes a table that is learnt, from zeros. Graph.Pick looks its rows up.
 func (w *Weights) Embedding(name string, rows, cols int) *Tensor {
 	return w.param(name, 0, 0, rows, cols)
 }

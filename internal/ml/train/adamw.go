@@ -18,6 +18,7 @@ const (
 type adamW struct {
 	params       []nn.Param
 	mean, square [][]float32 // running averages of each parameter's gradient
+	kept         [][]float32 // the parameters as keep found them
 	chunks       []chunk
 	team         *kernel.Team
 }
@@ -61,6 +62,22 @@ func (a *adamW) step(step int, rate float64) {
 		}
 		s.Apply(p.Data[c.lo:c.hi], p.Grad[c.lo:], a.mean[c.param][c.lo:], a.square[c.param][c.lo:])
 	})
+}
+
+// keep copies the parameters, for restore to put back.
+func (a *adamW) keep() {
+	if a.kept == nil {
+		a.kept = make([][]float32, len(a.params))
+	}
+	for i, p := range a.params {
+		a.kept[i] = append(a.kept[i][:0], p.Data...)
+	}
+}
+
+func (a *adamW) restore() {
+	for i, kept := range a.kept {
+		copy(a.params[i].Data, kept)
+	}
 }
 
 func (a *adamW) each(do func(*chunk, nn.Param)) {

@@ -23,13 +23,19 @@ type header struct {
 	Batch       int     `json:"batch"`
 	Steps       int     `json:"steps"`
 	Loss        float64 `json:"loss"`
+	Best        float64 `json:"best"`
+	Stale       int     `json:"stale"`
 }
 
 // state calls visit with everything that a checkpoint holds, and returns the checksum of what it then is.
 func (a *adamW) state(visit func(name string, values []float32)) (checksum uint32) {
 	for i, p := range a.params {
-		for j, values := range [][]float32{p.Data, a.mean[i], a.square[i]} {
-			visit(p.Name+[]string{"", ":mean", ":square"}[j], values)
+		all := [][]float32{p.Data, a.mean[i], a.square[i]}
+		if a.kept != nil {
+			all = append(all, a.kept[i])
+		}
+		for j, values := range all {
+			visit(p.Name+[]string{"", ":mean", ":square", ":best"}[j], values)
 			checksum = crc32.Update(checksum, crc32.IEEETable, tensors.Of(values).Bytes)
 		}
 	}
@@ -42,7 +48,7 @@ func (p Plan) save(a *adamW, at position) error {
 	}
 	set := tensors.Set{}
 	checksum := a.state(func(name string, values []float32) { set[name] = tensors.Of(values, len(values)) })
-	encoded, err := json.Marshal(header{checkpointVersion, p.Fingerprint, checksum, at.Epoch, at.Batch, at.Steps, at.Loss})
+	encoded, err := json.Marshal(header{checkpointVersion, p.Fingerprint, checksum, at.Epoch, at.Batch, at.Steps, at.Loss, at.Best, at.Stale})
 	if err != nil {
 		return err
 	}
@@ -83,5 +89,5 @@ func (p Plan) resume(a *adamW) (position, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return position{}, fmt.Errorf("cannot resume from %s: %w; delete it to start afresh", p.Checkpoint, err)
 	}
-	return position{Epoch: h.Epoch, Batch: h.Batch, Steps: h.Steps, Loss: h.Loss}, nil
+	return position{Epoch: h.Epoch, Batch: h.Batch, Steps: h.Steps, Loss: h.Loss, Best: h.Best, Stale: h.Stale}, nil
 }

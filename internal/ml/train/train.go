@@ -23,8 +23,19 @@ type Plan struct {
 	Checkpoint string
 	// Fingerprint identifies the data and the settings, so that one run does not resume another.
 	Fingerprint string
-	// Progress, if set, hears of each step: the share of the run that is done, and the epoch's mean loss so far.
-	Progress func(done float64, epoch int, loss float64)
+	// Judge, if set, scores the parameters after each epoch, on examples that are not learnt. The run then stops once
+	// a third of its epochs in a row have brought no gain, and ends with the parameters that scored highest.
+	Judge func() (float64, error)
+	// Progress, if set, hears of each step.
+	Progress func(Progress)
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Done  float64 // the share of the run
+	Epoch int     // from 1
+	Loss  float64 // the epoch's mean so far
+	Score float64 // the judge's highest so far
 }
 
 // Batch adds the loss of some examples to the graph.
@@ -39,6 +50,8 @@ const (
 type position struct {
 	Epoch, Batch, Steps int
 	Loss                float64 // summed over the epoch's batches
+	Best                float64 // the judge's highest score
+	Stale               int     // epochs since then
 }
 
 // Run trains the parameters. It calls batches for each epoch's, which must depend on nothing but random.
@@ -46,12 +59,15 @@ type position struct {
 func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random *rand.Rand) []Batch) error {
 	threads := runtime.GOMAXPROCS(0)
 	g, optimizer := nn.NewGraph(threads), newAdamW(params, threads)
+	if plan.Judge != nil {
+		optimizer.keep()
+	}
 	at, err := plan.resume(optimizer)
 	if err != nil {
 		return err
 	}
 	saved := time.Now()
-	for ; at.Epoch < plan.Epochs; at = (position{Epoch: at.Epoch + 1, Steps: at.Steps}) {
+	for ; at.Epoch < plan.Epochs && at.Stale < max(2, plan.Epochs/3); at.Epoch, at.Batch, at.Loss = at.Epoch+1, 0, 0 {
 		epoch := batches(plan.random(at.Epoch, 0))
 		done := func(batch float64) float64 {
 			return (float64(at.Epoch) + batch/float64(len(epoch))) / float64(plan.Epochs)
@@ -74,9 +90,29 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 			at.Batch++
 			at.Loss += g.Loss()
 			if plan.Progress != nil {
-				plan.Progress(done(float64(at.Batch)), at.Epoch+1, at.Loss/float64(at.Batch))
+				plan.Progress(Progress{done(float64(at.Batch)), at.Epoch + 1, at.Loss / float64(at.Batch), at.Best})
 			}
 		}
+		if err := plan.judge(optimizer, &at); err != nil {
+			return errors.Join(err, plan.save(optimizer, at))
+		}
+	}
+	optimizer.restore()
+	return nil
+}
+
+// judge keeps the parameters if they are the best yet. Of equals the later wins, having had more time to settle.
+func (p Plan) judge(a *adamW, at *position) error {
+	if p.Judge == nil {
+		return nil
+	}
+	score, err := p.Judge()
+	if err != nil {
+		return err
+	}
+	if at.Stale++; score >= at.Best {
+		at.Best, at.Stale = score, 0
+		a.keep()
 	}
 	return nil
 }

@@ -23,8 +23,8 @@ func fit(ctx context.Context, plan Plan, stopAt float64) (weights []float32, los
 	w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(plan.Seed, 0)), Pace: 1}
 	hidden, out := w.Linear("hidden", 256, cols), w.Linear("out", 1, 256)
 	plan.Epochs, plan.Rate = 4, 0.02
-	plan.Progress = func(done float64, _ int, mean float64) {
-		if loss = mean; done >= stopAt {
+	plan.Progress = func(p Progress) {
+		if loss = p.Loss; p.Done >= stopAt {
 			stop()
 		}
 	}
@@ -70,6 +70,31 @@ func TestARunDependsOnItsSeedAlone(t *testing.T) {
 	}
 	if got, _, err := fit(t.Context(), plan, 2); err != nil || !slices.Equal(got, want) {
 		t.Errorf("a run that was stopped three times ended with other weights (%v)", err)
+	}
+}
+
+func TestARunEndsWithItsBestEpoch(t *testing.T) {
+	scores := []float64{0.2, 0.5, 0.5, 0.4, 0.3, 0.1, 0.9, 0.9, 0.9} // three epochs without gain end a run of nine
+	for _, stopAt := range []int{0, 5} {
+		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), Pace: 1}
+		x := w.Embedding("x", 1, 1)
+		var judged []float32
+		ctx, stop := context.WithCancel(t.Context())
+		plan := Plan{Epochs: len(scores), Rate: 0.1, Checkpoint: filepath.Join(t.TempDir(), "checkpoint"), Judge: func() (float64, error) {
+			if judged = append(judged, x.Data[0]); len(judged) == stopAt {
+				stop()
+			}
+			return scores[len(judged)-1], nil
+		}}
+		batches := func(*rand.Rand) []Batch { return []Batch{func(g *nn.Graph) { g.SigmoidLoss(x, []float32{1}, 1) }} }
+		err := Run(ctx, w.Params, plan, batches)
+		if stop(); stopAt > 0 && errors.Is(err, context.Canceled) {
+			x.Data[0] = 0
+			err = Run(t.Context(), w.Params, plan, batches)
+		}
+		if err != nil || len(judged) != 6 || x.Data[0] != judged[2] || judged[2] == judged[1] {
+			t.Errorf("stopping at %d: ended with %v after %v (%v)", stopAt, x.Data[0], judged, err)
+		}
 	}
 }
 

@@ -16,16 +16,16 @@ type target struct {
 	name     string
 	lanes    int // float32s in a register
 	register func() reg.VecVirtual
+	vnni     bool // whether one instruction multiplies and adds bytes
 
 	floatRows, intRows int // the height of a tile
 	vectors            int // the width of a tile, in registers
 }
 
 func main() {
-	for _, t := range []target{
-		{name: "AVX2", lanes: 8, register: b.YMM, floatRows: 6, intRows: 4, vectors: 2},
-		{name: "AVX512", lanes: 16, register: b.ZMM, floatRows: 6, intRows: 6, vectors: 4},
-	} {
+	avx2 := target{name: "AVX2", lanes: 8, register: b.YMM, floatRows: 6, intRows: 4, vectors: 2}
+	avx512 := target{name: "AVX512", lanes: 16, register: b.ZMM, floatRows: 6, intRows: 6, vectors: 4}
+	for _, t := range []target{avx2, avx512} {
 		t.floatPanel()
 		t.intPanel()
 		t.peak()
@@ -34,6 +34,8 @@ func main() {
 		t.activations()
 		t.training()
 	}
+	avx512.name, avx512.vnni = "VNNI", true
+	avx512.intPanel()
 	transpose()
 	b.Generate()
 }

@@ -149,8 +149,19 @@ func (t target) intPanel() {
 	rows := base("rows")
 	width := t.vectors * t.bytes()
 	p.tiles(t.intRows, func(name string, c tile) {
-		ones := t.load(bits(0x00010001))
-		p.depth(name, c, 1, op.U32(width), func(a, w, sum reg.VecVirtual) {
+		var ones reg.VecVirtual
+		if !t.vnni {
+			ones = t.load(bits(0x00010001))
+		}
+		unroll := 1
+		if t.vnni && len(c) == t.intRows {
+			unroll = 4
+		}
+		p.depth(name, c, unroll, op.U32(width), func(a, w, sum reg.VecVirtual) {
+			if t.vnni {
+				b.VPDPBUSD(w, a, sum)
+				return
+			}
 			v := t.register()
 			b.VPMADDUBSW(w, a, v)
 			b.VPMADDWD(ones, v, v)

@@ -1,0 +1,61 @@
+package encoder
+
+import (
+	"unicode"
+
+	"github.com/salient/salient/internal/ml/nn"
+)
+
+// A piece's shape is its token's case, which an uncased encoder cannot see, and its place, which WordPiece hides.
+const (
+	afterSpace = iota
+	attached
+	continuing
+	places
+)
+
+// Shapes is the number of shapes that a piece can have.
+const Shapes = 6 * places
+
+// Shapes returns each row's shape, as a row of a table that has one for each. The special pieces have none.
+func (b Batch) Shapes() []nn.Range {
+	shapes := make([]nn.Range, len(b.IDs))
+	for i, w := range b.Windows {
+		for _, token := range w.Tokens[w.Seen.Lo:w.Seen.Hi] {
+			rows, shape := b.Rows(i, token.Pieces), shapeOf(token)
+			for row := rows.Lo; row < rows.Hi; row++ {
+				shapes[row] = nn.At(shape)
+				shape = shape/places*places + continuing
+			}
+		}
+	}
+	return shapes
+}
+
+// shapeOf returns the shape of the token's first piece.
+func shapeOf(token Token) int {
+	var upper, laterUpper, lower, digit bool
+	for i, r := range token.Form {
+		upper = upper || unicode.IsUpper(r)
+		laterUpper = laterUpper || i > 0 && unicode.IsUpper(r)
+		lower = lower || unicode.IsLower(r)
+		digit = digit || unicode.IsDigit(r)
+	}
+	kind := 0 // oxide, or punctuation
+	switch {
+	case digit && (upper || lower): // TiO2
+		kind = 1
+	case digit:
+		kind = 2
+	case upper && !lower: // ALD
+		kind = 3
+	case laterUpper: // CNTs
+		kind = 4
+	case upper:
+		kind = 5
+	}
+	if token.Spaced {
+		return kind*places + afterSpace
+	}
+	return kind*places + attached
+}

@@ -1,0 +1,85 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+
+	"github.com/salient/salient/internal/hub"
+	"github.com/salient/salient/internal/lang/encoder"
+	"github.com/salient/salient/internal/ml/nn"
+	"github.com/salient/salient/internal/ml/tensors"
+	"github.com/salient/salient/internal/ml/train"
+	"github.com/salient/salient/text"
+)
+
+// Training is what a recipe is given to make a Part.
+type Training struct {
+	Docs []text.Document
+	// Validation is for what must be chosen on documents that were not learnt. It may be empty.
+	Validation []text.Document
+	Base       Base
+	// Plan's zero Epochs and Rate are for the recipe to fill.
+	Plan train.Plan
+	Warn func(message string)
+}
+
+// Base is what training starts from. If it was trained for the same job, it has that model's heads and labels too.
+type Base struct {
+	Body
+	Tensors    tensors.Set
+	Pretrained *Pretrained
+	Labels     Labels
+}
+
+// WholeEncoder returns the base for training all of a pretrained encoder, and a checksum of it.
+func WholeEncoder(ctx context.Context, client *hub.Client, name string) (Base, string, error) {
+	dir, err := client.Encoder(ctx, name)
+	if err != nil {
+		return Base{}, "", err
+	}
+	source, err := encoder.Import(dir)
+	return Base{Body: Body{Encoder: source.Config}, Tensors: source.Tensors}, checksum(source.Tensors, nil), err
+}
+
+// NewAdapters returns the base for training adapters on a pretrained encoder, and a checksum of it. A rank of 16 fills
+// a vector register. The lowest third of the layers changes little in fine-tuning, and is spared the backward pass.
+func NewAdapters(ctx context.Context, client *hub.Client, name string) (Base, string, error) {
+	p, err := pin(ctx, client, name)
+	if err != nil {
+		return Base{}, "", err
+	}
+	c := p.Encoder.Config
+	body := Body{Encoder: c, Adapters: &encoder.Adapters{Rank: 16, Layers: c.Layers - c.Layers/3}}
+	return Base{Body: body, Tensors: tensors.Set{}, Pretrained: p}, checksum(nil, p.SHA256), nil
+}
+
+// Weights returns the base's weights, ready for training.
+func (t Training) Weights() *nn.Weights {
+	return &nn.Weights{Use: nn.Training, From: t.Base.Tensors, Fresh: rand.New(rand.NewPCG(t.Plan.Seed, 0))}
+}
+
+// PlanOr returns the plan with a recipe's defaults filled in. The rate is for adapters, or for a whole encoder that
+// is 384 wide; for a wider one it falls with the square of the width. A small data set gets more epochs, since
+// learning takes steps and not passes.
+func (t Training) PlanOr(epochs int, rate float64, windows []encoder.Window, batchRows int) train.Plan {
+	const leastSteps, mostEpochs = 150, 30
+	rows := 1
+	for _, w := range windows {
+		rows += w.Pieces().Len() + 2
+	}
+	if narrowness := 384 / float64(t.Base.Encoder.Width); narrowness < 1 && t.Base.Adapters == nil {
+		rate *= narrowness * narrowness
+	}
+	plan := t.Plan
+	plan.Epochs = cmp.Or(plan.Epochs, max(epochs, min(mostEpochs, leastSteps*batchRows/rows)))
+	plan.Rate = cmp.Or(plan.Rate, rate)
+	return plan
+}
+
+// Part returns what was trained, ready to be stored.
+func (t Training) Part(w *nn.Weights, settings any, labels Labels) (Part, error) {
+	encoded, err := json.Marshal(settings)
+	return Part{Labels: labels, Settings: encoded, Tensors: w.Store(), Pretrained: t.Base.Pretrained}, err
+}

@@ -1,0 +1,108 @@
+package salient
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/salient/salient/internal/hub"
+	"github.com/salient/salient/internal/lang/encoder"
+	"github.com/salient/salient/internal/ml/nn"
+	"github.com/salient/salient/internal/model"
+	"github.com/salient/salient/text"
+)
+
+// The models that are built into every program that imports this package. Each does both jobs.
+const (
+	// Small is fast, and needs no network and no files.
+	Small = "small"
+	// Best is more accurate, and some twenty times slower. It adapts roberta-large, which is downloaded once (1.4 GB).
+	Best = "best"
+)
+
+var (
+	//go:embed models/small.safetensors
+	smallFile []byte
+	//go:embed models/best.safetensors
+	bestFile []byte
+
+	builtIn = map[string][]byte{Small: smallFile, Best: bestFile}
+	loaded  sync.Map // the built-in models so far, by name
+)
+
+// Load opens the built-in model of that name, or else the model file at that path. If the model needs a pretrained
+// encoder, Load takes it from the Hugging Face cache, or downloads it there in silence; see [Download].
+func Load(ctx context.Context, name string) (*Model, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if m, ok := loaded.Load(name); ok {
+		return m.(*Model), nil
+	}
+	m, err := load(ctx, name, nn.Int8)
+	if _, ok := builtIn[name]; ok && err == nil {
+		loaded.Store(name, m)
+	}
+	return m, err
+}
+
+func load(ctx context.Context, name string, use nn.Use) (*Model, error) {
+	file, err := readFile(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.OpenPretrained(ctx, newClient(nil), use); err != nil {
+		return nil, fmt.Errorf("cannot load the encoder of the model %s: %w", name, err)
+	}
+	m := newModel(name, file, use)
+	if _, ok := builtIn[name]; ok {
+		return m, nil
+	}
+	if _, ok := file.Parts[text.Emphasis]; ok {
+		_, err = m.scorer()
+	}
+	if _, ok := file.Parts[text.Keyphrases]; ok && err == nil {
+		_, err = m.extractor()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Download fetches what [Load] would have to for the named model, which is often nothing, and tells progress how it
+// goes. An interrupted download goes on where it stopped. progress may be nil.
+func Download(ctx context.Context, name string, progress func(Progress)) error {
+	info, err := Inspect(name)
+	for _, needed := range info.Encoders {
+		if _, err := newClient(progress).Encoder(ctx, needed); err != nil {
+			return fmt.Errorf("cannot get the encoder of the model %s: %w", name, err)
+		}
+	}
+	return err
+}
+
+func readFile(name string) (model.File, error) {
+	if data, ok := builtIn[name]; ok {
+		return model.Trusted(data)
+	}
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+		return model.File{}, fmt.Errorf("there is no model %q: give %q, %q, or the path of a file that 'salient train' wrote", name, Small, Best)
+	}
+	return model.Open(name)
+}
+
+func newClient(progress func(Progress)) *hub.Client {
+	client := hub.FromEnv()
+	client.Supported = encoder.Supported
+	if progress != nil {
+		client.Progress = func(file string, done, total int64) {
+			progress(Progress{Download: file, Size: total, Done: min(1, float64(done)/float64(max(total, 1)))})
+		}
+	}
+	return client
+}

@@ -1,0 +1,157 @@
+// Command unlabelled prints, as JSONL, the texts on which the best model teaches the small one.
+//
+//	go run ./tools/unlabelled emphasis|keyphrases DATA
+//
+// The quotations in the emphasis corpus come from the same places as the unlabelled ones. So a text is left out if
+// it holds a development or test text, or shares a run of words with one.
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/salient/salient/text"
+)
+
+// source is a file, how many of its texts to take, and how to find the text in a line.
+type source struct {
+	file  string
+	count int
+	text  func(line string) string
+}
+
+var sources = map[text.Job][]source{
+	text.Emphasis: {
+		{"unlabelled/short-quotable.txt.gz", 2000, poster},
+		{"unlabelled/short-wikiquote.txt.gz", 17000, poster},
+		{"unlabelled/short-commonvoice.txt.gz", 9000, poster},
+		{"unlabelled/arxiv-cs.jsonl.gz", 1000, field("title")},
+		{"ud-ewt/en_ewt-ud-train.conllu.gz", 5000, webSentence},
+	},
+	text.Keyphrases: {
+		{"unlabelled/arxiv-condmat.jsonl.gz", 1700, field("text")},
+		{"unlabelled/arxiv-cs.jsonl.gz", 900, field("text")},
+		{"unlabelled/arxiv-condmat.jsonl.gz", 700, field("title")},
+		{"unlabelled/arxiv-cs.jsonl.gz", 300, field("title")},
+	},
+}
+
+// poster takes the full stop from one line in four, as posters and slides do.
+func poster(line string) string {
+	if len(line)%4 == 0 {
+		return strings.TrimSuffix(line, ".")
+	}
+	return line
+}
+
+func field(name string) func(string) string {
+	return func(line string) string {
+		var record map[string]any
+		check(json.Unmarshal([]byte(line), &record))
+		s, _ := record[name].(string)
+		return s
+	}
+}
+
+func webSentence(line string) string {
+	if s, ok := strings.CutPrefix(line, "# text = "); ok && strings.Contains(s, " ") && len(s) < 120 {
+		return s
+	}
+	return ""
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 3 || sources[text.Job(os.Args[1])] == nil {
+		log.Fatal("usage: unlabelled emphasis|keyphrases DATA")
+	}
+	data, out, random := os.Args[2], json.NewEncoder(os.Stdout), rand.New(rand.NewPCG(1, 2))
+	reported := reportedRuns(data)
+	for _, s := range sources[text.Job(os.Args[1])] {
+		all, taken, barred := lines(filepath.Join(data, s.file)), 0, 0
+		for _, i := range random.Perm(len(all)) {
+			switch t := s.text(all[i]); {
+			case t == "" || taken == s.count:
+			case os.Args[1] == string(text.Emphasis) && shares(reported, t):
+				barred++
+			default:
+				check(out.Encode(map[string]string{"text": t}))
+				taken++
+			}
+		}
+		log.Printf("%s: took %d texts, and left out %d that are like reported ones", s.file, taken, barred)
+	}
+}
+
+// run is how many words in a row make two texts alike.
+const run = 5
+
+// reportedRuns returns every run of words in the development and test texts, and the whole of the shorter texts.
+func reportedRuns(data string) map[string]bool {
+	runs := map[string]bool{}
+	for _, file := range []string{"dev.txt", "test_data.txt"} {
+		var tokens []string
+		for _, line := range append(lines(filepath.Join(data, "emphasis", file)), "") {
+			if columns := strings.Split(line, "\t"); len(columns) > 1 {
+				tokens = append(tokens, columns[1])
+				continue
+			}
+			w := words(strings.NewReplacer(" n't", "n't", " '", "'", "-LRB-", "", "-RRB-", "").Replace(strings.Join(tokens, " ")))
+			for i := 0; i == 0 || i+run <= len(w); i++ {
+				runs[strings.Join(w[i:min(i+run, len(w))], " ")] = true
+			}
+			tokens = nil
+		}
+	}
+	return runs
+}
+
+// shares reports whether s has one of the runs. A run of one or two words counts only if it is all of s.
+func shares(runs map[string]bool, s string) bool {
+	w := words(s)
+	for i := range w {
+		for j := i + 3; j <= min(i+run, len(w)); j++ {
+			if runs[strings.Join(w[i:j], " ")] {
+				return true
+			}
+		}
+	}
+	return runs[strings.Join(w, " ")]
+}
+
+// words overlooks case, punctuation and apostrophes.
+func words(s string) []string {
+	s = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(s))
+	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func lines(path string) (all []string) {
+	f, err := os.Open(path)
+	check(err)
+	defer f.Close()
+	var r io.Reader = f
+	if strings.HasSuffix(path, ".gz") {
+		r, err = gzip.NewReader(f)
+		check(err)
+	}
+	scanner := bufio.NewScanner(r)
+	for scanner.Scan() {
+		all = append(all, scanner.Text())
+	}
+	check(scanner.Err())
+	return all
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
