@@ -30,6 +30,11 @@ func Abbreviates(short, long string) bool {
 	if !strings.ContainsFunc(short, unicode.IsUpper) {
 		return len(letters) > 2 && slices.EqualFunc(letters, words, func(r rune, word string) bool { return strings.HasPrefix(word, string(r)) })
 	}
+	if capitals, small := countCases(short); capitals == 1 && small == 1 && len(letters) == 2 && len(words) > 1 {
+		// More often an example than a definition: "magnetic atoms (Mn)", but "Reynolds number (Re)".
+		return strings.HasPrefix(words[0], string(letters)) ||
+			strings.HasPrefix(words[0], string(letters[0])) && strings.HasPrefix(words[len(words)-1], string(letters[1]))
+	}
 	return spellsOut(letters, words)
 }
 

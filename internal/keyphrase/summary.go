@@ -10,9 +10,24 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Summarize merges the phrases of doc that have one [Key] or abbreviate each other, and returns the terms best first.
+// Summarize returns the terms of [Merge] with their scores, best first.
 func Summarize(doc text.Document) []text.Term {
 	s := summarizer{doc: doc, mentions: mentionsOf(doc)}
+	terms := s.merge()
+	for i, n := range s.occurrences(terms) {
+		terms[i].Score = s.score(terms[i], n)
+	}
+	slices.SortStableFunc(terms, func(a, b text.Term) int { return cmp.Compare(b.Score, a.Score) })
+	return terms
+}
+
+// Merge makes one term of the phrases of doc that have one [Key] or abbreviate each other. The terms are in the
+// order of their first mentions, and have no scores.
+func Merge(doc text.Document) []text.Term {
+	return summarizer{doc: doc, mentions: mentionsOf(doc)}.merge()
+}
+
+func (s summarizer) merge() []text.Term {
 	longForms := s.longForms()
 	terms := []text.Term{}
 	index := map[string]int{}
@@ -31,7 +46,6 @@ func Summarize(doc text.Document) []text.Term {
 	for i := range terms {
 		s.describe(&terms[i])
 	}
-	slices.SortFunc(terms, func(a, b text.Term) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Mentions[0]-b.Mentions[0]) })
 	return terms
 }
 
@@ -94,10 +108,9 @@ func (s summarizer) longForms() map[string]string {
 	return longForms
 }
 
-// describe gives a term its commonest full form, its best supported type, and its score.
+// describe gives a term its commonest full form and its best supported type.
 func (s summarizer) describe(t *text.Term) {
 	var forms, types ballot
-	confidence, count := 0.0, 0.0
 	for _, i := range t.Mentions {
 		m, p := s.mentions[i], s.doc.Phrases[i]
 		switch first, _ := utf8.DecodeRuneInString(m.form); {
@@ -109,14 +122,22 @@ func (s summarizer) describe(t *text.Term) {
 			forms.add(m.form, 1)
 		}
 		types.add(p.Type, p.Score)
-		confidence = max(confidence, p.Score)
-		if count++; m.nested {
+	}
+	t.Text, t.Type = forms.winner, types.winner
+}
+
+// score counts half for an occurrence that is inside a longer phrase or was not marked. A model often marks a name
+// only where it is introduced, and the text still shows how often it comes back.
+func (s summarizer) score(t text.Term, occurrences int) float64 {
+	confidence, count := 0.0, float64(max(0, occurrences-len(t.Mentions)))/2
+	for _, i := range t.Mentions {
+		confidence = max(confidence, s.doc.Phrases[i].Score)
+		if count++; s.mentions[i].nested {
 			count -= 0.5
 		}
 	}
-	t.Text, t.Type = forms.winner, types.winner
 	position := float64(s.doc.Phrases[t.Mentions[0]].Start) / float64(max(1, len(s.doc.Text)))
-	t.Score = confidence * prominence(t.Text, count, position)
+	return confidence * prominence(t.Text, count, position)
 }
 
 // prominence says, in 0..1, how much a term looks like one of a document's keywords: it comes back, it comes early

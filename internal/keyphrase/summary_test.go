@@ -14,11 +14,12 @@ func TestAbbreviates(t *testing.T) {
 		true: {
 			"AFM=atomic force microscopy", "CNTs=Carbon nano-\ntubes", "PTFE=polytetrafluoroethylene", "XRD=X-ray diffraction",
 			"2D=two-dimensional", "TiO2=titanium dioxide", "fcc=face-centred cubic", "DoS=the density of states", "Si=silicon",
-			"XML=extensible markup language", "ÉNS=école normale supérieure",
+			"XML=extensible markup language", "ÉNS=école normale supérieure", "Re=Reynolds number", "Mw=molecular weight", "Mg=magnesium",
 		},
 		false: {
 			"Lind et al., 2019=showed steps in lines and details", "ii=ion implantation", "4=Eq.", "S1=samples", "AFM=AFM tips", "=x", "--=dash",
 			"ALD=plasma atomic layer deposition", "TF=thin film solar cells", "see=steps were seen", "CNT=CNTs", "AB=…—…",
+			"Mn=magnetic atoms", "Ti=transition metals",
 		},
 	} {
 		for _, pair := range pairs {
@@ -72,6 +73,8 @@ func TestSummarize(t *testing.T) {
 		{marked("[salt] is [sodium chloride]", synonyms(0, 1)), "sodium chloride[1] salt[0]"},
 		{marked("[laser ablation (LA)], or [LA]"), "laser ablation[0 1]"},
 		{marked("[laser ablation] ([LA]), [lactic acid] ([LA])"), "laser ablation[0 1 3] lactic acid[2]"},
+		{marked("[cast iron] and [mild steel]. Mild-steels rust; mild steel bends."), "mild steel[1] cast iron[0]"},
+		{marked("[Ga] and [As], as rare as rare can be, as ever"), "Ga[0] As[1]"},
 		{marked("nothing"), ""},
 	} {
 		var got []string
