@@ -185,10 +185,10 @@ func literals(texts []string) iter.Seq2[format.Record, error] {
 // markAll sends the records through the model to w, and reports the bad ones and the progress as it goes.
 func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, error], w format.Writer, flush func() error) error {
 	var marker pipeline.Marker = m.task
-	replayed := func() int { return 0 }
+	replayed, end := func() int { return 0 }, func() error { return nil }
 	if m.state != nil {
 		saving := m.state.Marker(m.task)
-		marker, replayed = saving, saving.Replayed
+		marker, replayed, end = saving, saving.Replayed, saving.End
 	}
 	bar := m.progress(string(m.task.Job), "records")
 	defer bar.Done()
@@ -217,6 +217,9 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 		bar.Set(int64(m.records), total)
 		return nil
 	})
+	if err == nil {
+		err = end()
+	}
 	if err == nil && replayed() > 0 {
 		m.note(fmt.Sprintf("salient: resumed after %s of %s records", format.Commas(replayed()), format.Commas(m.records)))
 	}

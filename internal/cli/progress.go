@@ -151,4 +151,3 @@ func roughly(seconds float64) string {
 		return fmt.Sprintf("%dd%02dh", s/86400, s/3600%24)
 	}
 }
-

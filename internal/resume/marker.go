@@ -45,6 +45,17 @@ func (m *Marker) Mark(ctx context.Context, batch []format.Record) error {
 	return nil
 }
 
+// End is called after the last record. It refuses an input that is shorter than the saved work, as a pipe is whose
+// source has failed, since finishing would throw the rest away.
+func (m *Marker) End() (err error) {
+	if len(m.pending) == 0 {
+		if m.pending, err = m.state.journal.next(); len(m.pending) == 0 {
+			return err
+		}
+	}
+	return m.state.refuse(fmt.Sprintf("the input ends after %d records, and that of the run that was cut off had more", m.Replayed()))
+}
+
 func (m *Marker) replay(rec *format.Record) (found bool, err error) {
 	if len(m.pending) == 0 {
 		if m.pending, err = m.state.journal.next(); len(m.pending) == 0 {

@@ -52,7 +52,7 @@ func attempt(t *testing.T, target string, facts Facts, size int, texts ...string
 			results += fmt.Sprintln(rec.Document, rec.Err)
 		}
 	}
-	return results, worked, nil
+	return results, worked, m.End()
 }
 
 func write(t *testing.T, path, content string) {
@@ -101,6 +101,9 @@ func TestAnotherRunIsRefusedAndLosesNothing(t *testing.T) {
 	}
 	refused("--top and the model changed", Facts{"the model": "2", "--top": "3"}, texts...)
 	refused("record 2 of the input changed", facts, "a", "b")
+	for n := range len(texts) {
+		refused(fmt.Sprintf("the input ends after %d records", n), facts, texts[:n]...)
+	}
 	if _, worked, err := attempt(t, target, facts, 2, texts...); worked != 0 || err != nil {
 		t.Errorf("%d results were lost: %v", worked, err)
 	}
