@@ -40,7 +40,8 @@ type Term struct {
 	Variants []Count  `json:"variants"`
 	Types    []Count  `json:"types"`
 	Years    []Year   `json:"years"` // in order; only those in which it occurs
-	// Trend is how surely its share of the documents rises (above 0) or falls, in standard errors.
+	// Trend is how surely its share of the documents rises (above 0) or falls, in standard errors. It is 0
+	// for a term that is too rare to tell.
 	Trend    float64   `json:"trend"`
 	Examples []Example `json:"examples"`
 }
@@ -73,8 +74,10 @@ func (p *Plan) Digest(c *Counts) *Digest {
 	d := &Digest{Documents: c.Documents, Failed: c.Failed, MinDocuments: p.Floor, Years: inOrder(c.Years), Terms: []Term{}, Pairs: []Pair{}}
 	steady := d.SteadyYears()
 	for key, t := range c.Terms {
+		if !p.reaches(c, key) {
+			continue
+		}
 		e := p.Entries[key]
-		d.MinDocuments = min(d.MinDocuments, t.Documents) // the census counts twice a document that has both forms
 		d.Terms = append(d.Terms, Term{
 			Name: e.Name, Type: e.Type, Abbreviation: e.Abbreviation, Meanings: e.Meanings,
 			Documents: t.Documents, Mentions: t.Mentions, Variants: byCount(t.Forms), Types: byCount(t.Types),
@@ -87,6 +90,9 @@ func (p *Plan) Digest(c *Counts) *Digest {
 
 	for task, processes := range c.Pairs {
 		for process, n := range processes {
+			if !p.reaches(c, task) || !p.reaches(c, process) {
+				continue
+			}
 			expected := float64(c.Terms[task].Documents) * float64(c.Terms[process].Documents) / float64(c.Documents)
 			d.Pairs = append(d.Pairs, Pair{Task: p.Entries[task].Name, Process: p.Entries[process].Name, Documents: n, Lift: rounded(float64(n) / expected)})
 		}
@@ -97,6 +103,10 @@ func (p *Plan) Digest(c *Counts) *Digest {
 	d.Hyponyms = p.hyponyms(c)
 	return d
 }
+
+// reaches reports whether a term is in enough documents after all. The census counts a document twice if it has a
+// term and, without defining it, the term's abbreviation.
+func (p *Plan) reaches(c *Counts, key string) bool { return c.Terms[key].Documents >= p.Floor }
 
 // UsualTypes are the types of the built-in models, in the order in which they are shown.
 var UsualTypes = []string{text.Task, text.Process, text.Material}

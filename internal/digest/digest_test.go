@@ -63,12 +63,19 @@ func TestTermsAreMergedAndCountedByDocument(t *testing.T) {
 			want: map[string]int{"carbon nanotubes": 2}},
 		{name: "one definition against many uses", sentences: append(repeat("[M CO]", 11), "[P charge order] ([P CO])"),
 			want: map[string]int{"CO": 11, "charge order": 1}},
+		{name: "two letters defined once", sentences: []string{"[P gravitational waves] ([P GW])", "[P GW]"},
+			want: map[string]int{"gravitational waves": 1, "GW": 1}},
+		{name: "two letters defined often", sentences: append(repeat("[P machine learning] ([P ML])", 3), "[P ML]"),
+			want: map[string]int{"machine learning": 4}},
 		{name: "an abbreviation that spells a word", sentences: []string{"[P sparse path coding engine] ([P SPACE])", "[M space]"},
 			want: map[string]int{"sparse path coding engine": 1, "space": 1}},
 		{name: "generic words", sentences: []string{"Our [P Methods] and [M results] on [P language models]"},
 			want: map[string]int{"language models": 1}},
-		{name: "generic words kept", options: digest.Options{KeepGeneric: true}, sentences: []string{"[P methods]"},
-			want: map[string]int{"methods": 1}},
+		{name: "generic phrases", sentences: []string{"[P Extensive experiments] on our [M novel unified framework], the [P state-of-the-art], " +
+			"the [P Standard Model], [M news data] and [T novel view synthesis]"},
+			want: map[string]int{"Standard Model": 1, "news data": 1, "novel view synthesis": 1}},
+		{name: "generic words kept", options: digest.Options{KeepGeneric: true}, sentences: []string{"[P methods], [P new methods]"},
+			want: map[string]int{"methods": 1, "new methods": 1}},
 		{name: "never, by the abbreviation", options: digest.Options{Never: []string{"sem", "Alloy"}},
 			sentences: []string{microscopy, "[P SEM] of [M alloys] and [M gold]"}, want: map[string]int{"gold": 1}},
 		{name: "threshold", options: digest.Options{Threshold: 0.95}, sentences: []string{"[M gold]"}, want: map[string]int{}},
@@ -114,6 +121,18 @@ func TestAnAmbiguousAbbreviationNamesItsMeanings(t *testing.T) {
 	equal(t, "meanings", d.Terms[0].Meanings, []string{"structural equation modelling", "scanning electron microscopy"})
 }
 
+func TestOnePapersShorthandLabelsNoCommonTerm(t *testing.T) {
+	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(append(repeat("[M graphene]", 10), "[M graphene] ([M Gr])")...))
+	equal(t, "abbreviation", d.Terms[0].Abbreviation, "")
+}
+
+func TestEveryTermReachesTheLeastNumberOfDocuments(t *testing.T) {
+	d, _ := digesttest.Make(t, digest.Options{Terms: 2}, digesttest.Records(microscopy+" for [T imaging]",
+		"[T imaging] like [P^ scanning electron microscopy] or [P SEM]", "[T imaging] [M iron]", "[M iron]"))
+	equal(t, "documents", documents(d), map[string]int{"imaging": 3})
+	equal(t, "least documents, pairs and hyponyms", []int{d.MinDocuments, len(d.Pairs), len(d.Hyponyms)}, []int{3, 0, 0})
+}
+
 func TestLongSentencesAreCutAtWords(t *testing.T) {
 	filler := strings.Repeat("déjà vu ", 100)
 	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(filler+"[M gold] "+filler))
@@ -144,6 +163,12 @@ func TestTheTreeHasNoCyclesAndOneParentEach(t *testing.T) {
 	}}})
 }
 
+func TestAStrayLinkPutsNoRareTermAtTheRoot(t *testing.T) {
+	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records("[M metals] such as [M^ gold]", "[M mirrors] of [M^ metals]"))
+	equal(t, "tree", d.Tree(), []digest.Node{{Name: "metals", Weight: 1, Kinds: []digest.Node{{Name: "gold", Documents: 1}}}})
+	equal(t, "links", len(d.Hyponyms), 2)
+}
+
 func TestPairs(t *testing.T) {
 	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(
 		"[T imaging] by "+microscopy, "[T imaging] of [M gold] by [P SEM] and [P SEM]", "[T imaging] and [P etching]", "[P etching]"))
@@ -170,6 +195,23 @@ func TestTrendsIgnoreStrayYears(t *testing.T) {
 	// (30 - 10) / sqrt(0.4 * 0.6 * 100)
 	equal(t, "trends", trends, map[string]float64{"graphene": 4.08, "silicon": -4.08, "water": 0})
 	equal(t, "years and steady years", []int{len(d.Years), len(d.SteadyYears())}, []int{4, 3})
+}
+
+func TestAFewEarlyDocumentsMakeNoTrend(t *testing.T) {
+	var records []format.Record
+	add := func(n, year int, s string) {
+		records = append(records, slices.Repeat([]format.Record{digesttest.Record("a", fmt.Sprintf(`{"year":%d}`, year), s)}, n)...)
+	}
+	add(58, 1970, "")
+	add(2, 1970, "[M mica] [M talc]")
+	for year := 2020; year < 2024; year++ {
+		add(3, year, "[M mica]")
+		add(997, year, "")
+	}
+	d, _ := digesttest.Make(t, digest.Options{Terms: 2}, records)
+	if mica, talc := d.Terms[0].Trend, d.Terms[1].Trend; mica >= 0 || mica < -2 || talc != 0 {
+		t.Errorf("mica has the trend %v, and talc %v", mica, talc)
+	}
 }
 
 func TestYears(t *testing.T) {

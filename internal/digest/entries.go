@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/salient/salient/text"
 )
@@ -16,10 +17,16 @@ const maxMeanings = 8
 
 // A document that uses an abbreviation without defining it is taken to mean what the others define it as, if
 // they agree and are not too few. Nine in ten agree, since a model's stray span gives even "DNA" a second meaning.
+// Two letters mean so many things that it takes several documents to settle them: one paper's "gravitational waves
+// (GW)" says nothing about another's GW approximation.
 const (
-	leastAgreement    = 0.9
-	usesPerDefinition = 10
+	leastAgreement          = 0.9
+	usesPerDefinition       = 10
+	definitionsOfTwoLetters = 3
 )
+
+// documentsPerAbbreviation keeps one paper's own shorthand, such as "graphene (Gr)", from labelling a common term.
+const documentsPerAbbreviation = 10
 
 // Entry is what the census settled about a term.
 type Entry struct {
@@ -66,7 +73,10 @@ func (p *Plan) settle(c *Counts) {
 	var ranks Tally[string]
 	for _, key := range keys {
 		t := c.Terms[key]
-		e := Entry{Name: t.Forms.commonest(), Type: types[key].commonest(), Abbreviation: t.Abbreviations.commonest()}
+		e := Entry{Name: t.Forms.commonest(), Type: types[key].commonest()}
+		if t.Abbreviations.total()*documentsPerAbbreviation >= t.Documents {
+			e.Abbreviation = t.Abbreviations.commonest()
+		}
 		if isUsedAsAbbreviation(c, key) {
 			longs := c.Definitions[key].ranked()
 			for _, long := range longs[:min(len(longs), maxMeanings)] {
@@ -87,6 +97,7 @@ func meanings(c *Counts) map[string]string {
 		long := longs.commonest()
 		_, chained := c.Definitions[long]
 		if !chained && isUsedAsAbbreviation(c, short) &&
+			(utf8.RuneCountInString(short) > 2 || longs[long] >= definitionsOfTwoLetters) &&
 			float64(longs[long]) >= leastAgreement*float64(longs.total()) &&
 			c.Terms[short].Documents <= usesPerDefinition*longs[long] {
 			sure[short] = long

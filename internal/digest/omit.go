@@ -1,31 +1,59 @@
 package digest
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/salient/salient/internal/keyphrase"
 )
 
-// generic holds words that papers of every field use for their own work. Alone they head any list of terms and say
+// genericNouns are what papers of every field call their own work. Alone they head any list of terms and say
 // nothing; in a longer term, such as "language model", they stay.
-const generic = `algorithm analysis application approach architecture baseline behavior behaviour benchmark challenge
-	code component data dataset design effect evaluation experiment feature finding framework information input
-	material measurement mechanism method methodology model module output paper paradigm performance pipeline problem
-	procedure process property result sample scheme solution state strategy structure study system task technique
-	theory tool work`
+const genericNouns = `ablation-study algorithm analysis application approach architecture baseline behavior behaviour
+	benchmark case-study challenge code component data dataset design effect evaluation evidence experiment feature
+	finding framework information input material measurement mechanism method methodology metric model
+	model-performance module observation output paper paradigm performance pipeline platform problem procedure process
+	property result sample scheme solution source-code state state-of-the-art strategy structure study system task
+	technique theory tool work`
 
-// omitted returns the keys of the terms that the options leave out, in lower case.
-func omitted(opts Options) map[string]bool {
-	terms := opts.Never
-	if !opts.KeepGeneric {
-		terms = append(strings.Fields(generic), terms...)
-	}
+// genericModifiers leave such a noun as empty as it was: "novel framework", "extensive experiments". Words that
+// also make real terms are not among them: "Standard Model", "effective theory", "current measurements".
+const genericModifiers = `baseline benchmark comparative comprehensive conventional empirical evaluation existing
+	experimental extensive general new novel our previous prior promising proposed qualitative quantitative recent
+	simple state-of-the-art systematic theoretical traditional unified various`
+
+// keysOf returns the keys of a list of words.
+func keysOf(list string) func() []string {
+	return sync.OnceValue(func() (keys []string) {
+		for word := range strings.FieldsSeq(list) {
+			keys = append(keys, keyphrase.Key(word))
+		}
+		return keys
+	})
+}
+
+var nounKeys, modifierKeys = keysOf(genericNouns), keysOf(genericModifiers)
+
+// isGeneric reports whether a key, in lower case, is a generic noun after any number of generic modifiers.
+func isGeneric(key string) bool {
+	return slices.Contains(nounKeys(), key) || slices.ContainsFunc(modifierKeys(), func(modifier string) bool {
+		rest, found := strings.CutPrefix(key, modifier)
+		return found && isGeneric(rest)
+	})
+}
+
+// omitted returns the keys of the terms that the user leaves out, in lower case.
+func omitted(never []string) map[string]bool {
 	keys := map[string]bool{}
-	for _, term := range terms {
+	for _, term := range never {
 		// Two keys, because capitals tell that NPs is a plural and that SERS is none.
 		keys[strings.ToLower(keyphrase.Key(term))], keys[keyphrase.Key(strings.ToLower(term))] = true, true
 	}
 	return keys
 }
 
-func (p *Plan) omits(key string) bool { return p.Omit[strings.ToLower(key)] }
+func (p *Plan) omits(key string) bool {
+	key = strings.ToLower(key)
+	return p.Omit[key] || !p.Options.KeepGeneric && isGeneric(key)
+}

@@ -14,7 +14,7 @@ import (
 type paper struct {
 	text.Document
 	source    Source
-	uses      []*use      // one for each term, best first
+	uses      []*use      // one for each term
 	sentences []text.Span // found when the first example needs them
 }
 
@@ -34,11 +34,11 @@ func (u *use) keys() []string {
 	return keys
 }
 
-// read groups a record's phrases. It makes the summary afresh, since the record's own may have been cut by --top.
+// read groups a record's phrases. It merges them afresh, since the record's own summary may have been cut by --top.
 func (p *Plan) read(rec format.Record) *paper {
 	doc := &paper{Document: rec.Document, source: sourceOf(rec)}
 	byKey := map[string]*use{}
-	for _, term := range keyphrase.Summarize(rec.Document) {
+	for _, term := range keyphrase.Merge(rec.Document) {
 		u := doc.useOf(term)
 		u.mentions = slices.DeleteFunc(u.mentions, func(i int) bool { return doc.Phrases[i].Score < p.Options.Threshold })
 		if long, ok := p.Meanings[u.key]; ok {

@@ -59,7 +59,7 @@ type Plan struct {
 	Options Options `json:"options"`
 	Pass    Pass    `json:"pass"`
 
-	Omit     map[string]bool   `json:"omit,omitempty"`     // the keys of the terms that are left out
+	Omit     map[string]bool   `json:"omit,omitempty"`     // the keys of the terms that the user leaves out
 	Floor    int               `json:"floor"`              // the fewest documents that a term must be in
 	Sieve    Sieve             `json:"sieve,omitempty"`    // Census
 	Meanings map[string]string `json:"meanings,omitempty"` // Detail: the key that an undefined abbreviation counts for
@@ -71,7 +71,7 @@ func NewPlan(opts Options) *Plan {
 	if opts.Terms == 0 {
 		opts.Terms = DefaultTerms
 	}
-	return &Plan{Options: opts, Omit: omitted(opts)}
+	return &Plan{Options: opts, Omit: omitted(opts.Never)}
 }
 
 // Next returns the plan of the following pass, given this pass's counts of the whole corpus. After Detail there

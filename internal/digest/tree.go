@@ -17,9 +17,13 @@ type Hyponym struct {
 // hyponyms returns the links, best attested first, and grows the tree from them in that order.
 func (p *Plan) hyponyms(c *Counts) []Hyponym {
 	var links []link
+	hasKinds := map[string]bool{}
 	for specific, generals := range c.Hyponyms {
 		for general := range generals {
-			links = append(links, link{specific, general})
+			if p.reaches(c, specific) && p.reaches(c, general) {
+				links = append(links, link{specific, general})
+				hasKinds[general] = true
+			}
 		}
 	}
 	slices.SortFunc(links, func(a, b link) int {
@@ -38,11 +42,14 @@ func (p *Plan) hyponyms(c *Counts) []Hyponym {
 	}
 	hyponyms := make([]Hyponym, len(links))
 	for i, l := range links {
-		inTree := parent[l.specific] == "" && root(l.general) != l.specific
+		// One stray link must not hang a whole branch beneath a rarer term, which would then head the tree.
+		documents := c.Hyponyms[l.specific][l.general]
+		stray := documents == 1 && hasKinds[l.specific] && c.Terms[l.general].Documents < c.Terms[l.specific].Documents
+		inTree := !stray && parent[l.specific] == "" && root(l.general) != l.specific
 		if inTree {
 			parent[l.specific] = l.general
 		}
-		hyponyms[i] = Hyponym{Specific: p.Entries[l.specific].Name, General: p.Entries[l.general].Name, Documents: c.Hyponyms[l.specific][l.general], InTree: inTree}
+		hyponyms[i] = Hyponym{Specific: p.Entries[l.specific].Name, General: p.Entries[l.general].Name, Documents: documents, InTree: inTree}
 	}
 	return hyponyms
 }

@@ -82,13 +82,15 @@ type partners struct {
 	pairs []digest.Pair
 }
 
-// partnersOf returns, for the commonest tasks, the processes that occur with them more often than by chance. They
-// are ranked by the number of documents in excess of chance, so that neither a process that is everywhere nor a
-// single meeting of two rare terms comes first.
+// leastLift is how many times as often as by chance a process must occur with a task to go with it.
+const leastLift = 2
+
+// partnersOf returns, for the commonest tasks, the processes that go with them. They are ranked by the number of
+// documents in excess of chance, so that a single meeting of two rare terms does not come first.
 func partnersOf(d *digest.Digest, tasks, each int) []partners {
 	byTask := map[string][]digest.Pair{}
 	for _, p := range d.Pairs {
-		if p.Lift > 1 && (p.Documents > 1 || d.Pairs[0].Documents == 1) {
+		if p.Lift >= leastLift && (p.Documents > 1 || d.Pairs[0].Documents == 1) {
 			byTask[p.Task] = append(byTask[p.Task], p)
 		}
 	}
