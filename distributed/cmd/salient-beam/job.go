@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/distributed"
+	"github.com/salient/salient/text"
+)
+
+// digestOnly is the job whose input is keyphrase results.
+const digestOnly = "digest"
+
+// The folders of the output.
+const resultsDir, badDir, digestDir = "/results", "/bad", "/digest"
+
+// job is what the flags ask for.
+type job struct {
+	name, input, output, model     string
+	top                            int
+	threshold                      float64
+	read                           distributed.ReadOptions
+	write                          distributed.WriteOptions
+	digest                         distributed.DigestOptions
+	noDigest, exposePrism, verbose bool
+}
+
+// parseFlags spells the flags with underscores, as Beam does its own.
+func parseFlags() *job {
+	j, f := &job{}, ownFlags
+	f.StringVar(&j.name, "job", string(text.Keyphrases), "keyphrases, emphasis, or digest for input that holds keyphrase results")
+	f.StringVar(&j.input, "input", "", "a `glob` of files, local or on gs:// or s3:// (required)")
+	f.StringVar(&j.output, "output", "", "a `folder` that holds no earlier output (required)")
+	f.StringVar(&j.model, "model", salient.Small, "small, best, or the path of a model file, local or remote")
+	f.IntVar(&j.top, "top", 0, "as for the salient command of the job's name")
+	f.Float64Var(&j.threshold, "threshold", 0, "as for the salient command of the job's name")
+	f.StringVar(&j.read.Format, "from", "", "the input's `format` (default: by its name and content)")
+	f.StringVar(&j.read.TextField, "text_field", "", "the field that holds the text (default: text, abstract ...)")
+	f.StringVar(&j.read.IDField, "id_field", "", "the field that holds the id (default: id)")
+	f.IntVar(&j.read.ShardSize, "shard_size", distributed.DefaultShardSize, "the most records in one file of results")
+	f.StringVar(&j.write.Format, "to", "jsonl", "the results' `format`, such as parquet")
+	f.StringVar(&j.write.Offsets, "offsets", "codepoints", "the `unit` of offsets: codepoints, bytes or utf16")
+	f.BoolVar(&j.noDigest, "no_digest", false, "write the results alone")
+	f.IntVar(&j.digest.Terms, "terms", 0, "digest: count at most this many terms (default: as salient digest)")
+	f.StringVar(&j.digest.Title, "title", "", "digest: the page's title")
+	f.BoolVar(&j.digest.KeepGeneric, "keep_generic", false, `digest: also count words such as "method" and "results"`)
+	f.Func("omit", "digest: leave out this `term`; repeat it for several", func(term string) error {
+		j.digest.Never = append(j.digest.Never, term)
+		return nil
+	})
+	f.BoolVar(&j.exposePrism, "expose_prism", false, "let the built-in runner listen on every network interface")
+	f.BoolVar(&j.verbose, "verbose", false, "show the built-in runner's log")
+	f.VisitAll(func(own *flag.Flag) { flag.Var(own.Value, own.Name, own.Usage) })
+	flag.Usage = usage
+	flag.Parse()
+
+	j.output, j.digest.Offsets = strings.TrimSuffix(j.output, "/"), j.write.Offsets
+	if j.name == digestOnly {
+		j.read.Labels, j.digest.Top, j.digest.Threshold = true, j.top, j.threshold
+	} else {
+		j.read.Job, j.write.Job = text.Job(j.name), text.Job(j.name)
+	}
+	return j
+}
+
+func (j *job) keyphrases() salient.KeyphraseOptions {
+	return salient.KeyphraseOptions{Top: j.top, Threshold: j.threshold}
+}
+
+func (j *job) emphasis() salient.EmphasisOptions {
+	return salient.EmphasisOptions{Top: j.top, Threshold: j.threshold}
+}
+
+func (j *job) validate() error {
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("%q follows the flags; put quotes around the glob of --input, so that the shell leaves it alone", flag.Arg(0))
+	case j.input == "" || j.output == "":
+		return errors.New("give --input and --output")
+	case j.name == string(text.Emphasis):
+		return errors.Join(j.emphasis().Validate(), j.read.Validate(), j.write.Validate())
+	case j.name != string(text.Keyphrases) && j.name != digestOnly:
+		return fmt.Errorf("--job is %q; use %s, %s or %s", j.name, text.Keyphrases, text.Emphasis, digestOnly)
+	}
+	return errors.Join(j.keyphrases().Validate(), j.read.Validate(), j.write.Validate(), j.digest.Validate())
+}
+
+// checkFiles finds, before any worker starts, what would fail the job or mix its shards with an earlier run's.
+func (j *job) checkFiles(ctx context.Context) error {
+	if info, err := os.Stat(j.input); err == nil && info.IsDir() {
+		j.input = filepath.Join(j.input, "*")
+	}
+	inputs, err := distributed.Match(ctx, j.input)
+	if err != nil {
+		return err
+	}
+	if len(inputs) == 0 {
+		return fmt.Errorf("no file matches %s", j.input)
+	}
+	for _, dir := range []string{resultsDir, badDir, digestDir, digestDir + "/mentions"} {
+		old, err := distributed.Match(ctx, j.output+dir+"/*")
+		if err != nil {
+			return err
+		}
+		if len(old) > 0 {
+			return fmt.Errorf("%s is left from an earlier run; remove that run's output, or give another --output", old[0])
+		}
+	}
+	return nil
+}
+
+func (j *job) build(s beam.Scope) {
+	records, bad := distributed.Read(s, j.input, j.read)
+	if j.name != digestOnly {
+		var failed beam.PCollection
+		if j.read.Job == text.Emphasis {
+			records, failed = distributed.Emphasize(s, records, j.model, j.emphasis())
+		} else {
+			records, failed = distributed.Extract(s, records, j.model, j.keyphrases())
+		}
+		bad = beam.Flatten(s, bad, failed)
+		distributed.Write(s, j.output+resultsDir, records, j.write)
+	}
+	distributed.WriteBad(s, j.output+badDir, bad)
+	if j.read.Job != text.Emphasis && !j.noDigest {
+		distributed.Digest(s, j.output+digestDir, beam.Flatten(s, records, bad), j.digest)
+	}
+}
+
+// checkBad makes bad records the run's failure, as they are the salient command's, once all else is written.
+func (j *job) checkBad(ctx context.Context) error {
+	bad, err := distributed.Match(ctx, j.output+badDir+"/*")
+	if err == nil && len(bad) > 0 {
+		return fmt.Errorf("some records are bad; the others are done, and %s says what is wrong with these", j.output+badDir)
+	}
+	return err
+}

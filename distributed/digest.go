@@ -1,0 +1,182 @@
+package distributed
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"math/rand/v2"
+	"reflect"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+
+	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/render"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/text"
+)
+
+func init() {
+	beam.RegisterCoder(reflect.TypeFor[digest.Counts](), encodeCounts, decodeCounts)
+	beam.RegisterCoder(reflect.TypeFor[digest.Plan](), encodePlan, decodePlan)
+	beam.RegisterDoFn(&firstPlanFn{})
+	beam.RegisterDoFn(&countFn{})
+	beam.RegisterDoFn(&reportFn{})
+	beam.RegisterDoFn(&mentionsFn{})
+	beam.RegisterFunction(asWritten)
+	beam.RegisterFunction(noCounts)
+	beam.RegisterFunction(mergeCounts)
+	beam.RegisterFunction(nextPlan)
+}
+
+// DigestOptions choose what a digest counts and shows. Each is the flag of that name of salient digest, and the
+// zero value suits most corpora.
+type DigestOptions struct {
+	Terms       int
+	Threshold   float64
+	Never       []string
+	KeepGeneric bool
+	Top         int
+	Title       string
+	Offsets     string
+}
+
+// Validate reports the first option that is wrong.
+func (o DigestOptions) Validate() error {
+	_, err := o.counting()
+	return err
+}
+
+func (o DigestOptions) counting() (digest.Options, error) {
+	unit, err := text.ParseUnit(o.Offsets)
+	if err != nil {
+		return digest.Options{}, err
+	}
+	opts := digest.Options{Terms: o.Terms, Threshold: o.Threshold, Never: o.Never, KeepGeneric: o.KeepGeneric, Offsets: unit}
+	return opts, opts.Validate()
+}
+
+// Digest writes into a folder what salient digest would make of a PCollection<Record> of keyphrase results, except
+// that the table of mentions is sharded, in mentions/. Records that have an Err are counted as failed.
+//
+// Each of the digest's passes counts bundles apart, merges their counts with a combiner, and hands what it found
+// to the next as a side input.
+func Digest(s beam.Scope, dir string, results beam.PCollection, opts DigestOptions) {
+	s = s.Scope("salient.Digest")
+	counting, err := opts.counting()
+	must(err)
+	filesystem.ValidateScheme(dir)
+	results = beam.ParDo(s, asWritten, results)
+
+	plan := beam.ParDo(s, &firstPlanFn{Options: counting}, beam.Impulse(s))
+	for pass := range digest.Detail {
+		s := s.Scope(pass.String())
+		plan = beam.ParDo(s, nextPlan, count(s, results, plan), beam.SideInput{Input: plan})
+	}
+	counts := count(s.Scope(digest.Detail.String()), results, plan)
+	beam.ParDo0(s, &reportFn{Dir: dir, Top: opts.Top, Title: opts.Title}, counts, beam.SideInput{Input: plan})
+	beam.ParDo0(s, &mentionsFn{Dir: join(dir, "mentions")}, byShard(s, results), beam.SideInput{Input: plan})
+}
+
+// asWritten returns a result as it would be read back from a file, with its scores cut short, so that its digest is
+// the same as that of the file.
+func asWritten(r Record) Record {
+	if r.Err != "" {
+		return r
+	}
+	line := jsonl.Marshal(r.inner(), text.Keyphrases, text.CodePoints)
+	return r.with(jsonl.Unmarshal(line, format.ReadOptions{Job: text.Keyphrases, Labels: true}))
+}
+
+// fanOut is how many workers share the merging of the bundles' counts, before one merges theirs.
+const fanOut = 32
+
+// count returns one element: the counts of all the results.
+func count(s beam.Scope, results, plan beam.PCollection) beam.PCollection {
+	bundles := beam.ParDo(s, &countFn{}, results, beam.SideInput{Input: plan})
+	groups := beam.DropKey(s, beam.CombinePerKey(s, mergeCounts, bundles))
+	// Without an element of its own, an empty corpus would combine to nothing and get no digest.
+	return beam.Combine(s, mergeCounts, beam.Flatten(s, groups, beam.ParDo(s, noCounts, beam.Impulse(s))))
+}
+
+// countFn counts a bundle. A combiner cannot do so itself, since it takes no side input.
+type countFn struct {
+	counts digest.Counts
+}
+
+func (fn *countFn) StartBundle(digest.Plan, func(int, digest.Counts)) { fn.counts = digest.Counts{} }
+
+func (fn *countFn) ProcessElement(r Record, plan digest.Plan, _ func(int, digest.Counts)) {
+	plan.Count(&fn.counts, r.inner())
+}
+
+// FinishBundle may pick any group, since the order of merging makes no difference.
+func (fn *countFn) FinishBundle(_ digest.Plan, emit func(int, digest.Counts)) {
+	emit(rand.IntN(fanOut), fn.counts)
+	fn.counts = digest.Counts{}
+}
+
+func noCounts([]byte) digest.Counts { return digest.Counts{} }
+
+func mergeCounts(a, b digest.Counts) digest.Counts {
+	a.Merge(&b)
+	return a
+}
+
+type firstPlanFn struct {
+	Options digest.Options
+}
+
+func (fn *firstPlanFn) ProcessElement([]byte) digest.Plan { return *digest.NewPlan(fn.Options) }
+
+func nextPlan(counts digest.Counts, plan digest.Plan) digest.Plan { return *plan.Next(&counts) }
+
+type reportFn struct {
+	Dir, Title string
+	Top        int
+}
+
+func (fn *reportFn) ProcessElement(ctx context.Context, counts digest.Counts, plan digest.Plan) error {
+	d, opts := plan.Digest(&counts), render.Options{Top: fn.Top, Title: fn.Title}
+	for _, f := range render.Files() {
+		if err := writeFile(ctx, fn.Dir, f.Name, func(w io.Writer) error { return f.Write(w, d, opts) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type mentionsFn struct {
+	Dir string
+}
+
+func (fn *mentionsFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool, plan digest.Plan) error {
+	return writeFile(ctx, fn.Dir, shard+".csv", func(w io.Writer) error {
+		table := render.NewMentionWriter(w)
+		for _, r := range inOrder(next) {
+			for _, m := range plan.Mentions(r.inner()) {
+				if err := table.Write(m); err != nil {
+					return err
+				}
+			}
+		}
+		return table.Close()
+	})
+}
+
+// Beam finds a coder's functions by name, so they cannot be instances of one generic pair.
+
+func encodeCounts(c digest.Counts) ([]byte, error) { return json.Marshal(c) }
+
+func decodeCounts(data []byte) (c digest.Counts, err error) {
+	err = json.Unmarshal(data, &c)
+	return c, err
+}
+
+func encodePlan(p digest.Plan) ([]byte, error) { return json.Marshal(p) }
+
+func decodePlan(data []byte) (p digest.Plan, err error) {
+	err = json.Unmarshal(data, &p)
+	return p, err
+}

@@ -1,0 +1,133 @@
+package distributed
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/text"
+)
+
+func init() {
+	beam.RegisterDoFn(&markFn{})
+}
+
+// Namespace holds the counters that a runner shows: read, marked, bad, batches and model_loads.
+const Namespace = "salient"
+
+var (
+	readCount   = beam.NewCounter(Namespace, "read")
+	markedCount = beam.NewCounter(Namespace, "marked")
+	badCount    = beam.NewCounter(Namespace, "bad")
+	batchCount  = beam.NewCounter(Namespace, "batches")
+	loadCount   = beam.NewCounter(Namespace, "model_loads")
+)
+
+// sortOut emits and counts a record as good or as bad.
+func sortOut(ctx context.Context, r Record, count beam.Counter, emit, emitBad func(Record)) {
+	if r.Err != "" {
+		count, emit = badCount, emitBad
+	}
+	count.Inc(ctx, 1)
+	emit(r)
+}
+
+// Extract finds, types and links the keyphrases of a PCollection<Record>. It returns the records that have a
+// result, and those that have an Err instead. The model is a built-in one's name, or a path on the workers or
+// on one of Beam's file systems.
+func Extract(s beam.Scope, records beam.PCollection, model string, opts salient.KeyphraseOptions) (results, bad beam.PCollection) {
+	must(opts.Validate())
+	return beam.ParDo2(s.Scope("salient.Extract"), &markFn{Model: model, Job: text.Keyphrases, Keyphrases: opts}, records)
+}
+
+// Emphasize is like [Extract], but scores the words and picks the ones to stress.
+func Emphasize(s beam.Scope, records beam.PCollection, model string, opts salient.EmphasisOptions) (results, bad beam.PCollection) {
+	must(opts.Validate())
+	return beam.ParDo2(s.Scope("salient.Emphasize"), &markFn{Model: model, Job: text.Emphasis, Emphasis: opts}, records)
+}
+
+// A batch ends at whichever of these it reaches first: about a second's work for each core.
+const recordsPerCore, bytesPerCore = 128, 32 << 10
+
+type markFn struct {
+	Model      string
+	Job        text.Job
+	Emphasis   salient.EmphasisOptions
+	Keyphrases salient.KeyphraseOptions
+
+	batch []Record
+	bytes int
+}
+
+// StartBundle drops whatever a failed bundle left behind.
+func (fn *markFn) StartBundle(context.Context, func(Record), func(Record)) {
+	fn.batch, fn.bytes = nil, 0
+}
+
+func (fn *markFn) ProcessElement(ctx context.Context, r Record, emit, emitBad func(Record)) error {
+	fn.batch, fn.bytes = append(fn.batch, r), fn.bytes+len(r.Text)
+	if cores := runtime.GOMAXPROCS(0); len(fn.batch) < cores*recordsPerCore && fn.bytes < cores*bytesPerCore {
+		return nil
+	}
+	return fn.FinishBundle(ctx, emit, emitBad)
+}
+
+// FinishBundle marks the records that are waiting.
+func (fn *markFn) FinishBundle(ctx context.Context, emit, emitBad func(Record)) error {
+	waiting := fn.batch
+	if fn.batch, fn.bytes = nil, 0; len(waiting) == 0 {
+		return nil
+	}
+	model, err := loadModel(ctx, fn.Model)
+	if err != nil {
+		return err
+	}
+	batch := make([]format.Record, len(waiting))
+	for i, r := range waiting {
+		batch[i] = r.inner()
+	}
+	task := pipeline.Task{Model: model, Job: fn.Job, Emphasis: fn.Emphasis, Keyphrases: fn.Keyphrases}
+	if err := task.Mark(ctx, batch); err != nil {
+		return err
+	}
+	batchCount.Inc(ctx, 1)
+	for i, rec := range batch {
+		sortOut(ctx, waiting[i].with(rec), markedCount, emit, emitBad)
+	}
+	return nil
+}
+
+// models holds each model once for the worker's process. Beam makes a markFn for every thread, and they share it.
+var models = struct {
+	sync.Mutex
+	byName map[string]*salient.Model
+}{byName: map[string]*salient.Model{}}
+
+// loadModel does not remember a failure, so that the runner's retry tries again.
+func loadModel(ctx context.Context, name string) (model *salient.Model, err error) {
+	models.Lock()
+	defer models.Unlock()
+	if model, ok := models.byName[name]; ok {
+		return model, nil
+	}
+	local := name
+	if isRemote(name) {
+		if local, err = fetch(ctx, name); err != nil {
+			return nil, err
+		}
+		defer os.Remove(local) // a file that is mapped outlives its name
+	}
+	if model, err = salient.Load(ctx, local); err != nil {
+		return nil, fmt.Errorf("cannot load the model %s: %w", name, err)
+	}
+	loadCount.Inc(ctx, 1)
+	models.byName[name] = model
+	return model, nil
+}

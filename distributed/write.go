@@ -1,0 +1,85 @@
+package distributed
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/text"
+)
+
+func init() {
+	beam.RegisterDoFn(&writeFn{})
+}
+
+// WriteOptions shape the files of results. The zero value writes keyphrases as JSONL, with offsets in code points.
+type WriteOptions struct {
+	Job     text.Job
+	Format  string // as the salient command's --to takes it, such as "parquet"
+	Offsets string // "codepoints", "bytes" or "utf16"
+}
+
+// Validate reports the first option that is wrong.
+func (o WriteOptions) Validate() error {
+	if _, err := text.ParseUnit(o.Offsets); err != nil {
+		return err
+	}
+	to, err := o.to()
+	if err == nil && (to.OnePerFile || to.RoundTrip || to.Files != nil) {
+		return fmt.Errorf("a shard cannot be written as %s, which holds one document; use jsonl or parquet", to.Name)
+	}
+	return err
+}
+
+func (o WriteOptions) job() text.Job { return cmp.Or(o.Job, text.Keyphrases) }
+
+func (o WriteOptions) to() (*format.Format, error) {
+	return table.Writer(cmp.Or(o.Format, jsonl.Lines.Name), o.job())
+}
+
+// Write writes a PCollection<Record> into a folder, one file for each [Record.Shard]. A retry writes the same
+// bytes under the same name.
+func Write(s beam.Scope, dir string, records beam.PCollection, opts WriteOptions) {
+	s = s.Scope("salient.Write")
+	must(opts.Validate())
+	filesystem.ValidateScheme(dir)
+	beam.ParDo0(s, &writeFn{Dir: dir, Options: opts}, byShard(s, records))
+}
+
+// WriteBad writes records that have an Err as lines of {"id", "error"}. The error names the file and the line.
+func WriteBad(s beam.Scope, dir string, bad beam.PCollection) {
+	Write(s.Scope("salient.WriteBad"), dir, bad, WriteOptions{})
+}
+
+type writeFn struct {
+	Dir     string
+	Options WriteOptions
+}
+
+func (fn *writeFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool) error {
+	to, err := fn.Options.to()
+	if err != nil {
+		return err
+	}
+	opts := format.WriteOptions{Job: fn.Options.job(), Offsets: fn.Options.Offsets, Warn: func(message string) { log.Warn(ctx, message) }}
+	return writeFile(ctx, fn.Dir, shard+to.Extensions[0], func(file io.Writer) error {
+		w, err := to.NewWriter(file, opts)
+		if err != nil {
+			return err
+		}
+		for _, r := range inOrder(next) {
+			if err := w.Write(r.inner()); err != nil {
+				return err
+			}
+		}
+		return w.Close()
+	})
+}
