@@ -23,7 +23,7 @@ const (
 	bytesPerCore = 8 << 10
 	// worthBytes of waiting calls start beside a batch that is not full. A model hands each core some hundred words
 	// at a time, so a small batch leaves cores idle, and clients that wait for their answers never fill a large one.
-	worthBytes = 1 << 10
+	worthBytes = 2 << 10
 )
 
 // Call is one caller's work.
