@@ -135,6 +135,16 @@ func TestTrainingGoesOnFromAModelAndCountsWhatItSnaps(t *testing.T) {
 	}
 }
 
+func TestOneCorrectionIsLearntAndNoTypeIsForgotten(t *testing.T) {
+	doc := text.Document{Text: "we ate fish with cream", Phrases: []text.Phrase{{Span: text.Span{Start: 7, End: 11}, Type: "Sauce"}}}
+	opts := salient.TrainOptions{Encoder: written(t, tinyFile()), LearningRate: tinyOptions.LearningRate}
+	m := must(salient.Train(t.Context(), text.Keyphrases, []text.Document{doc}, opts))
+	got := must(m.Extract(t.Context(), doc.Text, salient.KeyphraseOptions{})).Phrases
+	if info := m.Info(); len(got) != 1 || got[0].Type != "Sauce" || got[0].Text != "fish" || len(info.PhraseTypes) != 2 || len(info.RelationTypes) != 1 {
+		t.Errorf("%+v gave %+v", info, got)
+	}
+}
+
 func TestBadModelFilesAreExplained(t *testing.T) {
 	good := string(tinyFile())
 	edited := func(edit func(*model.Part)) string {

@@ -7,7 +7,6 @@ Check the last with: SALIENT_TEST_ENCODER=OUT go test ./internal/lang/encoder -r
 """
 
 import argparse
-import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -69,11 +68,12 @@ def golden() -> None:
     """Each family gets another float type, and a head whose prefix and tensors the importer must look past."""
     bert = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 2}
     distilbert = {"dim": 32, "hidden_dim": 48, "n_layers": 2, "n_heads": 4}
-    for family, shape, vocabulary, dtype in [
+    families: list[tuple[str, dict[str, Any], str, torch.dtype]] = [
         ("bert", bert, "uncased", torch.float32),
         ("roberta", bert | {"layer_norm_eps": 1e-5, "type_vocab_size": 1}, "bpe", torch.float16),
         ("distilbert", distilbert, "cased", torch.bfloat16),
-    ]:
+    ]
+    for family, shape, vocabulary, dtype in families:
         torch.manual_seed(1)
         folder = LANG / "encoder/testdata" / family
         folder.mkdir(parents=True, exist_ok=True)

@@ -49,7 +49,7 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 		}
 	}
 
-	plan := t.PlanOr(4, 3e-4, windows[:len(windows)/3], batchRows)
+	plan := t.PlanOr(6, 3e-4, windows[:len(windows)/3], batchRows)
 	if len(t.Validation) > 0 {
 		plan.Judge = func() (float64, error) { return n.match(ctx, t.Validation) }
 	}

@@ -26,6 +26,10 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 	if len(labels.Phrases) == 0 {
 		return model.Part{}, errors.New("the training data has no phrases; give a brat folder with .ann files, or JSONL with labels")
 	}
+	teachesLinks := len(labels.Relations) > 0
+	if base := t.Base.Labels; hasAll(base.Phrases, labels.Phrases) && hasAll(base.Relations, labels.Relations) {
+		labels = base // a few corrections need not show every type
+	}
 	labels.Threshold = 0.25
 	w := t.Weights()
 	w.From = maps.Clone(w.From)
@@ -62,7 +66,7 @@ func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
 			windows = append(windows, n.encoder.Windows(r, i, encoder.Cut{Aim: aim, Limit: min(aim+80, cut.Limit), RunOn: cut.RunOn})...)
 		}
 		return n.encoder.Epoch(windows, batchRows, random, func(g *nn.Graph, b encoder.Batch) {
-			n.encode(g, b).addLosses(b, examples, 4.0/batchRows)
+			n.encode(g, b).addLosses(b, examples, 4.0/batchRows, teachesLinks)
 		})
 	})
 	if err == nil && len(t.Validation) > 0 {
@@ -90,7 +94,11 @@ func survey(docs []text.Document) (labels model.Labels, sameType bool) {
 			}
 		}
 	}
-	return model.Labels{Phrases: slices.Sorted(maps.Keys(phrases)), Relations: slices.Sorted(maps.Keys(relations))}, 10*same > 9*all
+	return model.Labels{Phrases: slices.Sorted(maps.Keys(phrases)), Relations: slices.Sorted(maps.Keys(relations))}, 10*same >= 9*all
+}
+
+func hasAll(set, members []string) bool {
+	return !slices.ContainsFunc(members, func(m string) bool { return !slices.Contains(set, m) })
 }
 
 // example is a document's labels on its tokens. Its mentions' indexes are classes of phrase.
@@ -131,7 +139,7 @@ func (n *network) examples(t model.Training, readings []*encoder.Reading) []exam
 }
 
 // addLosses teaches all three heads. Types and links are learnt on the labelled phrases, not on those found.
-func (s *states) addLosses(b encoder.Batch, examples []example, weight float32) {
+func (s *states) addLosses(b encoder.Batch, examples []example, weight float32, teachesLinks bool) {
 	var spans, phrases []nn.Range
 	var pairs []pair
 	var found []float32
@@ -155,5 +163,7 @@ func (s *states) addLosses(b encoder.Batch, examples []example, weight float32) 
 	}
 	s.g.SigmoidLoss(s.foundLogits(spans), found, weight)
 	s.g.SoftmaxLoss(s.typeLogits(phrases), types, weight)
-	s.g.SoftmaxLoss(s.linkLogits(pairs), links, weight)
+	if teachesLinks {
+		s.g.SoftmaxLoss(s.linkLogits(pairs), links, weight)
+	}
 }

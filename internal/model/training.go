@@ -60,20 +60,18 @@ func (t Training) Weights() *nn.Weights {
 	return &nn.Weights{Use: nn.Training, From: t.Base.Tensors, Fresh: rand.New(rand.NewPCG(t.Plan.Seed, 0))}
 }
 
-// PlanOr returns the plan with a recipe's defaults filled in. The rate is for adapters, or for a whole encoder that
-// is 384 wide; for a wider one it falls with the square of the width. A small data set gets more epochs, since
+// PlanOr returns the plan with a recipe's defaults filled in. The rate is for a whole encoder that is 384 wide, and
+// falls with the square of a greater width; adapters take twice as much. A small data set gets more epochs, since
 // learning takes steps and not passes.
 func (t Training) PlanOr(epochs int, rate float64, windows []encoder.Window, batchRows int) train.Plan {
-	const leastSteps, mostEpochs = 150, 30
-	rows := 1
-	for _, w := range windows {
-		rows += w.Pieces().Len() + 2
-	}
-	if narrowness := 384 / float64(t.Base.Encoder.Width); narrowness < 1 && t.Base.Adapters == nil {
+	const leastSteps = 150
+	if narrowness := 384 / float64(t.Base.Encoder.Width); t.Base.Adapters != nil {
+		rate *= 2
+	} else if narrowness < 1 {
 		rate *= narrowness * narrowness
 	}
 	plan := t.Plan
-	plan.Epochs = cmp.Or(plan.Epochs, max(epochs, min(mostEpochs, leastSteps*batchRows/rows)))
+	plan.Epochs = cmp.Or(plan.Epochs, max(epochs, leastSteps*batchRows/max(encoder.Rows(windows), batchRows)))
 	plan.Rate = cmp.Or(plan.Rate, rate)
 	return plan
 }

@@ -41,13 +41,24 @@ func (b Batch) Rows(i int, pieces nn.Range) nn.Range {
 	return pieces.Shift(b.Texts[i].Lo + 1 - b.Windows[i].Pieces().Lo)
 }
 
+// rows is the window's height in a batch.
+func (w Window) rows() int { return w.Pieces().Len() + 2 }
+
+// Rows counts the rows of the windows in a batch.
+func Rows(windows []Window) (rows int) {
+	for _, w := range windows {
+		rows += w.rows()
+	}
+	return rows
+}
+
 // group cuts windows into runs of about that many rows.
 func group(windows []Window, rows int) [][]Window {
 	var groups [][]Window
 	for len(windows) > 0 {
-		n, size := 1, windows[0].Pieces().Len()+2
+		n, size := 1, windows[0].rows()
 		for ; n < len(windows) && size+windows[n].Pieces().Len()/2 < rows; n++ {
-			size += windows[n].Pieces().Len() + 2
+			size += windows[n].rows()
 		}
 		groups, windows = append(groups, windows[:n]), windows[n:]
 	}
@@ -72,21 +83,32 @@ var (
 	teamGraphs = sync.Pool{New: func() any { return nn.NewGraph(min(runtime.GOMAXPROCS(0), 8)) }}
 )
 
+// evenCuts returns where each batch starts, and where the last ends. The batches are of about one size, and as many
+// as fill the cores, so that none waits for another at the end.
+func evenCuts(windows []Window, cores int) []int {
+	rows := Rows(windows)
+	batches := (rows + cores*inferenceRows - 1) / (cores * inferenceRows) * cores
+	batches = max(1, min(batches, 2*rows/inferenceRows))
+	var cuts []int
+	for i, before, last := 0, 0, -1; i < len(windows); i, before = i+1, before+windows[i].rows() {
+		if batch := (before + windows[i].rows()/2) * batches / rows; batch > last {
+			cuts, last = append(cuts, i), batch
+		}
+	}
+	return append(cuts, len(windows))
+}
+
 // Infer calls do for batches of the windows, perhaps concurrently; first is the index of a batch's first window.
 // Many batches get a core each, and a lone one is spread over the cores.
 func (e *Encoder) Infer(ctx context.Context, windows []Window, do func(g *nn.Graph, b Batch, first int)) error {
-	groups, graphs := group(windows, inferenceRows), &soloGraphs
-	if len(groups) == 1 {
+	firsts, graphs := evenCuts(windows, runtime.GOMAXPROCS(0)), &soloGraphs
+	if len(firsts) == 2 {
 		graphs = &teamGraphs
 	}
-	firsts := make([]int, len(groups)+1)
-	for i, g := range groups {
-		firsts[i+1] = firsts[i] + len(g)
-	}
-	return parallel.Each(ctx, len(groups), func(i int) {
+	return parallel.Each(ctx, len(firsts)-1, func(i int) {
 		g := graphs.Get().(*nn.Graph)
 		g.Reset(nil)
-		do(g, e.Stack(groups[i]), firsts[i])
+		do(g, e.Stack(windows[firsts[i]:firsts[i+1]]), firsts[i])
 		graphs.Put(g)
 	})
 }

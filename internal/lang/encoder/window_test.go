@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +49,16 @@ func TestPiecesInFindsPartOfAToken(t *testing.T) {
 	} {
 		if got := r.PiecesIn(span); got != want {
 			t.Errorf("%q has the pieces %v, want %v", span.In(s), got, want)
+		}
+	}
+}
+
+func TestBatchesAreEvenAndFillTheCores(t *testing.T) {
+	e, _ := load("testdata/bert", nn.Int8)
+	window := e.Windows(e.Read(strings.Repeat("the ", 14)), 0, Cut{Aim: 64, Limit: 64, RunOn: 64}) // 16 rows
+	for windows, want := range map[int][]int{0: {0}, 1: {0, 1}, 7: {0, 7}, 10: {0, 5, 10}, 20: {0, 5, 10, 15, 20}} {
+		if got := evenCuts(slices.Repeat(window, windows), 2); !slices.Equal(got, want) {
+			t.Errorf("%d windows of %d rows are cut at %v, want %v", windows, Rows(window), got, want)
 		}
 	}
 }
