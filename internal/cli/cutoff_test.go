@@ -90,6 +90,9 @@ func TestAKilledRunResumesToTheSameBytes(t *testing.T) {
 			dir, out := t.TempDir(), "out."+ext
 			args := job + " --resume -o " + out
 			cutOff(t, dir, slogans(10), args, os.Kill)
+			if status, stderr := shell(t, dir, slogans(4), "salient "+args); status != exitFailed || !strings.Contains(stderr, "the input ends after 4 records") {
+				t.Errorf("a short input gave status %d:\n%s", status, stderr)
+			}
 			expectFiles(t, dir, out+".resume")
 			if status, stderr := shell(t, dir, slogans(25), "salient "+args); status != exitFailed || !strings.Contains(stderr, "resumed after 10 of 25") || !strings.Contains(stderr, "bad records: 2 of 25") {
 				t.Errorf("status %d:\n%s", status, stderr)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log/slog"
 	"os"
 	"strings"
 
@@ -58,8 +57,7 @@ func run(ctx context.Context, j *job) error {
 			return fmt.Errorf("prism would listen on every network interface: %w; on a network that you trust, give --expose_prism", err)
 		}
 		if !j.verbose {
-			slog.SetLogLoggerLevel(slog.LevelError)
-			log.SetLogger(&log.Standard{Level: log.SevWarn})
+			log.SetupLogging("warn", log.LogKind)
 		}
 	}
 	if err := j.checkFiles(ctx); err != nil {

@@ -225,7 +225,9 @@ func TestParquetResultsAndADigestOfThem(t *testing.T) {
 
 func TestEmphasisEqualsTheCLIs(t *testing.T) {
 	dir := corpus(t)
-	onBeam(t, dir, 0, "--job", "emphasis", "--input", "in/b.*", "--output", "out", "--top", "2")
+	if said := onBeam(t, dir, 0, "--job", "emphasis", "--input", "in/b.*", "--output", "out", "--top", "2"); strings.Contains(said, "INFO") {
+		t.Errorf("prism's log was shown without --verbose:\n%s", said)
+	}
 	got, _ := joined(t, dir, "out/*/*")
 	same(t, "results", got, onCLI(t, dir, 0, "emphasize", "in/b.jsonl.gz", "--top", "2", "--to", "jsonl"))
 }
