@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font"
+	ot "github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
 )
@@ -101,6 +102,8 @@ func (s *setter) set(word string, stressed bool) (outlines path, advance float64
 	}
 	runes := []rune(word)
 	input := shaping.Input{Text: runes, RunEnd: len(runes), Size: fixed.I(em), Direction: di.DirectionLTR}
+	// The serif's own figures are old-style, in which "40%" looks like "4o%".
+	input.FontFeatures = []shaping.FontFeature{{Tag: ot.MustNewTag("lnum"), Value: 1}}
 	if rightToLeft = strings.ContainsFunc(word, isRightToLeft); rightToLeft {
 		input.Direction = di.DirectionRTL
 	}

@@ -22,7 +22,7 @@ type block struct {
 }
 
 const (
-	largestEm = 400 // pixels
+	largestEm = 480 // pixels
 	// The search goes down in steps from the largest size that fits to a share of it.
 	sizeStep, sizeRange = 0.975, 0.6
 )
@@ -106,7 +106,7 @@ func (k block) measure(boxes []box) line {
 		}
 		l.ascent, l.descent = 0.68*scale, k.descender*scale+0.04
 	}
-	overhang := max(0.25*k.leading, 0) // how far ink may reach into the leading
+	overhang := max(0.15*k.leading, 0) // how far ink may reach into the leading
 	for i, b := range boxes {
 		scale := k.scale(b)
 		l.width += b.width * scale

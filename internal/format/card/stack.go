@@ -8,8 +8,8 @@ const (
 	// How much larger its stress is.
 	leastStack, mostStack = 1.45, 2.3
 
-	stackedLeading, stackedDescender = 0.24, 0.11 // ems
-	littleWord                       = 2.4        // ems
+	stackedLeading, stackedDescender = 0.3, 0.11 // ems
+	littleWord                       = 2.4       // ems
 )
 
 func suitsStack(boxes []box) bool {

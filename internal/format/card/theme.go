@@ -39,7 +39,7 @@ func themes() []theme {
 		name:     "midnight",
 		ground:   rgb(0x0e1530),
 		plain:    voice{font: sans, color: rgb(0xeef1fa)},
-		stressed: voice{font: sansBlack, color: rgb(0xffc53d), tracking: -0.003},
+		stressed: voice{font: sansBlack, color: rgb(0xffc53d), tracking: 0.005},
 		stacks:   true, scale: 1, leading: 0.08,
 		ornament: func(s size) []shape {
 			r := (s.width + s.height) / 2
@@ -69,8 +69,8 @@ func themes() []theme {
 	}, {
 		name:     "poster",
 		ground:   rgb(0xe8432b),
-		plain:    voice{font: sansBlack, color: rgb(0x240805), tracking: 0.012, capitals: true},
-		stressed: voice{font: sansBlack, color: rgb(0xfff6e8), tracking: 0.01, capitals: true},
+		plain:    voice{font: sansBlack, color: rgb(0x240805), tracking: 0.028, capitals: true},
+		stressed: voice{font: sansBlack, color: rgb(0xfff6e8), tracking: 0.026, capitals: true},
 		stacks:   true, scale: 1, leading: -0.04, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			return []shape{{rgb(0x240805), rectangle(0, s.height-28, s.width, 28)}}
