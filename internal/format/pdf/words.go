@@ -96,7 +96,7 @@ func (t textPage) words() (byTurns [4][]layout.Word, err error) {
 			continue
 		}
 		s := string(word)
-		cut := utf8.RuneCountInString(s[:layout.CalloutStart(s)])
+		cut := utf8.RuneCountInString(s[:layout.CalloutEdge(s)])
 		first := end - len(word)
 		for _, part := range [][]rune{word[:cut], word[cut:]} {
 			if len(part) == 0 {

@@ -108,13 +108,30 @@ func (g gutter) bands(rows []row) (bands []band, score int) {
 				}
 			}
 		}
-		if pairs := min(prose[leftSide], prose[rightSide]); pairs > 0 && prose[leftSide]+prose[rightSide] >= 4 {
+		if pairs := min(prose[leftSide], prose[rightSide]); pairs > 0 && prose[leftSide]+prose[rightSide] >= 4 && !g.isRiver(rows, start, end) {
 			bands = append(bands, band{rows: rows[done:start]}, band{rows: rows[start:end], parted: true})
 			score, done = score+pairs, end
 		}
 		start = end + 1
 	}
 	return append(bands, band{rows: rows[done:]}), score
+}
+
+// isRiver reports whether rows[start:end] are only a few loose lines of justified text, whose wide spaces happen to
+// lie one above another: they run on from the line before or into the one after, and their right parts do not line up.
+func (g gutter) isRiver(rows []row, start, end int) bool {
+	const longest = 6 // rows
+	runsOn := func(i int) bool { return 0 < i && i < len(rows) && rows[i].baseline()-rows[i-1].baseline() < 1.4*g.em }
+	if end-start > longest || !runsOn(start) && !runsOn(end) {
+		return false
+	}
+	aligned := 0
+	for _, r := range rows[start:end] {
+		if slices.ContainsFunc(r, func(f fragment) bool { return math.Abs(f.left-g.x-0.5) < 1 }) {
+			aligned++
+		}
+	}
+	return aligned < 2
 }
 
 // part returns the left and right sides of a band. What stands above the columns without lining up with them, as

@@ -182,6 +182,24 @@ func TestGlyphsBecomeCharacters(t *testing.T) {
 func TestRaisedNumbers(t *testing.T) {
 	check(t, []Page{page(set(50, 200, 10, "graphene"), set(90, 196, 7, "12,13"), set(112, 200, 10, "per cm"), set(142, 196, 7, "2"),
 		set(150, 200, 10, "of CO"), set(175, 202, 7, "2"))}, "graphene 12,13 per cm2 of CO2")
+	check(t, []Page{page(set(50, 196, 7, "1"), set(53.5, 200, 10, "These hold"), set(109, 196, 7, "13"), set(116, 200, 10, "C"))}, "1 These hold 13C")
+}
+
+func TestLooseLinesAreNoColumns(t *testing.T) {
+	lines := []string{
+		"The films were grown on warm glass by pulsed laser",
+		"ablation in a small    steel chamber that we first",
+		"filled with oxygen   at a low pressure for nearly",
+		"a day, and were then annealed in argon and cooled.",
+	}
+	check(t, []Page{page(set(50, 200, 10, lines...))}, strings.Join(strings.Fields(strings.Join(lines, " ")), " "))
+}
+
+func TestAnAbstractMayHaveItsOwnLeading(t *testing.T) {
+	body := slices.Repeat([]string{"the body text runs on in lines of one size"}, 6)
+	check(t, []Page{page(set(50, 200, 10, "We grew films on warm glass and probed all"), set(50, 217, 10, "of them by ellipsometry, diffraction and a"),
+		set(50, 234, 10, "Raman microscope."), set(50, 270, 10, body...))},
+		"We grew films on warm glass and probed all of them by ellipsometry, diffraction and a Raman microscope.", strings.Join(body, " "))
 }
 
 // Wherever words lie, each is read once and the pages' offsets rise. The words are made so that no rule drops them.

@@ -3,8 +3,10 @@ package layout
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -72,16 +74,26 @@ func newFragment(words []Word) fragment {
 	return f
 }
 
-// isCallout reports whether b is the raised number of a citation or a footnote, and so no part of the word a.
+// isCallout reports whether one of two neighbours is the raised mark of a citation or a footnote, and so no part of
+// the other.
 func isCallout(a, b Word) bool {
-	return a.Baseline-b.Baseline > 0.2*a.Size && b.Size < 0.9*a.Size && CalloutStart(a.Text+b.Text) == len(a.Text)
+	raised := func(mark, w Word) bool { return w.Baseline-mark.Baseline > 0.2*w.Size && mark.Size < 0.9*w.Size }
+	return (raised(a, b) || raised(b, a)) && CalloutEdge(a.Text+b.Text) == len(a.Text)
 }
 
-// CalloutStart returns where a word ends in what would be a citation's number if it were raised, as in
-// "graphene12,13", or else 0. Units and formulas, such as cm2 and Fe3+, have too few small letters before it,
+// footnoteStart leaves out isotopes and shells, such as 13C and 235U.
+var footnoteStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{1,2}|[a-h])(?:\p{Lu}\p{Ll}{2}|(?:We|It|In|As)$)`)
+})
+
+// CalloutEdge returns where a word meets what would be a citation's or a footnote's mark if it were raised, as in
+// "graphene12,13" and "1Department", or else 0. Units and formulas, such as cm2 and Fe3+, have too few small letters,
 // and addresses have a slash. A caller that measures the two parts as words of their own has them set apart.
-func CalloutStart(word string) int {
+func CalloutEdge(word string) int {
 	const minLetters = 4
+	if match := footnoteStart().FindStringSubmatch(word); match != nil {
+		return len(match[1])
+	}
 	stem := strings.TrimRight(word, "0123456789,.;–−-")
 	digit := strings.IndexAny(word[len(stem):], "0123456789")
 	if digit < 0 || digit > 1 || strings.Contains(stem, "/") || len(stem)-len(strings.TrimRightFunc(stem, unicode.IsLower)) < minLetters {

@@ -32,7 +32,7 @@ func endsBefore(p paragraph, next line) bool {
 		return true
 	case endsInHyphen(last.text) && startsLower(next.text):
 		return false
-	case distance > 1.25*last.leading, last.tabular, next.tabular, startsWithAny(next.text, "•◦▪‣"):
+	case distance > 1.25*last.leading && !isLeaded(p, next), last.tabular, next.tabular, startsWithAny(next.text, "•◦▪‣"):
 		return true
 	case startsLower(next.text) && !endsSentence(last.text) && (len(p) > 1 || isWide(last.fragment, em) || sameSize(last.size, next.size)):
 		return false // whatever its shape: an abstract is narrower than its column, and code or maths changes a line's size
@@ -49,6 +49,19 @@ func endsBefore(p paragraph, next line) bool {
 		room -= max(0, min(last.indent, next.room, last.room))
 	}
 	return room > next.firstWord+2*em && !centred || indented && endsSentence(last.text)
+}
+
+// isLeaded reports whether next goes on with a paragraph whose lines lie further apart than the column's others,
+// as an abstract's may.
+func isLeaded(p paragraph, next line) bool {
+	last := p.last()
+	if !sameSize(last.size, next.size) || !isWide(last.fragment, last.size) {
+		return false
+	}
+	if len(p) > 1 {
+		return sameSize(next.baseline-last.baseline, last.baseline-p[len(p)-2].baseline)
+	}
+	return startsLower(next.text) && !endsSentence(last.text) && last.room < next.firstWord+2*last.size
 }
 
 var caption = sync.OnceValue(func() *regexp.Regexp {

@@ -83,7 +83,7 @@ func (s speller) join(out []byte, next string) []byte {
 	stem, head := tail[:len(tail)-size], next[:min(len(next), longestWord)]
 	address := strings.Contains(tail, "://") || strings.HasPrefix(tail, "www.")
 	switch {
-	case address && (last == '-' || last == '.' && startsLower(next)), strings.HasPrefix(next, "//"),
+	case address && (last == '-' || last == '.' && startsLower(next)), last == ':' && strings.HasPrefix(next, "//"),
 		stem != "" && strings.ContainsRune("–—/", last),
 		unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana):
 		return out
