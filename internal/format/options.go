@@ -36,6 +36,8 @@ type WriteOptions struct {
 	Terminal bool
 	// Width is the number of columns of the terminal, or 0 if the output is not one.
 	Width int
+	// Rows is how many terms, and how many relations, a terminal shows. Zero means about a screenful.
+	Rows int
 
 	BOM     bool   // tables: begin with a byte order mark, without which Excel misreads UTF-8
 	Color   string // captions: the colour of stressed words, instead of bold

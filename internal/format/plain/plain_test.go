@@ -120,3 +120,10 @@ func FuzzMarks(f *testing.F) {
 		}
 	})
 }
+
+func TestALongSummaryIsShownInPartAndSaysSo(t *testing.T) {
+	got := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases, Width: 80, Rows: 2}, formattest.Paper())
+	if !strings.Contains(got, "zinc oxide\n  … and 1 more; --top 3 shows them.\n") {
+		t.Error(got)
+	}
+}

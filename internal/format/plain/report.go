@@ -58,6 +58,7 @@ func oneLine(s string) string { return Printable(strings.Join(strings.Fields(s),
 type report struct {
 	colour  bool
 	width   int
+	rows    int      // of a list, at most
 	types   []string // in the order of typeColours
 	written int
 }
@@ -65,11 +66,15 @@ type report struct {
 const (
 	maxWidth  = 100     // of a line that is easy to read
 	maxShown  = 1 << 13 // bytes of a text; a whole paper would push its summary off the screen
+	usualRows = 30      // the terms of a paper would push the best ones off the screen
 	barLength = 10
 )
 
 func newReport(opts format.WriteOptions) *report {
-	return &report{colour: opts.Terminal, width: min(cmp.Or(opts.Width, maxWidth), maxWidth), types: []string{text.Task, text.Process, text.Material}}
+	return &report{
+		colour: opts.Terminal, width: min(cmp.Or(opts.Width, maxWidth), maxWidth), rows: cmp.Or(opts.Rows, usualRows),
+		types: []string{text.Task, text.Process, text.Material},
+	}
 }
 
 func (r *report) render(rec format.Record) string {
@@ -125,8 +130,16 @@ func (r *report) legend(phrases []text.Phrase) string {
 	return "\n" + strings.Join(keys, "   ") + "\n"
 }
 
-func (r *report) summary(terms []text.Term) string {
-	typeWidth := 0
+// more says how many of a list's n rows are not shown.
+func (r *report) more(n int) string {
+	if n <= r.rows {
+		return ""
+	}
+	return r.paint(faint, fmt.Sprintf("  … and %d more; --top %d shows them.", n-r.rows, n)) + "\n"
+}
+
+func (r *report) summary(all []text.Term) string {
+	terms, typeWidth := all[:min(len(all), r.rows)], 0
 	for _, t := range terms {
 		typeWidth = max(typeWidth, uniseg.StringWidth(oneLine(t.Type)))
 	}
@@ -144,19 +157,21 @@ func (r *report) summary(terms []text.Term) string {
 		}
 		b.WriteString("\n")
 	}
-	return b.String()
+	return b.String() + r.more(len(all))
 }
 
 func (r *report) relations(doc text.Document) string {
 	var b strings.Builder
-	for i, l := range links(doc) {
+	all := links(doc)
+	slices.SortStableFunc(all, func(a, b link) int { return cmp.Compare(b.score, a.score) })
+	for i, l := range all[:min(len(all), r.rows)] {
 		if i == 0 {
 			b.WriteString("\n")
 		}
 		verb := cmp.Or(map[string]string{text.SynonymOf: "is the same as", text.HyponymOf: "is a kind of"}[l.kind], l.kind)
 		fmt.Fprintf(&b, "  %.2f %s %s %s\n", l.score, l.from, r.paint(faint, "‹"+verb+"›"), l.to)
 	}
-	return b.String()
+	return b.String() + r.more(len(all))
 }
 
 func pad(s string, width int) string { return s + strings.Repeat(" ", width-uniseg.StringWidth(s)) }
