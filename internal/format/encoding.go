@@ -155,7 +155,8 @@ func detect(head []byte, charset string) (e Encoding, bom int) {
 	return Encoding{}, 0
 }
 
-// countSequences counts the multi-byte UTF-8 characters in b, and the bytes that are not UTF-8.
+// countSequences counts the multi-byte UTF-8 characters in b, and the bytes that are not UTF-8. Windows-1252 makes
+// some such characters by chance, as in É”, but hardly those that start with Â, Ã or â, so these count twice.
 func countSequences(b []byte) (valid, stray int) {
 	for i := 0; i < len(b); {
 		if b[i] < utf8.RuneSelf {
@@ -163,9 +164,12 @@ func countSequences(b []byte) (valid, stray int) {
 			continue
 		}
 		_, size := utf8.DecodeRune(b[i:])
-		if size == 1 {
+		switch {
+		case size == 1:
 			stray++
-		} else {
+		case b[i] == 0xc2, b[i] == 0xc3, b[i] == 0xe2:
+			valid += 2
+		default:
 			valid++
 		}
 		i += size

@@ -16,6 +16,7 @@ var saved = []struct {
 	{"utf-8", "café\r\n", "", "café\r\n", Encoding{UTF8, false}},
 	{"bom", "\xef\xbb\xbfcafé", "", "café", Encoding{UTF8, true}},
 	{"stray byte", "实验室 \xff", "", "实验室 \xff", Encoding{UTF8, false}},
+	{"stray byte beside one accent", "café \xff", "", "café \xff", Encoding{UTF8, false}},
 	{"1252", "caf\xe9 \x93hi\x94 \x81", "", "café “hi” \u0081", Encoding{Windows1252, false}},
 	{"1252 that is partly utf-8 by chance", "\x93CAF\xc9\x94", "", "“CAFÉ”", Encoding{Windows1252, false}},
 	{"16le bom", "\xff\xfeh\x00\xe9\x00\x3c\xd8\x89\xdf", "", "hé🎉", Encoding{UTF16LE, true}},

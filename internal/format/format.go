@@ -26,6 +26,9 @@ type Format struct {
 	// that share an extension.
 	Sniff func(head []byte) bool
 
+	// Limit bounds a file that makes a round trip, which is read whole. Zero means MaxFile.
+	Limit Limit
+
 	Reads []text.Job
 	// Read yields a record for each text of the input. A fault that spoils one record goes in its Err, and
 	// reading goes on. A fault that spoils the rest of the input is yielded as the error, and ends it.
@@ -54,6 +57,7 @@ type Input struct {
 	Name     string   // for messages and ids
 	Path     string   // where it is on disk; empty for standard input and uploads
 	Encoding Encoding // what it was saved in
+	Size     int64    // the least number of bytes that it holds, if known, so that a limit can refuse it unread
 }
 
 // StandardInput is the Name of an input that has none of its own.

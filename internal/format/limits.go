@@ -53,7 +53,11 @@ func (l Limit) Check(what string, size int) error {
 // ReadAll reads the rest of the input, and stops with a *LimitError as soon as it is past the limit.
 // Its errors name the file.
 func (in Input) ReadAll(limit Limit) ([]byte, error) {
+	if Limit(in.Size) > limit {
+		return nil, At(in.Name, 0, &LimitError{What: "the file", Limit: limit})
+	}
 	var buf bytes.Buffer
+	buf.Grow(int(in.Size) + bytes.MinRead)
 	_, err := buf.ReadFrom(io.LimitReader(in.Reader, int64(limit)+1))
 	if err == nil {
 		err = limit.Check("the file", buf.Len())

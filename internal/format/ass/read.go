@@ -23,6 +23,7 @@ var Format = format.Format{
 	Sniff: func(head []byte) bool {
 		return bytes.HasPrefix(bytes.ToLower(bytes.TrimSpace(head)), []byte("[script info]"))
 	},
+	Limit:      format.MaxText,
 	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
 	Read:       splice.Parser(parse).Read,
 	Writes:     []text.Job{text.Emphasis},

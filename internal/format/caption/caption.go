@@ -65,6 +65,14 @@ type Track struct {
 
 func (t *Track) track() *Track { return t }
 
+type timed interface{ track() *Track }
+
+// IsTimed reports whether a record came from captions or a transcript, and so can become captions.
+func IsTimed(rec format.Record) bool {
+	_, ok := rec.Source.(timed)
+	return ok
+}
+
 // Script is what a format's parser found.
 type Script struct {
 	Original string // what the runs point into
@@ -91,7 +99,7 @@ func (write Writer) Write(rec format.Record) error {
 	if rec.Err != nil {
 		return nil
 	}
-	source, ok := rec.Source.(interface{ track() *Track })
+	source, ok := rec.Source.(timed)
 	if !ok {
 		return format.At(rec.File, rec.Line, ErrNoTimes)
 	}

@@ -17,6 +17,7 @@ var textNames = [...][]string{
 	{"texts", "abstracts", "abstracttext", "abstractnote", "fulltext", "content", "contents", "body", "sentence", "sentences",
 		"paragraph", "passage", "caption", "quote", "headline", "slogan", "transcript"},
 	{"summary", "description", "message", "prompt", "document", "copy", "tweet", "line"},
+	{"paragraphs", "passages", "captions", "quotes", "headlines", "slogans", "tweets"}, // as often a count, beside the text
 }
 
 // Text returns the index of the field that holds the text: the one that the user asked for, or else the one with

@@ -88,7 +88,10 @@ func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for head, want := range map[string]bool{"id,text\n1,a\n": true, "id, text\n1, a": true, "Text, and more\nHello, world": false, "text\na": false, "a,b\n1,2": false} {
+	for head, want := range map[string]bool{
+		"id,text\n1,a\n": true, "id, text\n1, a": true, "id,headline\n1,a": true, "sep=|\nid|text": true, "Spring ads\n\nYear;Quotes\n1;a\n2;b": true,
+		"Text, and more\nHello, world": false, "text\na": false, "a,b\n1,2": false, "Buy now\nCopy,paste\nRinse,repeat\nDone": false,
+	} {
 		if Commas.Sniff([]byte(head)) != want {
 			t.Errorf("%q: want %v", head, want)
 		}

@@ -36,18 +36,31 @@ var (
 // oneColumn is the delimiter of a table whose lines are not split. No line holds it.
 const oneColumn = "\n"
 
-// sniffer knows a table by a first row of names, one of them the text's, above a row of the same width.
+// sniffer knows a table by Excel's "sep=" line, or by a row of names, one of them the text's, above rows of the same
+// width. It is the more wary the less usual the text's name is, and the further down the row stands.
 func sniffer(delimiters ...string) func([]byte) bool {
+	const titleRows, sureRows = 4, 2
 	return func(head []byte) bool {
+		if stated := statedDelimiter(head); stated != "" {
+			return (stated == "\t") == (delimiters[0] == "\t")
+		}
 		for _, d := range delimiters {
 			rows := firstRows(head, d)
-			if len(rows) == 0 || !columns.IsPlainHeader(rows[0].Cells, "") {
+			at := columns.Header(rows, "")
+			if at < 0 || at > titleRows || len(rows[at].Cells) < 2 {
 				continue
 			}
+			names, data := rows[at].Cells, rows[at+1:]
+			id, _ := columns.ID(names, "")
 			// "Text, and nothing but text" is prose, though it splits into a header.
-			spaced := slices.ContainsFunc(rows[0].Cells, func(name string) bool { return strings.HasPrefix(name, " ") })
-			id, _ := columns.ID(rows[0].Cells, "")
-			if (!spaced || id >= 0) && (len(rows) == 1 || len(rows[1].Cells) == len(rows[0].Cells)) {
+			if id < 0 && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, " ") }) {
+				continue
+			}
+			fitting := 0
+			for fitting < len(data) && len(data[fitting].Cells) == len(names) {
+				fitting++
+			}
+			if fitting >= sureRows || fitting > 0 && id >= 0 || at == 0 && columns.IsPlainHeader(names, "") && (fitting > 0 || len(data) == 0) {
 				return true
 			}
 		}

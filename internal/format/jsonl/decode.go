@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/columns"
@@ -49,7 +50,7 @@ func (d *Decoder) warn(line int, err error) {
 }
 
 func (d *Decoder) decode(rec *format.Record, value []byte) error {
-	value, err := validJSON(value)
+	value, err := Valid(value)
 	if err != nil {
 		return err
 	}
@@ -77,14 +78,14 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		return fmt.Errorf("%w: %s", format.ErrNoResult, fields[0].Text())
 	}
 
-	if i, err = d.findText(names(fields)); err != nil {
+	field, err := d.takeText(&fields)
+	if err != nil {
 		return err
 	}
-	if f := fields[i]; f.Value[0] != '"' {
-		return fmt.Errorf("the field %q is %s, not a string", f.Name, kind(f.Value))
+	if field.Value[0] != '"' {
+		return fmt.Errorf("the field %q is %s, not a string", field.Name, kind(field.Value))
 	}
-	rec.Text = fields[i].Text()
-	fields = slices.Delete(fields, i, i+1)
+	rec.Text = field.Text()
 
 	result := isResult(fields)
 	if d.Options.Labels {
@@ -103,6 +104,39 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 	}
 	rec.Meta = fields.JSON()
 	return nil
+}
+
+// takeText removes the text's field and returns it. One that lies inside another field leaves that whole.
+func (d *Decoder) takeText(fields *format.Meta) (format.Field, error) {
+	i, err := d.findText(names(*fields))
+	if err == nil {
+		field := (*fields)[i]
+		*fields = slices.Delete(*fields, i, i+1)
+		return field, nil
+	}
+	if field, ok := nested(*fields, d.Options.TextField); ok {
+		return field, nil
+	}
+	for _, outer := range *fields {
+		inner, _ := format.ParseMeta(outer.Value) // what is no object has no fields
+		if i, innerErr := columns.Text(names(inner), ""); innerErr == nil {
+			return format.Field{}, fmt.Errorf("%w, or a nested one such as %s.%s", err, outer.Name, inner[i].Name)
+		}
+	}
+	return format.Field{}, err
+}
+
+// nested returns the field at a path such as "data.text".
+func nested(fields format.Meta, path string) (found format.Field, ok bool) {
+	for name := range strings.SplitSeq(path, ".") {
+		i := slices.IndexFunc(fields, func(f format.Field) bool { return f.Name == name })
+		if i < 0 || name == "" {
+			return found, false
+		}
+		found = format.Field{Name: path, Value: fields[i].Value}
+		fields, _ = format.ParseMeta(found.Value) // what is no object has no fields
+	}
+	return found, true
 }
 
 func (d *Decoder) findText(names []string) (int, error) {
@@ -170,8 +204,8 @@ func kind(value []byte) string {
 	return "a number"
 }
 
-// validJSON checks a value. It forgives what Python writes for a missing number, which becomes null.
-func validJSON(value []byte) ([]byte, error) {
+// Valid checks a value. It forgives what Python writes for a missing number, which becomes null.
+func Valid(value []byte) ([]byte, error) {
 	var s syntax
 	var mended []byte
 	from := 0

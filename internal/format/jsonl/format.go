@@ -2,8 +2,9 @@ package jsonl
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
+	"regexp"
+	"sync"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
@@ -25,13 +26,18 @@ var Lines = format.Format{
 // Array is the format with all records in one JSON array.
 var Array = format.Format{
 	Name: "json", Summary: "a JSON array of records", Extensions: []string{".json"}, MediaType: "application/json",
-	Sniff: func(head []byte) bool { return opens(head, "[", `{"`) || json.Valid(head) && opens(head, "[", "]") },
+	Sniff: func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
 	Reads: bothJobs, Read: read,
 	Writes: bothJobs,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{first: "[\n", between: ",\n", last: "\n]\n", empty: "[]\n"})
 	},
 }
+
+// listOfStrings matches the start of such a list, or an empty one, but not a line like ["Run!" she shouts].
+var listOfStrings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*\[\s*(?:\]\s*$|"(?:[^"\\]|\\.?)*(?:$|"\s*(?:[,\]]|$)))`)
+})
 
 // opens reports whether head begins with a bracket and then one of some characters, as prose does not.
 func opens(head []byte, bracket, next string) bool {

@@ -174,5 +174,6 @@ func TestLimits(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("# T\n\n> a *b* [c](d) `e` <i>f</i> &amp; \\* $g$\n\n|a|\n|-|\n|b c|\n", uint8(0xff))
+	f.Add("0  0$  000000000000$ 000", uint8(0xc7))
 	f.Fuzz(func(t *testing.T, file string, mask uint8) { splicetest.CheckSplice(t, Format, noOptions, file, mask) })
 }

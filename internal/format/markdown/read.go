@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,6 +24,7 @@ var Format = format.Format{
 	Summary:    "Markdown, with marks in bold",
 	Extensions: []string{".md", ".markdown", ".mdown", ".mkd"},
 	MediaType:  "text/markdown",
+	Limit:      format.MaxText,
 	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
 	Read:       splice.Parser(parse).Read,
 	Writes:     []text.Job{text.Emphasis, text.Keyphrases},
@@ -52,6 +54,21 @@ var foreign = sync.OnceValue(func() *regexp.Regexp {
 var frontMatter = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^(?:---[ \t]*\r?\n(?:#[^\n]*\n)*[\w"'-][^\n]*:.*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n.*?\n\+\+\+)[ \t]*(?:\r?\n|$)`)
 })
+
+// signs match what hardly any text but Markdown has: a heading, a fence, a link, and the rule of a table.
+var signs = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)(^#{1,6} \\S)|(^```)|(\\]\\([^\\s()]+\\))|(^\\| ?:?-{3,})")
+})
+
+// Resembles reports whether a text has front matter, or two kinds of Markdown's signs. It is not the format's Sniff,
+// because any other format, and any name that a file has, is better evidence.
+func Resembles(head []byte) bool {
+	kinds := map[int]bool{}
+	for _, match := range signs().FindAllSubmatch(head, -1) {
+		kinds[slices.IndexFunc(match[1:], func(sign []byte) bool { return sign != nil })] = true
+	}
+	return len(kinds) > 1 || frontMatter().Match(head)
+}
 
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
 	if err := format.MaxText.Check("the file", len(original)); err != nil {

@@ -90,7 +90,13 @@ func delimiters(src string, at text.Span) (before, after string) {
 // characters, which depends on their neighbours.
 func touchesDelimiter(src string, at text.Span) bool {
 	prev, first, last, next := edges(src, at)
-	return strings.ContainsAny(string([]rune{prev, first, last, next}), "*_~") || prev == '\\' || last == '\\'
+	// A dollar sign opens or closes maths by what touches it. A price such as $5 does neither.
+	dollar := prev == '$' || last == '$' || next == '$' || first == '$' && !startsPrice(at.In(src))
+	return strings.ContainsAny(string([]rune{prev, first, last, next}), "*_~") || prev == '\\' || last == '\\' || dollar
+}
+
+func startsPrice(s string) bool {
+	return len(s) > 1 && s[0] == '$' && '0' <= s[1] && s[1] <= '9'
 }
 
 // edges returns the characters on both sides of both ends of a span. The ends of src count as spaces.

@@ -52,13 +52,14 @@ func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 // works yields the work that v is, or those of the API's page that it is.
 func works(v jsonl.Value) iter.Seq[paper.Paper] {
 	return func(yield func(paper.Paper) bool) {
-		fields, err := parse(v.Data)
+		data, err := jsonl.Valid(v.Data)
+		fields, notObject := parse(data)
 		var results []json.RawMessage
-		if err = cmp.Or(v.Err, err); err != nil || json.Unmarshal(member(fields, "results"), &results) != nil {
+		if err = cmp.Or(v.Err, err, notObject); err != nil || json.Unmarshal(member(fields, "results"), &results) != nil {
 			yield(convert(fields, v.Line, err))
 			return
 		}
-		rest, line := v.Data, v.Line
+		rest, line := data, v.Line
 		for _, work := range results {
 			above, below, _ := bytes.Cut(rest, work)
 			rest, line = below, line+bytes.Count(above, []byte("\n"))
@@ -72,8 +73,8 @@ func works(v jsonl.Value) iter.Seq[paper.Paper] {
 
 func parse(work []byte) (format.Meta, error) {
 	fields, err := format.ParseMeta(work)
-	if err != nil || !json.Valid(work) {
-		return nil, errors.New("the work is not a valid JSON object; mend or remove it")
+	if err != nil {
+		return nil, errors.New("the work is not a JSON object; mend or remove it")
 	}
 	return fields, nil
 }

@@ -34,6 +34,7 @@ func TestOddIndexes(t *testing.T) {
 	for index, want := range map[string]record{
 		`{"far":[9000000000000],"b":[1.0],"a":["1"],"first":[-1]}`: {Text: "first a b far"},
 		`"{\"quoted\":[0]}"`: {Text: "quoted"},
+		`NaN`:                {},
 		`{}`:                 {},
 		`{"a":"0"}`:          {Err: "in:1: abstract_inverted_index is not"},
 		`{"` + strings.Repeat("w", 10_000) + `":[` + strings.Repeat("0,", 3000) + `0]}`: {Err: "limit of 20 MB"},
@@ -44,7 +45,7 @@ func TestOddIndexes(t *testing.T) {
 
 func TestABadLineSpoilsNoOther(t *testing.T) {
 	papertest.Check(t, Read, "{\"id\":\"a\"}\n{\"id\":\nnull\n{\"id\":\"b\"}",
-		record{ID: "a"}, record{Err: "in:2: the work is not"}, record{Err: "in:3: the work is not"}, record{ID: "b"})
+		record{ID: "a"}, record{Err: "in:2: not valid JSON"}, record{Err: "in:3: the work is not"}, record{ID: "b"})
 }
 
 func FuzzRead(f *testing.F) { papertest.Fuzz(f, Sniff, Read, full+"\n"+bare, page) }

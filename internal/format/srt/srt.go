@@ -23,6 +23,7 @@ var Format = format.Format{
 	Extensions: []string{".srt"},
 	MediaType:  "application/x-subrip",
 	Sniff:      func(head []byte) bool { return opening().Match(head) },
+	Limit:      format.MaxText,
 	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
 	Read:       splice.Parser(parse).Read,
 	Writes:     []text.Job{text.Emphasis},

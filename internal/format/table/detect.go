@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/markdown"
 	"github.com/salient/salient/text"
 )
 
@@ -54,6 +55,9 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 	}
 	if f, err := Reader(standoff, opts.Job); src.standoff && err == nil {
 		return f, nil
+	}
+	if ext == "" && markdown.Resembles(decoded) {
+		return Reader(markdown.Format.Name, opts.Job)
 	}
 	return Reader(plainText, opts.Job)
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -118,6 +119,9 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 		}
 	}
 	o.input = format.Input{Reader: r, Name: src.Name, Path: src.Path}
+	if !gzipped && src.stream == nil {
+		o.input.Size = src.Size
+	}
 	switch file, isFile := o.packed.r.(*os.File); {
 	case o.format.Binary && isFile && !gzipped && src.Size > 0:
 		o.input.Reader = io.NewSectionReader(file, 0, src.Size) // lets a reader seek instead of holding the file
@@ -126,7 +130,7 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 	case o.format.Binary:
 		return nil
 	case o.format.RoundTrip: // the encoding must hold for every byte, so the whole file decides it
-		data, err := o.input.ReadAll(format.MaxFile)
+		data, err := o.input.ReadAll(cmp.Or(o.format.Limit, format.MaxFile))
 		if err != nil {
 			return err
 		}
@@ -139,7 +143,9 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 			return err
 		}
 	}
-	o.input.Reader = o.lines
+	if o.input.Reader = o.lines; o.input.Encoding.Charset != format.UTF8 {
+		o.input.Size = 0 // decoding may shrink it
+	}
 	return nil
 }
 

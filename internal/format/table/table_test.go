@@ -7,6 +7,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,10 @@ func TestFormatByNameAndContent(t *testing.T) {
 		{"a.json", "\ufeff" + `{"text":"café"}`, "json"},
 		{"a.gz", "café", "text"},
 		{"a.md", "café", "markdown"},
+		{"stdin", "# café\n\n```\ncode\n```\n", "markdown"},
+		{"stdin", "---\ntitle: x\n---\ncafé", "markdown"},
+		{"stdin", "Spring ads\n\nID;Slogan\n1;café\n", "csv"},
+		{"stdin", `["café"]`, "json"},
 	} {
 		got := readStream(t, c.name, c.content, format.ReadOptions{Job: text.Emphasis})
 		if len(got.Records) != 1 || strings.TrimSpace(got.Records[0].Text) != "café" || got.Records[0].Format.Name != c.want {
@@ -53,7 +58,7 @@ func TestFormatByNameAndContent(t *testing.T) {
 }
 
 func TestProseIsPlainText(t *testing.T) {
-	for _, line := range []string{"[door slams] Run", "{name} wins", "PAR1 is a receptor", "1984", "Text, and more", "<3 you", "@home tonight", "# 1 fan", "%PDF is a prefix", "bad \xff byte\x00"} {
+	for _, line := range []string{"[door slams] Run", `["Run!" she shouts]`, "{name} wins", "PAR1 is a receptor", "1984", "Text, and more", "<3 you", "@home tonight", "# 1 fan", "%PDF is a prefix", "bad \xff byte\x00"} {
 		for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
 			if got := readStream(t, "stdin", line+"\n", format.ReadOptions{Job: job}); len(got.Records) != 1 || got.Records[0].Format.Name != plainText {
 				t.Errorf("%q for %s: %q", line, job, got)
@@ -80,6 +85,34 @@ func TestATextPastTheLimitSpoilsOnlyItself(t *testing.T) {
 	if !got.Matches("1|in:1: the line is larger than the limit of 20 MB...\n2|next") {
 		t.Errorf("%.200s", got)
 	}
+}
+
+func TestAFilePastItsLimitIsRefusedByItsSize(t *testing.T) {
+	for name, want := range map[string]string{"a.srt": "20 MB", "a.txt": "20 MB", "a.html": "200 MB", "a.xlsx": "200 MB", "a.bib": "200 MB"} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte("small"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got := formattest.Collect(t, format.ReadOptions{Job: text.Keyphrases}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+			return Records([]Source{{Name: name, Path: path, Size: 1 << 30}}, nil, opts)
+		})
+		if !strings.Contains(got.String(), "limit of "+want) {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func FuzzDetect(f *testing.F) {
+	for _, head := range []string{"T\n\nid;text\n1;a\n", `["a"]`, "# a\n```\n", "TY  - JOUR\nER  - \n", "<article><front>", "@misc{a,", "1_0\ta\t0.5\n", utf16("WEBVTT")} {
+		f.Add([]byte(head))
+	}
+	f.Fuzz(func(t *testing.T, head []byte) {
+		for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
+			if found, err := detect(Source{Name: format.StandardInput}, head, format.ReadOptions{Job: job}); err == nil && !slices.Contains(found.Reads, job) {
+				t.Errorf("%s cannot be read for %s", found.Name, job)
+			}
+		}
+	})
 }
 
 func TestMarksInATableAreLabels(t *testing.T) {

@@ -23,6 +23,7 @@ var Format = format.Format{
 	Extensions: []string{".vtt", ".webvtt"},
 	MediaType:  "text/vtt",
 	Sniff:      func(head []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(head), []byte(signature)) },
+	Limit:      format.MaxText,
 	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
 	Read:       splice.Parser(parse).Read,
 	Writes:     []text.Job{text.Emphasis},

@@ -3,7 +3,6 @@
 package whisper
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -24,7 +23,7 @@ var Format = format.Format{
 	Summary:    "a Whisper transcript in JSON",
 	Extensions: []string{".json"},
 	MediaType:  "application/json",
-	Sniff:      func(head []byte) bool { return opening().Match(head) && !bytes.Contains(head, []byte("}\n{")) },
+	Sniff:      func(head []byte) bool { return opening().Match(head) && !nextRecord().Match(head) },
 	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
 	Read:       splice.Parser(parse).Read,
 	Writes:     []text.Job{text.Emphasis},
@@ -43,6 +42,9 @@ var opening = sync.OnceValue(func() *regexp.Regexp {
 		`\s*"task"\s*:\s*"trans(?:cribe|late)"`,
 	}, "|") + `)`)
 })
+
+// nextRecord matches the start of a second line of JSONL.
+var nextRecord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\}\s*[\r\n]\{`) })
 
 // source is the Record.Source of a transcript. Its Track's original is the decoded text of the segments.
 type source struct {
@@ -128,7 +130,7 @@ func parse(file string, in format.Input, opts format.ReadOptions) (format.Record
 	return rec, nil
 }
 
-// withoutNaN makes valid JSON of the bare NaN that Python writes for a missing time, keeping every offset.
+// withoutNaN makes valid JSON of the bare NaN or Infinity that Python writes for a missing time, keeping every offset.
 func withoutNaN(file string) []byte {
 	out := []byte(file)
 	inString := false
@@ -140,6 +142,10 @@ func withoutNaN(file string) []byte {
 			inString = !inString
 		case !inString && strings.HasPrefix(file[i:], "NaN"):
 			copy(out[i:], "[ ]")
+		case !inString && strings.HasPrefix(file[i:], "-Infinity"):
+			i += copy(out[i:], "[       ]") - 1
+		case !inString && strings.HasPrefix(file[i:], "Infinity"):
+			copy(out[i:], "[      ]")
 		}
 	}
 	return out

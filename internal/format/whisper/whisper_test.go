@@ -43,7 +43,8 @@ func TestSniff(t *testing.T) {
 		`{"id":"1","text":"Go","words":[{"text":"Go","start":0,"end":2}]}`: false,
 		`[{"text":"Go"}]`:                false,
 		`{"text":"Go","segments":["a"]}`: false,
-		`{"text":"a","segments":[{"start":1}]}` + "\n" + `{"text":"b"}`: false,
+		`{"text":"a","segments":[{"start":1}]}` + "\n" + `{"text":"b"}`:     false,
+		`{"text":"a","words":[{"word":"a"}]}` + "\r\n\r\n" + `{"text":"b"}`: false,
 	} {
 		if Format.Sniff([]byte(head)) != want {
 			t.Errorf("%q: want %v", head, want)
@@ -56,6 +57,7 @@ func TestOnlyOurFieldsAreAdded(t *testing.T) {
 		`{"x":1e3,"segments":[{"words":[{"word":"Save","score":0.90},{"word":"40%"}]}],"word_segments":[{"word":"Save"},{"word":"40%"}]}`: `{"x":1e3,"segments":[{"words":[` +
 			`{"word":"Save","score":0.90,"emphasis":0.25,"emphasized":false},{"word":"40%","emphasis":0.75,"emphasized":true}]}],"word_segments":[` +
 			`{"word":"Save","emphasis":0.25,"emphasized":false},{"word":"40%","emphasis":0.75,"emphasized":true}]}`,
+		`[{"text":"40%","a":-Infinity,"b":Infinity}]`:         `[{"text":"40%","a":-Infinity,"b":Infinity,"emphasized_words":["40%"]}]`,
 		"[{\n  \"text\": \"Save 40%\"\n}]":                    "[{\n  \"text\": \"Save 40%\",\n  \"emphasized_words\": [\"40%\"]\n}]",
 		`[{"words": [{"emphasized": false, "word": "40%"}]}]`: `[{"words": [{"emphasized": true, "word": "40%", "emphasis": 0.75}]}]`,
 	} {
