@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/caption"
 	"github.com/salient/salient/internal/format/jsonl"
 	"github.com/salient/salient/internal/format/plain"
 	"github.com/salient/salient/internal/format/table"
@@ -43,6 +45,7 @@ type destination struct {
 // destination checks all that can be checked of the output before any input is read.
 func (m *marking) destination() (d *destination, err error) {
 	d = &destination{app: m.app, path: m.out, options: m.write, places: map[string]string{}}
+	d.options.Rows = m.task.Keyphrases.Top
 	if m.to != "" {
 		if d.format, err = table.Writer(m.to, m.task.Job); err != nil {
 			return nil, usagef("--to: %w", err)
@@ -96,8 +99,14 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 	if _, err := to.NewWriter(io.Discard, d.options); err != nil { // it checks the format's own flags
 		return usageError{err}
 	}
+	if d.format != nil {
+		d.warnOfIdleFlags()
+	}
 	if d.isFolder {
 		return nil
+	}
+	if to.RoundTrip && to.OnePerFile && !caption.IsTimed(first) && first.Err == nil && len(sources) <= 1 {
+		return format.At(first.File, 0, caption.ErrNoTimes)
 	}
 
 	_, statErr := os.Stat(d.path)
@@ -112,10 +121,32 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 		return usagef("a file of %s holds one record, and the input has more; give -o a folder, such as -o out/", to.Name)
 	case to.Binary && d.options.Width > 0:
 		return usagef("%s is not for a terminal; give -o a file, or use a pipe", to.Name)
-	case to.OnePerFile && first.Err != nil:
+	case first.Err != nil && (to.OnePerFile || len(sources) == 1 && d.comesBack(first) && to == first.Format):
 		return first.Err
 	}
 	return nil
+}
+
+// warnOfIdleFlags names the flags that were given for some other format than the output's.
+func (d *destination) warnOfIdleFlags() {
+	o, cards := d.options, []string{"svg", "png"}
+	for _, flag := range []struct {
+		name    string
+		given   bool
+		formats []string
+	}{
+		{"color", o.Color != "", []string{"srt", "vtt", "ass"}},
+		{"dialect", o.Dialect != "", []string{"ssml"}},
+		{"voice", o.Voice != "", []string{"ssml"}},
+		{"theme", o.Theme != "", cards},
+		{"size", o.Size != "", cards},
+		{"font", o.Font != nil, cards},
+		{"bom", o.BOM, []string{"csv", "tsv"}},
+	} {
+		if flag.given && !slices.Contains(flag.formats, d.format.Name) {
+			d.warn(fmt.Sprintf("--%s does nothing to %s; it is for --to %s", flag.name, d.format.Name, strings.Join(flag.formats, ", ")))
+		}
+	}
 }
 
 func (d *destination) chooseFormat(first format.Record, sources []table.Source) error {
@@ -126,7 +157,7 @@ func (d *destination) chooseFormat(first format.Record, sources []table.Source) 
 		return usagef("the name %s tells no format that %s is written in; give --to one of: %s", d.path, d.options.Job, table.Names(table.Writers(d.options.Job)))
 	}
 	mixed := slices.ContainsFunc(sources, func(s table.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
-	if _, err := os.Stat(d.path); d.path != "" && err != nil && len(sources) > 1 && d.comesBack(first) {
+	if _, err := os.Stat(d.path); d.path != "" && err != nil && (len(d.places) > 0 || len(sources) > 1 && d.comesBack(first)) {
 		d.isFolder = true
 	} else if d.format = &plain.Format; d.comesBack(first) && !mixed {
 		d.format = first.Format

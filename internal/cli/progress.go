@@ -92,6 +92,8 @@ func (p *progress) line(done, total int64, elapsed time.Duration) string {
 	parts := []string{format.Commas(done) + " " + p.unit}
 	if p.unit == unitBytes {
 		parts[0] = fmt.Sprintf("%.1f MB", float64(done)/1e6)
+	} else if done == 1 {
+		parts[0] = strings.TrimSuffix(parts[0], "s")
 	}
 	if rate := float64(done-p.base) / elapsed.Seconds(); elapsed > 0 && rate > 0 {
 		parts = append(parts, p.rate(rate))
