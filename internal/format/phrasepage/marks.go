@@ -72,16 +72,17 @@ func (p *page) openMark(phrase text.Phrase, index, level int, starts bool) {
 	p.printf(">")
 }
 
-// prose writes s unchanged, with each blank line in an element that the style sheet shows as a paragraph break.
+// prose writes s unchanged, with the first of any blank lines in an element that the style sheet shows as a paragraph break.
 func (p *page) prose(s string) {
-	first := true
+	first, afterGap := true, false
 	for line := range strings.Lines(s) {
-		if !first && strings.HasSuffix(line, "\n") && strings.TrimSpace(line) == "" {
+		blank := !first && strings.HasSuffix(line, "\n") && strings.TrimSpace(line) == ""
+		if blank && !afterGap {
 			p.printf(`<span class="gap">%s</span>`, escape(line))
 		} else {
 			p.printf("%s", escape(line))
 		}
-		first = false
+		first, afterGap = false, blank
 	}
 }
 

@@ -92,6 +92,13 @@ func TestMarksCoverTheirPhrasesAndLeaveTheTextAlone(t *testing.T) {
 	})
 }
 
+func TestEachParagraphHasOneGap(t *testing.T) {
+	root := render(t, format.Record{Document: text.Document{Text: "Title\n\n\n\nAbstract\r\n\r\nWe grew\nfilms."}})
+	if gaps := find(root, "gap"); len(gaps) != 2 {
+		t.Errorf("three paragraphs have %d gaps", len(gaps))
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	const s = `"><img src=x><script>1</script>`
 	root := render(t, format.Record{
