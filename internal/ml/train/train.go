@@ -24,7 +24,7 @@ type Plan struct {
 	// Fingerprint identifies the data and the settings, so that one run does not resume another.
 	Fingerprint string
 	// Judge, if set, scores the parameters after each epoch, on examples that are not learnt. The run then stops once
-	// a third of its epochs in a row have brought no gain, and ends with the parameters that scored highest.
+	// a third of its epochs in a row, and at least three, have brought no gain. It ends with the parameters that scored highest.
 	Judge func() (float64, error)
 	// Progress, if set, hears of each step.
 	Progress func(Progress)
@@ -67,7 +67,7 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 		return err
 	}
 	saved := time.Now()
-	for ; at.Epoch < plan.Epochs && at.Stale < max(2, plan.Epochs/3); at.Epoch, at.Batch, at.Loss = at.Epoch+1, 0, 0 {
+	for ; at.Epoch < plan.Epochs && at.Stale < max(3, plan.Epochs/3); at.Epoch, at.Batch, at.Loss = at.Epoch+1, 0, 0 {
 		epoch := batches(plan.random(at.Epoch, 0))
 		done := func(batch float64) float64 {
 			return (float64(at.Epoch) + batch/float64(len(epoch))) / float64(plan.Epochs)
