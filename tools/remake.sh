@@ -14,10 +14,9 @@ work=$(cd "$3" && pwd)
 cd "$(dirname "$0")/.."
 go build -o "$work" ./cmd/salient
 
-# train NAME JOB FLAG... makes WORK/NAME.model, unless it is there.
+# train JOB FLAG... makes the model's part for that job, unless it is there.
 train() {
-	model=$work/$1.model
-	shift
+	model=$work/$name-$1.model
 	[ -f "$model" ] || "$work/salient" train "$@" -o "$model"
 }
 
@@ -25,20 +24,34 @@ train() {
 teach() {
 	job=$1
 	shift
-	[ -f "$work/$job-texts.jsonl" ] || go run ./tools/unlabelled "$job" "$data" >"$work/$job-texts.jsonl"
+	if [ ! -f "$work/$job-texts.jsonl" ]; then
+		go run ./tools/unlabelled "$job" "$data" >"$work/texts.part"
+		mv "$work/texts.part" "$work/$job-texts.jsonl"
+	fi
 	[ -f "$work/$job-taught.jsonl" ] || "$work/salient" "$@" --model best "$work/$job-texts.jsonl" -o "$work/$job-taught.jsonl" --resume
 }
 
+# Five of ScienceIE's test paragraphs also stand in its training split, and must not be learnt.
+scienceie=$work/scienceie
+mkdir -p "$scienceie"
+for file in "$data"/scienceie/train/*; do
+	[ -e "$data/scienceie/test/${file##*/}" ] || cp "$file" "$scienceie"
+done
+
 case $name in
 best)
-	encoder=FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
-	train best-emphasis emphasis --data "$data" --recipe adapters --encoder $encoder --holdout 0
-	train best-keyphrases keyphrases --data "$data" --recipe adapters --encoder $encoder --validation "$data/scienceie/dev"
+	set -- --recipe adapters --encoder FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
+	train emphasis "$@" --data "$data" --holdout 0
+	train keyphrases "$@" --data "$scienceie" --validation "$data/scienceie/dev" --epochs 4
 	;;
 small)
-	encoder=sentence-transformers/all-MiniLM-L6-v2
+	set -- --encoder sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 	teach emphasis emphasize
 	teach keyphrases keyphrases --threshold 0.05
+	# The labelled texts are few beside the taught ones, so they are given more than once.
+	train emphasis "$@" --data "$work/emphasis-taught.jsonl" --data "$data" --data "$data" --data "$data" --holdout 0 --epochs 3
+	train keyphrases "$@" --data "$work/keyphrases-taught.jsonl" --data "$scienceie" --data "$scienceie" \
+		--validation "$data/scienceie/dev" --epochs 2
 	;;
 *)
 	echo "$0: there is no built-in model $name" >&2
