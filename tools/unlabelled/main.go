@@ -31,16 +31,16 @@ type source struct {
 var sources = map[text.Job][]source{
 	text.Emphasis: {
 		{"unlabelled/short-quotable.txt.gz", 2000, poster},
-		{"unlabelled/short-wikiquote.txt.gz", 17000, poster},
-		{"unlabelled/short-commonvoice.txt.gz", 9000, poster},
-		{"unlabelled/arxiv-cs.jsonl.gz", 1000, field("title")},
-		{"ud-ewt/en_ewt-ud-train.conllu.gz", 5000, webSentence},
+		{"unlabelled/short-wikiquote.txt.gz", 11000, poster},
+		{"unlabelled/short-commonvoice.txt.gz", 7000, poster},
+		{"unlabelled/arxiv-cs.jsonl.gz", 700, field("title")},
+		{"ud-ewt/en_ewt-ud-train.conllu.gz", 3300, webSentence},
 	},
 	text.Keyphrases: {
-		{"unlabelled/arxiv-condmat.jsonl.gz", 1700, field("text")},
-		{"unlabelled/arxiv-cs.jsonl.gz", 900, field("text")},
-		{"unlabelled/arxiv-condmat.jsonl.gz", 700, field("title")},
-		{"unlabelled/arxiv-cs.jsonl.gz", 300, field("title")},
+		{"unlabelled/arxiv-condmat.jsonl.gz", 560, field("text")},
+		{"unlabelled/arxiv-cs.jsonl.gz", 340, field("text")},
+		{"unlabelled/arxiv-condmat.jsonl.gz", 350, field("title")},
+		{"unlabelled/arxiv-cs.jsonl.gz", 150, field("title")},
 	},
 }
 
