@@ -18,6 +18,8 @@ type Plan struct {
 	Epochs int
 	Rate   float64 // the learning rate at its peak
 	Seed   uint64
+	// Optimizer is AdamW unless it is set.
+	Optimizer Optimizer
 
 	// Checkpoint, if set, is a file that the run keeps its state in, and resumes from.
 	Checkpoint string
@@ -26,6 +28,8 @@ type Plan struct {
 	// Judge, if set, scores the parameters after each epoch, on examples that are not learnt. The run then stops once
 	// a third of its epochs in a row, and at least three, have brought no gain. It ends with the parameters that scored highest.
 	Judge func() (float64, error)
+	// Patient keeps a judged run going to its last epoch.
+	Patient bool
 	// Progress, if set, hears of each step.
 	Progress func(Progress)
 }
@@ -67,7 +71,7 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 		return err
 	}
 	saved := time.Now()
-	for ; at.Epoch < plan.Epochs && at.Stale < max(3, plan.Epochs/3); at.Epoch, at.Batch, at.Loss = at.Epoch+1, 0, 0 {
+	for ; at.Epoch < plan.Epochs && (plan.Patient || at.Stale < max(3, plan.Epochs/3)); at.Epoch, at.Batch, at.Loss = at.Epoch+1, 0, 0 {
 		epoch := batches(plan.random(at.Epoch, 0))
 		done := func(batch float64) float64 {
 			return (float64(at.Epoch) + batch/float64(len(epoch))) / float64(plan.Epochs)
@@ -86,7 +90,7 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 			}
 			g.Backward()
 			at.Steps++
-			optimizer.step(at.Steps, plan.Rate*schedule(done(float64(at.Batch)+0.5)))
+			plan.Optimizer.step(optimizer, at.Steps, plan.Rate, done(float64(at.Batch)+0.5))
 			at.Batch++
 			at.Loss += g.Loss()
 			if plan.Progress != nil {
