@@ -154,6 +154,16 @@ func (e *Encoder) Encode(g *nn.Graph, ids []int32, texts []nn.Range, extra *nn.T
 	return x
 }
 
+// States shows visit the states at each depth from 0, which is the embeddings, to deepest. They last only for the call.
+func (e *Encoder) States(g *nn.Graph, b Batch, deepest int, visit func(depth int, states *nn.Tensor)) {
+	x := e.embed(g, b.IDs, b.Texts)
+	visit(0, x)
+	for i, l := range e.layers[:deepest] {
+		x = l.feedForward(g, l.attend(g, x, b.Texts, e.Heads, 0), 0)
+		visit(i+1, x)
+	}
+}
+
 func (l layer) attend(g *nn.Graph, x *nn.Tensor, texts []nn.Range, heads int, dropout float32) *nn.Tensor {
 	return g.Replace(x, func() *nn.Tensor {
 		attended := g.Attention(g.Linear(l.qkv, x), texts, heads, dropout)
