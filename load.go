@@ -90,7 +90,7 @@ func readFile(name string) (model.File, error) {
 	if data, ok := builtIn[name]; ok {
 		return model.Trusted(data)
 	}
-	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() && !model.IsFolder(name) {
 		return model.File{}, fmt.Errorf("there is no model %q: give %q, %q, or the path of a file that 'salient train' wrote", name, Small, Best)
 	}
 	return model.Open(name)

@@ -6,10 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/internal/emphasis/last"
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/keyphrase/eelection"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
@@ -22,10 +25,12 @@ type recipe[M any] struct {
 }
 
 type trainer struct {
-	builtIn string // the model to start from, unless the caller names something else
-	// start reads a pretrained encoder, and returns it with a checksum.
-	start func(ctx context.Context, client *hub.Client, name string) (model.Base, string, error)
 	train func(context.Context, model.Training) (model.Part, error)
+	takes []input // any other is a mistake
+	// A recipe that trains an encoder can start from a model, by default this built-in one, or else from a pretrained
+	// encoder, which start reads and returns with a checksum.
+	builtIn string
+	start   func(ctx context.Context, client *hub.Client, name string) (model.Base, string, error)
 }
 
 const defaultRecipe = "finetune"
@@ -33,14 +38,45 @@ const defaultRecipe = "finetune"
 // The recipes, under the names that model files and TrainOptions know them by.
 var (
 	emphasisRecipes = map[string]recipe[emphasis.Scorer]{
-		defaultRecipe: {trainer{Small, model.WholeEncoder, emphasis.TrainNetwork}, emphasis.LoadNetwork},
-		"adapters":    {trainer{Best, model.NewAdapters, emphasis.TrainNetwork}, emphasis.LoadNetwork},
+		defaultRecipe:   {trainer{emphasis.TrainNetwork, []input{anEncoder}, Small, model.WholeEncoder}, emphasis.LoadNetwork},
+		"adapters":      {trainer{emphasis.TrainNetwork, []input{anEncoder}, Best, model.NewAdapters}, emphasis.LoadNetwork},
+		"last-base":     {trainer{train: last.TrainBase, takes: []input{anEncoder, anELMo}}, last.Load},
+		"last-extended": {trainer{train: last.TrainExtended, takes: []input{anEncoder, anELMo, aCoNLLU}}, last.Load},
 	}
 	keyphraseRecipes = map[string]recipe[keyphrase.Extractor]{
-		defaultRecipe: {trainer{Small, model.WholeEncoder, keyphrase.TrainNetwork}, keyphrase.LoadNetwork},
-		"adapters":    {trainer{Best, model.NewAdapters, keyphrase.TrainNetwork}, keyphrase.LoadNetwork},
+		defaultRecipe: {trainer{keyphrase.TrainNetwork, []input{anEncoder}, Small, model.WholeEncoder}, keyphrase.LoadNetwork},
+		"adapters":    {trainer{keyphrase.TrainNetwork, []input{anEncoder}, Best, model.NewAdapters}, keyphrase.LoadNetwork},
+		"char-cnn":    typing(eelection.Counts{CharCNNs: 1}),
+		"stacker":     typing(eelection.Counts{Stackers: 1}, someVectors),
+		"ab-lstm":     typing(eelection.Counts{ABLSTMs: 1}, someVectors),
+		"eelection":   typing(eelection.DefaultCounts, someVectors, someMembers),
 	}
 )
+
+// typing is the recipe of an ensemble that types the spans which Small finds.
+func typing(counts eelection.Counts, takes ...input) recipe[keyphrase.Extractor] {
+	train := func(ctx context.Context, t model.Training) (model.Part, error) {
+		small, err := readFile(Small)
+		if err != nil {
+			return model.Part{}, err
+		}
+		part, err := eelection.Trainer(counts)(ctx, t)
+		part.Labels.Threshold = small.Parts[text.Keyphrases].Labels.Threshold
+		return part, err
+	}
+	return recipe[keyphrase.Extractor]{trainer{train: train, takes: takes}, func(part model.Part, _ nn.Use) (keyphrase.Extractor, error) {
+		typer, err := eelection.Load(part)
+		return keyphrase.Retyping{Typer: typer, Finder: smallExtractor}, err
+	}}
+}
+
+var smallExtractor = sync.OnceValues(func() (keyphrase.Extractor, error) {
+	small, err := readFile(Small)
+	if err != nil {
+		return nil, err
+	}
+	return keyphrase.LoadNetwork(small.Parts[text.Keyphrases], nn.Int8)
+})
 
 // open loads the model's part for a job.
 func open[M any](m *Model, job text.Job, recipes map[string]recipe[M]) (loaded M, err error) {
@@ -53,7 +89,7 @@ func open[M any](m *Model, job text.Job, recipes map[string]recipe[M]) (loaded M
 		return loaded, fmt.Errorf("the model %s is of the recipe %q, which this Salient lacks; install a newer one", m.name, part.Recipe)
 	}
 	if loaded, err = r.load(part, m.use); err != nil {
-		return loaded, fmt.Errorf("the model %s is damaged: %w", m.name, err)
+		return loaded, fmt.Errorf("cannot use the model %s: %w", m.name, err)
 	}
 	return loaded, nil
 }

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/ml/nn"
@@ -39,8 +38,8 @@ func newModel(name string, file model.File, use nn.Use) *Model {
 	return m
 }
 
-// Save writes the model to a file that Load opens. The file appears whole or not at all.
-func (m *Model) Save(path string) error { return atomicfile.Write(path, m.file.Write) }
+// Save writes the model to a file that Load opens, or an ensemble to a new folder. Either appears whole or not at all.
+func (m *Model) Save(path string) error { return m.file.Save(path) }
 
 // Info describes a model.
 type Info struct {
@@ -70,8 +69,10 @@ func describe(name string, file model.File) Info {
 	jobs, labels := file.Jobs(), file.Parts[text.Keyphrases].Labels
 	var encoders []string
 	for _, job := range jobs {
-		if p := file.Parts[job].Pretrained; p != nil && !slices.Contains(encoders, p.Name) {
-			encoders = append(encoders, p.Name)
+		for _, p := range file.Parts[job].Encoders() {
+			if !slices.Contains(encoders, p.Name) {
+				encoders = append(encoders, p.Name)
+			}
 		}
 	}
 	return Info{

@@ -15,37 +15,12 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// TrainOptions say how to train. The zero value fine-tunes the built-in model, with settings that suit the data.
-type TrainOptions struct {
-	// Recipe is the kind of model: "finetune" trains a whole encoder, and "adapters" trains small additions to one
-	// that stays as it is, which suits a large one. The default is the recipe of the model that Encoder names, or
-	// else "finetune".
-	Recipe string
-	// Encoder is what to start from: a model as Load takes it, or a pretrained encoder of the BERT or RoBERTa family,
-	// as a folder or by its name on the Hugging Face hub. The default is Small, or Best for adapters.
-	Encoder string
-	// Validation documents are not learnt from. Training stops when it no longer gains on them, and keeps the epoch
-	// that did best. A keyphrase model also calibrates its scores and picks its threshold on them.
-	Validation []text.Document
-
-	Epochs       int     // zero for the recipe's choice
-	LearningRate float64 // at its peak; zero for the recipe's choice
-	Seed         uint64  // the same seed, data and options give the same model
-
-	// Checkpoint names a file in which the run keeps its state, every minute and when its context ends. The same
-	// call then goes on from there, and gives the model that an unbroken run would. Remove it once the model is saved.
-	Checkpoint string
-
-	Progress func(Progress)       // hears of each step
-	Warn     func(message string) // hears of labels that had to be changed
-}
-
 // Progress is how far a call of Train or Download has come.
 type Progress struct {
 	Download string  // the file that is being fetched; empty once training has begun
 	Size     int64   // of that file, in bytes
 	Done     float64 // the share of the download, or of all training
-	Epoch    int     // from 1
+	Epoch    int     // from 1; the papers' recipes leave it and what follows at 0
 	Loss     float64 // the epoch's mean so far
 	Score    float64 // the best of the finished epochs on the validation documents: Match_m, or F1 on typed spans
 }
@@ -58,11 +33,10 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 	if err != nil {
 		return nil, err
 	}
-	opts.Encoder = cmp.Or(opts.Encoder, recipe.builtIn)
-	if opts.Epochs < 0 || !(opts.LearningRate >= 0 && opts.LearningRate < 1) {
-		return nil, fmt.Errorf("%w: the epochs are %d and the learning rate is %v; give a count, and a rate such as 0.0001",
-			ErrOption, opts.Epochs, opts.LearningRate)
+	if err := opts.check(recipe); err != nil {
+		return nil, err
 	}
+	opts.Encoder = cmp.Or(opts.Encoder, recipe.builtIn)
 	if len(docs) == 0 {
 		return nil, errors.New("there are no documents to train on")
 	}
@@ -82,8 +56,7 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 	var checksum string
 	if namesModel(opts.Encoder) {
 		base, checksum, err = startFromModel(ctx, job, &opts)
-	} else {
-		opts.Recipe = cmp.Or(opts.Recipe, defaultRecipe)
+	} else if opts.Recipe = cmp.Or(opts.Recipe, defaultRecipe); recipe.start != nil {
 		base, checksum, err = recipe.start(ctx, newClient(opts.Progress), opts.Encoder)
 	}
 	if err == nil {
@@ -94,13 +67,16 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 	}
 	fingerprint := sha256.New()
 	fmt.Fprintln(fingerprint, job, opts.Recipe, checksum, opts.Epochs, opts.LearningRate, opts.Seed, docs, opts.Validation)
-	part, err := recipe.train(ctx, model.Training{Docs: docs, Validation: opts.Validation, Base: base, Warn: opts.Warn, Plan: train.Plan{
+	plan := train.Plan{
 		Epochs: opts.Epochs, Rate: opts.LearningRate, Seed: opts.Seed,
 		Checkpoint: opts.Checkpoint, Fingerprint: fmt.Sprintf("%x", fingerprint.Sum(nil)),
 		Progress: func(p train.Progress) {
 			opts.Progress(Progress{Done: p.Done, Epoch: p.Epoch, Loss: p.Loss, Score: p.Score})
 		},
-	}})
+	}
+	part, err := recipe.train(ctx, model.Training{
+		Docs: docs, Validation: opts.Validation, Base: base, Plan: plan, Warn: opts.Warn, Inputs: opts.inputs(),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +87,7 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 // namesModel tells one of our models from a pretrained encoder, which is a folder or a name on the hub.
 func namesModel(name string) bool {
 	info, err := os.Stat(name)
-	return builtIn[name] != nil || err == nil && !info.IsDir()
+	return builtIn[name] != nil || err == nil && !info.IsDir() || model.IsFolder(name)
 }
 
 // startFromModel returns a model as a base, with its checksum, and settles the recipe.
@@ -127,9 +103,9 @@ func startFromModel(ctx context.Context, job text.Job, opts *TrainOptions) (mode
 	if opts.Recipe = cmp.Or(opts.Recipe, part.Recipe); opts.Recipe != part.Recipe {
 		return model.Base{}, "", fmt.Errorf("%w: its recipe is %s, not %s; use that, or start from a pretrained encoder", ErrOption, part.Recipe, opts.Recipe)
 	}
-	if err := file.OpenPretrained(ctx, newClient(opts.Progress), nn.Int8); err != nil {
+	base, err := part.Base()
+	if err != nil {
 		return model.Base{}, "", err
 	}
-	base, err := part.Base()
-	return base, file.Checksum, err
+	return base, file.Checksum, file.OpenPretrained(ctx, newClient(opts.Progress), nn.Int8)
 }

@@ -168,8 +168,8 @@ func TestBadModelFilesAreExplained(t *testing.T) {
 		{string(must(os.ReadFile(tinyOptions.Encoder + "/model.safetensors"))), "not a Salient model"},
 		{edited(func(p *model.Part) { p.Recipe = "future" }), `recipe "future"`},
 		{edited(func(p *model.Part) { p.Labels.Phrases = nil }), "no types"},
-		{edited(func(p *model.Part) { delete(p.Tensors, "encoder.tokenizer") }), "damaged"},
-		{setting(`"width":32`, `"width":32000000000`), "damaged"},
+		{edited(func(p *model.Part) { delete(p.Tensors, "encoder.tokenizer") }), "cannot use"},
+		{setting(`"width":32`, `"width":32000000000`), "cannot use"},
 		{setting(`"layers":2`, `"layers":2000000000`), "is missing"},
 		{setting(`"heads":2`, `"heads":0`), "must be positive"},
 	} {

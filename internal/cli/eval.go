@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/brat"
 	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
 
@@ -19,6 +21,7 @@ type evaluating struct {
 	*app
 	task                  pipeline.Task
 	gold, pred, model, to string
+	report                string
 	goldFlags             inputFlags
 	seed                  uint64
 }
@@ -47,6 +50,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
 	flags.StringVar((*string)(&e.task.Keyphrases.Given), "given", "", "`WHAT` the model gets of the gold keyphrases: spans or phrases")
 	flags.StringVar(&e.to, "to", "text", "the report's `FORMAT`: text or json")
+	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and true scores against predicted ones")
 	flags.Uint64Var(&e.seed, "seed", 1, "the seed `N` of the bootstrap intervals")
 	e.goldFlags.register(cmd)
 	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
@@ -97,11 +101,27 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if e.report != "" {
+		if err := e.saveReport(gold, predicted); err != nil {
+			return err
+		}
+	}
 	if e.to == "text" {
-		return writeTable(e.stdout, r.rows())
+		return r.write(e.stdout)
 	}
 	_, err = fmt.Fprintf(e.stdout, "%s\n", format.Marshal(r))
 	return err
+}
+
+func (e *evaluating) saveReport(gold, predicted []text.Document) error {
+	r, err := study.Assess(e.task.Job, gold, predicted)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(e.report, 0o777); err != nil {
+		return err
+	}
+	return r.Save(e.report)
 }
 
 func hasLabels(doc text.Document) bool {

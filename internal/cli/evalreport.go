@@ -13,11 +13,13 @@ import (
 	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/format/plain"
 	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/study"
+	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )
 
-// report is the result of eval. It is written as JSON, or as the rows of a table.
-type report interface{ rows() [][]string }
+// report is the result of eval. It is written as JSON, or as tables.
+type report interface{ write(io.Writer) error }
 
 func newReport(job text.Job, gold, predicted []text.Document, seed uint64) (report, error) {
 	if job == text.Emphasis {
@@ -47,12 +49,12 @@ func newEmphasisReport(gold, predicted []text.Document, seed uint64) (report, er
 	return r, nil
 }
 
-func (r emphasisReport) rows() [][]string {
+func (r emphasisReport) write(w io.Writer) error {
 	rows := [][]string{{"", "score", "95% interval", "texts"}}
 	for i, score := range r.Match {
 		rows = append(rows, []string{fmt.Sprint("Match_", i+1), decimal(score), "", strconv.Itoa(r.longEnough[i])})
 	}
-	return append(rows, []string{"mean", decimal(r.Mean), between(&r.Interval), strconv.Itoa(r.Texts)})
+	return writeTable(w, append(rows, []string{"mean", decimal(r.Mean), between(&r.Interval), strconv.Itoa(r.Texts)}))
 }
 
 type keyphraseReport struct {
@@ -61,6 +63,7 @@ type keyphraseReport struct {
 	Relations measure            `json:"relations"`
 	Overall   measure            `json:"overall"`
 	Classes   map[string]measure `json:"classes"`
+	Confusion studyreport.Matrix `json:"confusion"`
 	Documents int                `json:"documents"`
 }
 
@@ -92,6 +95,7 @@ func newKeyphraseReport(gold, predicted []text.Document, seed uint64) (report, e
 		Relations: by(keyphrase.Evaluation.Relations),
 		Overall:   by(keyphrase.Evaluation.Overall),
 		Classes:   map[string]measure{},
+		Confusion: study.Confusion(gold, predicted),
 		Documents: len(e),
 	}
 	for class, counts := range e.ByClass() {
@@ -100,7 +104,7 @@ func newKeyphraseReport(gold, predicted []text.Document, seed uint64) (report, e
 	return r, nil
 }
 
-func (r keyphraseReport) rows() [][]string {
+func (r keyphraseReport) write(w io.Writer) error {
 	rows := [][]string{
 		{"", "precision", "recall", "F1", "95% interval", "predicted", "gold"},
 		r.Identify.row("identify"), r.Classify.row("classify"), r.Relations.row("relations"), r.Overall.row("overall"),
@@ -114,7 +118,20 @@ func (r keyphraseReport) rows() [][]string {
 			}
 		}
 	}
-	return rows
+	if err := writeTable(w, rows); err != nil || len(r.Confusion.Labels) == 0 {
+		return err
+	}
+	matrix := [][]string{{"gold \\ predicted"}}
+	for i, label := range r.Confusion.Labels {
+		row := []string{plain.Printable(label)}
+		matrix[0] = append(matrix[0], row[0])
+		for _, count := range r.Confusion.Counts[i] {
+			row = append(row, strconv.Itoa(count))
+		}
+		matrix = append(matrix, row)
+	}
+	fmt.Fprintln(w)
+	return writeTable(w, matrix)
 }
 
 func (m measure) row(name string) []string {

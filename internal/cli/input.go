@@ -117,6 +117,19 @@ func (a *app) loadLabelled(ctx context.Context, path string, job text.Job, flags
 		return nil, err
 	}
 	opts.Labels, opts.Lenient = true, flags == nil || !flags.strict
+	return a.loadAll(ctx, path, from, opts)
+}
+
+// loadTexts is loadLabelled for texts that need have no labels.
+func (a *app) loadTexts(ctx context.Context, path string, job text.Job) ([]text.Document, error) {
+	from, opts, err := a.readOptions(ctx, job, &inputFlags{})
+	if err != nil {
+		return nil, err
+	}
+	return a.loadAll(ctx, path, from, opts)
+}
+
+func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opts format.ReadOptions) ([]text.Document, error) {
 	sources, err := a.sources([]string{path}, from, opts)
 	if err != nil {
 		return nil, err

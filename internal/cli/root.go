@@ -54,6 +54,9 @@ func (a *app) commands() []*cobra.Command {
 		a.dataCommand(),
 		a.trainCommand(),
 		a.evalCommand(),
+		a.crossValidateCommand(),
+		a.compareCommand(),
+		a.reproduceCommand(),
 		a.serveCommand(),
 		a.versionCommand(),
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -13,11 +12,13 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/folds"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/pipeline"
-	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
+
+const dataHelp = "the `PATH` of the labels, or of the corpora; may be repeated (default: the job's corpus from 'salient data')"
 
 // training is one run of the train command.
 type training struct {
@@ -42,7 +43,9 @@ For keyphrases, they are a brat folder or JSONL with character offsets, such as
 doccano's; the types of phrase and relation are whatever the data has.
 
 The run keeps a checkpoint beside the model. If it is stopped or killed, the
-same command goes on from there.`,
+same command goes on from there.
+
+` + recipesHelp,
 		Example: `  salient train emphasis --data slogans.txt -o slogans.model
   salient train keyphrases --data annotated/ -o mine.model
   salient train keyphrases --data export.jsonl --encoder best -o careful.model
@@ -52,15 +55,11 @@ same command goes on from there.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&t.data, "data", nil, "the `PATH` of the labels, or of the corpora; may be repeated (default: the job's corpus from 'salient data')")
+	flags.StringArrayVar(&t.data, "data", nil, dataHelp)
 	flags.StringVarP(&t.output, "output", "o", "", "the `MODEL` file to write")
-	flags.StringVar(&t.opts.Recipe, "recipe", "", "the `RECIPE`: finetune or adapters (default: that of the model to start from, or finetune)")
-	flags.StringVar(&t.opts.Encoder, "encoder", "", "the `ENCODER` to start from: a model, a folder or a name on the Hugging Face hub (default: small, or best for adapters)")
 	flags.StringVar(&t.validation, "validation", "", "the `PATH` of labels to score on, instead of holding some out")
 	flags.Float64Var(&t.holdout, "holdout", 0.1, "the share `P` of the texts to hold out; 0 learns from all")
-	flags.Var(countFlag{&t.opts.Epochs}, "epochs", "passes over the data (default: by its size)")
-	flags.Float64Var(&t.opts.LearningRate, "learning-rate", 0, "the `RATE` at its peak (default: by the encoder's size)")
-	flags.Uint64Var(&t.opts.Seed, "seed", 1, "the seed `N`; the same seed gives the same model")
+	registerRecipe(cmd, &t.opts)
 	t.input.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("validation", "holdout")
 	return cmd
@@ -79,7 +78,7 @@ func (t *training) check(args []string) (err error) {
 	}
 	if out, err := os.Stat(t.output); err == nil {
 		if out.IsDir() {
-			return usagef("-o names the folder %s; name a file", t.output)
+			return usagef("-o names the folder %s, which exists; name a file, or a new folder for an ensemble", t.output)
 		}
 		for _, path := range append([]string{t.validation}, t.data...) {
 			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
@@ -87,7 +86,7 @@ func (t *training) check(args []string) (err error) {
 			}
 		}
 	}
-	probe, err := os.CreateTemp(filepath.Dir(t.output), ".salient-*")
+	probe, err := os.CreateTemp(filepath.Dir(filepath.Clean(t.output)), ".salient-*")
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", t.output, errors.Unwrap(err))
 	}
@@ -102,7 +101,7 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	t.opts.Checkpoint = t.output + ".checkpoint"
+	t.opts.Checkpoint = filepath.Clean(t.output) + ".checkpoint"
 	model, err := t.train(ctx, docs)
 	if err != nil {
 		if _, missing := os.Stat(t.opts.Checkpoint); ctx.Err() != nil && missing == nil {
@@ -113,30 +112,42 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := model.Save(t.output); err != nil {
 		return err
 	}
-	if err := os.Remove(t.opts.Checkpoint); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err = t.report(ctx, model, len(docs)) // an ensemble still reads from the checkpoint
+	if err := os.RemoveAll(t.opts.Checkpoint); err != nil {
 		t.warn(err.Error())
 	}
-	return t.report(ctx, model, len(docs))
+	return err
 }
 
-// load returns the documents to learn from, and sets those to validate on.
-func (t *training) load(ctx context.Context) (docs []text.Document, err error) {
-	if len(t.data) == 0 {
-		t.data = []string{""}
+// loadTraining reads what --data names. If that is a folder of corpora with a treebank, it tells opts.
+func (a *app) loadTraining(ctx context.Context, job text.Job, paths []string, input *inputFlags, opts *salient.TrainOptions) (docs []text.Document, err error) {
+	if len(paths) == 0 {
+		paths = []string{""}
 	}
-	for _, data := range t.data {
-		path, err := corpus.TrainingSplit(t.job, data)
+	for _, data := range paths {
+		if _, _, missing := corpus.Treebank(data); missing == nil {
+			opts.Corpora = data
+		}
+		path, err := corpus.TrainingSplit(job, data)
 		if err != nil {
 			return nil, err
 		}
-		more, err := t.loadLabelled(ctx, path, t.job, &t.input)
+		more, err := a.loadLabelled(ctx, path, job, input)
 		if err != nil {
 			return nil, err
 		}
 		docs = append(docs, more...)
 	}
+	return docs, nil
+}
+
+// load returns the documents to learn from, and sets those to validate on.
+func (t *training) load(ctx context.Context) (docs []text.Document, err error) {
+	if docs, err = t.loadTraining(ctx, t.job, t.data, &t.input, &t.opts); err != nil {
+		return nil, err
+	}
 	if t.validation == "" {
-		docs, t.opts.Validation = study.HoldOut(docs, t.holdout, t.opts.Seed)
+		docs, t.opts.Validation = folds.HoldOut(docs, t.holdout, t.opts.Seed)
 		return docs, nil
 	}
 	t.opts.Validation, err = t.loadLabelled(ctx, t.validation, t.job, &t.input)
@@ -152,7 +163,10 @@ func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Mo
 			download(p)
 			return
 		}
-		note := fmt.Sprintf("epoch %d, loss %.3f", p.Epoch, p.Loss)
+		note := ""
+		if p.Epoch > 0 {
+			note = fmt.Sprintf("epoch %d, loss %.3f", p.Epoch, p.Loss)
+		}
 		if p.Score > 0 {
 			note += fmt.Sprintf(", best held-out score %.3f", p.Score)
 		}
@@ -177,7 +191,7 @@ func (t *training) report(ctx context.Context, model *salient.Model, learnt int)
 			return err
 		}
 		fmt.Fprintf(t.stdout, "On %s others, which it did not learn from:\n\n", format.Commas(len(gold)))
-		if err := writeTable(t.stdout, r.rows()); err != nil {
+		if err := r.write(t.stdout); err != nil {
 			return err
 		}
 	}

@@ -18,15 +18,7 @@ var trainingSplits = map[text.Job]struct{ corpus, split string }{
 func TrainingSplit(job text.Job, path string) (string, error) {
 	t := trainingSplits[job]
 	if path == "" {
-		c, err := Named(t.corpus)
-		if err != nil {
-			return "", err
-		}
-		store, err := Open("")
-		if err != nil {
-			return "", err
-		}
-		dir, err := store.Path(c)
+		dir, err := Find("", t.corpus)
 		return filepath.Join(dir, t.split), err
 	}
 	for _, split := range []string{filepath.Join(path, t.corpus, t.split), filepath.Join(path, t.split)} {
@@ -35,4 +27,25 @@ func TrainingSplit(job text.Job, path string) (string, error) {
 		}
 	}
 	return path, nil
+}
+
+// Find returns the folder of the named corpus in the store that Open gives for dir.
+func Find(dir, name string) (string, error) {
+	c, err := Named(name)
+	if err != nil {
+		return "", err
+	}
+	store, err := Open(dir)
+	if err != nil {
+		return "", err
+	}
+	return store.Path(c)
+}
+
+// Treebank finds the two corpora that a tagger and parser learn from.
+func Treebank(dir string) (ud, uner string, err error) {
+	if ud, err = Find(dir, "ud-ewt"); err == nil {
+		uner, err = Find(dir, "uner-ewt")
+	}
+	return ud, uner, err
 }

@@ -21,13 +21,21 @@ type label struct {
 
 const batchRows = 400
 
+// CheckLabels makes sure that there is something to learn from the documents.
+func CheckLabels(docs []text.Document) error {
+	if !slices.ContainsFunc(docs, func(d text.Document) bool {
+		return slices.ContainsFunc(d.Words, func(w text.Word) bool { return w.Score > 0 })
+	}) {
+		return errors.New("no word in the training data is stressed; mark some **like this**, or give the words scores")
+	}
+	return nil
+}
+
 // TrainNetwork trains an encoder on the Scores of the documents' Words. Cross-entropy makes a score estimate the
 // share of raters, and a loss on pairs teaches the order within a text, which is all that Match_m sees.
 func TrainNetwork(ctx context.Context, t model.Training) (model.Part, error) {
-	if !slices.ContainsFunc(t.Docs, func(d text.Document) bool {
-		return slices.ContainsFunc(d.Words, func(w text.Word) bool { return w.Score > 0 })
-	}) {
-		return model.Part{}, errors.New("no word in the training data is stressed; mark some **like this**, or give the words scores")
+	if err := CheckLabels(t.Docs); err != nil {
+		return model.Part{}, err
 	}
 	w, s := t.Weights(), settings{t.Base.Body}
 	n, err := newNetwork(w, s, t.Base.Pretrained)

@@ -50,7 +50,7 @@ func Evaluate(gold, predicted []text.Document) (Evaluation, error) {
 					g.ID, phrase.In(p.Text))
 			}
 		}
-		goldTypes, predictedTypes := typesBySpan(g), typesBySpan(p)
+		goldTypes, predictedTypes := TypesBySpan(g), TypesBySpan(p)
 		a.identify = Counts{Predicted: len(predictedTypes), Gold: len(goldTypes)}
 		for span := range predictedTypes {
 			if _, ok := goldTypes[span]; ok {
@@ -119,8 +119,8 @@ func countAgreement[K comparable](gold, predicted map[K]string, byClass map[stri
 	return total
 }
 
-// typesBySpan gives a span that is labelled twice its first type.
-func typesBySpan(doc text.Document) map[text.Span]string {
+// TypesBySpan gives a span that is labelled twice its first type.
+func TypesBySpan(doc text.Document) map[text.Span]string {
 	types := make(map[text.Span]string, len(doc.Phrases))
 	for _, p := range slices.Backward(doc.Phrases) {
 		types[p.Span] = p.Type

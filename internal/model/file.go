@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ import (
 
 // Version is the newest version of the format, and the one that is written.
 const Version = 1
+
+const formatName = "salient"
 
 // File is a model's parts, one for each job that it serves.
 type File struct {
@@ -48,7 +51,7 @@ func (f File) Write(w io.Writer) error {
 }
 
 func (f File) flatten() (tensors.Set, map[string]string) {
-	set, metadata := tensors.Set{}, map[string]string{"format": "salient", "version": strconv.Itoa(Version)}
+	set, metadata := tensors.Set{}, map[string]string{"format": formatName, "version": strconv.Itoa(Version)}
 	var jobs []string
 	for _, job := range f.Jobs() {
 		part := f.Parts[job]
@@ -57,9 +60,10 @@ func (f File) flatten() (tensors.Set, map[string]string) {
 		metadata[string(job)+".recipe"] = part.Recipe
 		metadata[string(job)+".labels"] = string(labels)
 		metadata[string(job)+".settings"] = string(part.Settings)
-		if part.Pretrained != nil {
-			pretrained, _ := json.Marshal(part.Pretrained)
-			metadata[string(job)+".pretrained"] = string(pretrained)
+		for key, field := range part.optional() {
+			if value, _ := json.Marshal(field); string(value) != "null" {
+				metadata[string(job)+key] = string(value)
+			}
 		}
 		for name, array := range part.Tensors {
 			owner := string(job)
@@ -85,8 +89,11 @@ func (f File) allHave(name string, array tensors.Array) bool {
 	return true
 }
 
-// Open reads a model file and verifies its checksum.
+// Open reads a model file, or an ensemble's folder, and verifies its checksum.
 func Open(path string) (f File, err error) {
+	if IsFolder(path) {
+		path = filepath.Join(path, mainFile)
+	}
 	err = tensors.Use(path, func(set tensors.Set, metadata map[string]string) error {
 		if _, err := unflatten(set, metadata); err != nil {
 			return fmt.Errorf("cannot read %s: %w", path, err)
@@ -101,7 +108,10 @@ func Open(path string) (f File, err error) {
 		f, err = unflatten(set, metadata)
 		return err
 	})
-	return f, err
+	if err != nil {
+		return File{}, err
+	}
+	return f, f.locate(filepath.Dir(path))
 }
 
 // Trusted reads a model that is built into the program. Hashing it would take longer than the rest of start-up.
@@ -115,7 +125,7 @@ func Trusted(data []byte) (File, error) {
 
 func unflatten(set tensors.Set, metadata map[string]string) (File, error) {
 	version, err := strconv.Atoi(metadata["version"])
-	if metadata["format"] != "salient" || err != nil {
+	if metadata["format"] != formatName || err != nil {
 		return File{}, errors.New("it is a safetensors file, but not a Salient model; 'salient train' makes one from a pretrained encoder")
 	}
 	if version > Version {
@@ -124,8 +134,11 @@ func unflatten(set tensors.Set, metadata map[string]string) (File, error) {
 	f := File{Parts: map[text.Job]Part{}, Checksum: metadata["checksum"]}
 	for job := range strings.SplitSeq(metadata["jobs"], ",") {
 		part := Part{Recipe: metadata[job+".recipe"], Settings: json.RawMessage(metadata[job+".settings"]), Tensors: tensors.Set{}}
-		if json.Unmarshal([]byte(metadata[job+".labels"]), &part.Labels) != nil ||
-			json.Unmarshal([]byte(cmp.Or(metadata[job+".pretrained"], "null")), &part.Pretrained) != nil {
+		err := json.Unmarshal([]byte(metadata[job+".labels"]), &part.Labels)
+		for key, field := range part.optional() {
+			err = cmp.Or(err, json.Unmarshal([]byte(cmp.Or(metadata[job+key], "null")), field))
+		}
+		if err != nil {
 			return File{}, errors.New("it is damaged (its metadata is unreadable); copy or train it again")
 		}
 		for name, array := range set {

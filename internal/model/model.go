@@ -5,6 +5,7 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/nn"
@@ -20,6 +21,20 @@ type Part struct {
 	Settings json.RawMessage
 	// Pretrained, if set, is an encoder that the part needs and does not hold.
 	Pretrained *Pretrained
+	// Second is another such encoder.
+	Second *Pretrained
+	// Members are the models of an ensemble that is too large for one file.
+	Members []Member
+}
+
+// Encoders lists the pretrained encoders that the part needs.
+func (p Part) Encoders() []*Pretrained {
+	return slices.DeleteFunc([]*Pretrained{p.Pretrained, p.Second}, func(e *Pretrained) bool { return e == nil })
+}
+
+// optional pairs the keys of the metadata that a part may lack with their fields.
+func (p *Part) optional() map[string]any {
+	return map[string]any{".pretrained": &p.Pretrained, ".second": &p.Second, ".members": &p.Members}
 }
 
 // Labels are what a keyphrase model can say.

@@ -25,8 +25,8 @@ type Pretrained struct {
 	Encoder *encoder.Encoder `json:"-"` // nil until it is opened
 }
 
-// pin opens the encoder that a user named, and records which it is.
-func pin(ctx context.Context, client *hub.Client, name string) (*Pretrained, error) {
+// Pin opens the encoder that a user named, and records which it is.
+func Pin(ctx context.Context, client *hub.Client, name string) (*Pretrained, error) {
 	dir, err := client.Encoder(ctx, name)
 	if err != nil {
 		return nil, err
@@ -45,12 +45,10 @@ func pin(ctx context.Context, client *hub.Client, name string) (*Pretrained, err
 func (f File) OpenPretrained(ctx context.Context, client *hub.Client, use nn.Use) error {
 	var last *Pretrained
 	for _, job := range f.Jobs() {
-		switch p := f.Parts[job].Pretrained; {
-		case p == nil:
-		case last != nil && maps.Equal(p.SHA256, last.SHA256):
-			p.Encoder = last.Encoder
-		default:
-			if err := p.open(ctx, client, use); err != nil {
+		for _, p := range f.Parts[job].Encoders() {
+			if last != nil && maps.Equal(p.SHA256, last.SHA256) {
+				p.Encoder = last.Encoder
+			} else if err := p.open(ctx, client, use); err != nil {
 				return err
 			}
 			last = p

@@ -3,8 +3,13 @@ package model
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/lang/encoder"
@@ -23,6 +28,38 @@ type Training struct {
 	// Plan's zero Epochs and Rate are for the recipe to fill.
 	Plan train.Plan
 	Warn func(message string)
+
+	// Inputs are for the recipes that have no Base, and open what they need themselves.
+	Inputs Inputs
+}
+
+// Inputs name what the papers' recipes need besides labels. salient.TrainOptions explains them.
+type Inputs struct {
+	Encoder, ELMo, CoNLLU, Cache string
+	Vectors                      []string
+	Stackers, CharCNNs, ABLSTMs  int
+
+	Hub *hub.Client
+	// Treebank returns the folders of the corpora that an annotator learns from.
+	Treebank func() (ud, uner string, err error)
+}
+
+// Workspace returns the folder of a recipe whose checkpoint is many files, or "" if it is to keep none. A run has a
+// folder of its own in the checkpoint, named after its data, its settings and whatever else it depends on.
+func (t Training) Workspace(dependsOn ...any) (string, error) {
+	if t.Plan.Checkpoint == "" {
+		return "", nil
+	}
+	dir := filepath.Join(t.Plan.Checkpoint, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, t.Plan.Fingerprint, dependsOn))))
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", fmt.Errorf("cannot keep a checkpoint in %s: %w; if another run left it, remove it", t.Plan.Checkpoint, errors.Unwrap(err))
+	}
+	return dir, nil
+}
+
+// Stage returns a function that takes the share done of one stage, which runs from one share of the run to another.
+func (t Training) Stage(from, to float64) func(done float64) {
+	return func(done float64) { t.Plan.Progress(train.Progress{Done: from + done*(to-from)}) }
 }
 
 // Base is what training starts from. If it was trained for the same job, it has that model's heads and labels too.
@@ -46,7 +83,7 @@ func WholeEncoder(ctx context.Context, client *hub.Client, name string) (Base, s
 // NewAdapters returns the base for training adapters on a pretrained encoder, and a checksum of it. A rank of 16 fills
 // a vector register. The lowest third of the layers changes little in fine-tuning, and is spared the backward pass.
 func NewAdapters(ctx context.Context, client *hub.Client, name string) (Base, string, error) {
-	p, err := pin(ctx, client, name)
+	p, err := Pin(ctx, client, name)
 	if err != nil {
 		return Base{}, "", err
 	}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/study"
+	"github.com/salient/salient/internal/study/steps"
+	"github.com/salient/salient/text"
+)
+
+const predictionsFile = "predictions.jsonl"
+
+// crossValidating is one run of the cross-validate command.
+type crossValidating struct {
+	*app
+	task   pipeline.Task
+	data   []string
+	output string
+	folds  int
+	input  inputFlags
+	opts   salient.TrainOptions
+}
+
+func (a *app) crossValidateCommand() *cobra.Command {
+	c := &crossValidating{app: a, folds: 7}
+	cmd := &cobra.Command{
+		Use:   "cross-validate emphasis|keyphrases --data PATH -o DIR",
+		Short: "Judge a recipe on labelled texts, fold by fold",
+		Long: `Judge a recipe by k-fold cross-validation: each text is predicted by a model that
+learnt the other folds. Texts that differ only in case and punctuation share a fold.
+
+The folder gets a report with the scores and the largest errors, and the
+predictions, which 'salient compare' takes. If the run is stopped or killed, the
+same command goes on.
+
+` + recipesHelp,
+		Example: `  salient cross-validate emphasis --data slogans.txt -o folds/
+  salient cross-validate keyphrases --data annotated/ --recipe char-cnn --given spans --folds 5 -o cnn/`,
+		ValidArgs: []string{string(text.Emphasis), string(text.Keyphrases)},
+		RunE:      func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&c.data, "data", nil, dataHelp)
+	flags.StringVarP(&c.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
+	flags.Var(countFlag{&c.folds}, "folds", "how many")
+	flags.StringVar((*string)(&c.task.Keyphrases.Given), "given", "", "`WHAT` the models get of the gold keyphrases: spans or phrases")
+	registerRecipe(cmd, &c.opts)
+	c.input.register(cmd)
+	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
+	return cmd
+}
+
+func (c *crossValidating) check(args []string) (err error) {
+	if c.task.Job, err = jobArgument(args); err != nil {
+		return err
+	}
+	switch {
+	case c.output == "" || c.output == "-":
+		return usagef("-o is missing; name a folder for the report")
+	case c.task.Keyphrases.Given != salient.GivenNothing && c.task.Job != text.Keyphrases:
+		return usagef("--given goes only with %s", text.Keyphrases)
+	}
+	return c.task.Keyphrases.Validate()
+}
+
+func (c *crossValidating) run(ctx context.Context, args []string) error {
+	if err := c.check(args); err != nil {
+		return err
+	}
+	gold, err := c.loadTraining(ctx, c.task.Job, c.data, &c.input, &c.opts)
+	if err != nil {
+		return err
+	}
+	plan, err := steps.Open(c.output, steps.Settings{
+		"command": "cross-validate " + c.task.Job, "--data": steps.Digest(gold), "--folds": c.folds, "--given": c.task.Keyphrases.Given,
+		"the recipe and its options": steps.Digest(c.opts),
+	})
+	if err != nil {
+		return err
+	}
+	defer plan.Close()
+	c.opts.Cache = plan.Path("embeddings")
+	folds, err := study.CrossValidate(plan, c.task.Job, gold, c.folds, c.opts.Seed, c.learn)
+	if err != nil {
+		return err
+	}
+	if err := c.runPlan(ctx, plan); err != nil {
+		return err
+	}
+	if err := c.writeDocuments(filepath.Join(c.output, predictionsFile), "jsonl", c.task.Job, folds.Predictions()); err != nil {
+		return err
+	}
+	scores, err := newReport(c.task.Job, gold, folds.Predictions(), c.opts.Seed)
+	if err != nil {
+		return err
+	}
+	if err := scores.write(c.stdout); err != nil {
+		return err
+	}
+	report, err := folds.Report()
+	if err != nil {
+		return err
+	}
+	return c.saveStudy(plan, report, c.output)
+}
+
+func (c *crossValidating) learn(ctx context.Context, step steps.Step, learnt, asked []text.Document) (_ []text.Document, err error) {
+	opts, task, download := c.opts, c.task, c.modelProgress()
+	opts.Checkpoint, opts.Warn, opts.Progress = step.Checkpoint, c.warn, func(p salient.Progress) {
+		if p.Download != "" {
+			download(p)
+		} else {
+			step.Progress(p.Done)
+		}
+	}
+	if task.Model, err = salient.Train(ctx, task.Job, learnt, opts); err != nil {
+		return nil, err
+	}
+	return c.predict(ctx, task, asked)
+}

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/text"
+)
+
+var promise = flag.Bool("promise", false, "add what has become public to api.txt")
+
+func TestWhatIsPublicIsPromised(t *testing.T) {
+	const record = "../../api.txt"
+	public := slices.Concat(flagsOf((&app{}).rootCommand()), routes(t), exported(t, ".", "salient"), exported(t, "text", "text"), exported(t, "distributed", "distributed"))
+	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
+		for _, f := range table.Readers(job) {
+			public = append(public, fmt.Sprint("format ", job, " from ", f.Name))
+		}
+		for _, f := range table.Writers(job) {
+			public = append(public, fmt.Sprint("format ", job, " to ", f.Name))
+		}
+	}
+	content, err := os.ReadFile(record)
+	if err != nil {
+		t.Fatal(err)
+	}
+	promised := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' })
+	if *promise {
+		promised = slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, public))))
+		if err := os.WriteFile(record, []byte(strings.Join(promised, "\n")+"\n"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, line := range promised {
+		if !slices.Contains(public, line) {
+			t.Errorf("a promise is broken: %s", line)
+		}
+	}
+	for _, line := range public {
+		if !slices.Contains(promised, line) {
+			t.Errorf("this is new; if it is to stay for good, run this test with -promise: %s", line)
+		}
+	}
+}
+
+func flagsOf(cmd *cobra.Command) []string {
+	lines := []string{"cli " + cmd.CommandPath()}
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if lines = append(lines, "cli "+cmd.CommandPath()+" --"+f.Name); f.Shorthand != "" {
+			lines = append(lines, "cli "+cmd.CommandPath()+" -"+f.Shorthand)
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		lines = append(lines, flagsOf(sub)...)
+	}
+	return lines
+}
+
+// routes lists the paths and the JSON fields of the OpenAPI document, which the server's tests hold the handlers to.
+// The command line writes the same records.
+func routes(t *testing.T) (lines []string) {
+	var document struct {
+		Paths      map[string]map[string]any
+		Components struct{ Schemas map[string]any }
+	}
+	if content, err := os.ReadFile("../server/openapi.json"); err != nil || json.Unmarshal(content, &document) != nil {
+		t.Fatal("cannot read the OpenAPI document")
+	}
+	for path, methods := range document.Paths {
+		for method := range methods {
+			lines = append(lines, "http "+strings.ToUpper(method)+" "+path)
+		}
+	}
+	var walk func(path string, schema any)
+	walk = func(path string, schema any) {
+		list, _ := schema.([]any)
+		object, _ := schema.(map[string]any)
+		properties, _ := object["properties"].(map[string]any)
+		for name, property := range properties {
+			lines = append(lines, "json "+path+"."+name)
+			walk(path+"."+name, property)
+		}
+		for _, inner := range append(list, object["items"], object["allOf"], object["oneOf"]) {
+			if inner != nil {
+				walk(path, inner)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(document.Components.Schemas)) {
+		walk(name, document.Components.Schemas[name])
+	}
+	return lines
+}
+
+// exported lists a package's API, a line for each name, field and method.
+func exported(t *testing.T, dir, pkg string) (lines []string) {
+	add := func(parts ...string) {
+		lines = append(lines, "go "+pkg+" "+strings.TrimSpace(strings.Join(parts, " ")))
+	}
+	paths, _ := filepath.Glob(filepath.Join("../..", dir, "*.go"))
+	for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ast.FileExports(file)
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch n := node.(type) {
+			case *ast.FuncDecl:
+				if receiver := typesOf(n.Recv); n.Recv == nil {
+					add("func", n.Name.Name+typesOf(n.Type.Params), typesOf(n.Type.Results))
+				} else if ast.IsExported(strings.Trim(receiver, "(*)")) {
+					add("method", receiver, n.Name.Name+typesOf(n.Type.Params), typesOf(n.Type.Results))
+				}
+				return false
+			case *ast.ValueSpec:
+				for i, name := range n.Names {
+					value := ""
+					if i < len(n.Values) {
+						if literal, ok := n.Values[i].(*ast.BasicLit); ok {
+							value = literal.Value
+						}
+					}
+					add("value", name.Name, value)
+				}
+			case *ast.TypeSpec:
+				s, isStruct := n.Type.(*ast.StructType)
+				if !isStruct {
+					add("type", n.Name.Name, types.ExprString(n.Type))
+					return false
+				}
+				add("type", n.Name.Name, "struct")
+				for _, field := range s.Fields.List {
+					if len(field.Names) == 0 {
+						add("type", n.Name.Name, "embeds", types.ExprString(field.Type))
+					}
+					for _, name := range field.Names {
+						add("type", n.Name.Name, "has", name.Name, types.ExprString(field.Type))
+					}
+				}
+			}
+			return true
+		})
+	}
+	return lines
+}
+
+func typesOf(fields *ast.FieldList) string {
+	if fields == nil {
+		return ""
+	}
+	var names []string
+	for _, field := range fields.List {
+		names = append(names, slices.Repeat([]string{types.ExprString(field.Type)}, max(1, len(field.Names)))...)
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/model"
+	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/study"
+	"github.com/salient/salient/internal/study/steps"
+	"github.com/salient/salient/text"
+)
+
+func (a *app) reproduceCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reproduce",
+		Short: "Repeat a paper's experiments, and report them beside its numbers",
+		Long: `Repeat a paper's experiments, and report them beside its numbers.
+
+The report is one HTML page, with the same figures as JSON. A run says how long
+it expects to take. If it is stopped or killed, the same command goes on.`,
+		Example: `  salient reproduce last --quick -o last-quick/
+  salient reproduce eelection --vectors glove.6B.300d.txt -o eelection/`,
+	}
+	cmd.AddCommand(a.reproduceLASTCommand(), a.reproduceEELECTIONCommand())
+	return cmd
+}
+
+// reproducing is what the runs of all papers have in common.
+type reproducing struct {
+	*app
+	data, output string
+	quick        bool
+	seed         uint64
+	with         []string
+	inputs       model.Inputs
+}
+
+// register gives a paper's command the common flags, and its work.
+func (r *reproducing) register(cmd *cobra.Command, run func(context.Context) error) {
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if r.output == "" || r.output == "-" {
+			return usagef("-o is missing; name a folder for the report")
+		}
+		return run(cmd.Context())
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&r.data, "data", "", "the `FOLDER` of corpora (default $SALIENT_DATA, else ~/.cache/salient/data)")
+	flags.StringVarP(&r.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
+	flags.BoolVar(&r.quick, "quick", false, "run every experiment on a small scale, in about ten minutes")
+	flags.Uint64Var(&r.seed, "seed", 1, "the seed `N`; the same seed gives the same figures")
+	flags.StringSliceVar(&r.with, "with", []string{salient.Small, salient.Best}, "the `MODELS` to show beside the paper's system")
+}
+
+// splits reads some files or folders with labels, in the folder of a corpus.
+func (r *reproducing) splits(ctx context.Context, dir string, job text.Job, splits ...string) (docs [][]text.Document, err error) {
+	docs = make([][]text.Document, len(splits))
+	for i := 0; i < len(splits) && err == nil; i++ {
+		docs[i], err = r.loadLabelled(ctx, filepath.Join(dir, splits[i]), job, &inputFlags{strict: true})
+	}
+	return docs, err
+}
+
+// withSources returns the inputs, and where to get them.
+func (r *reproducing) withSources() model.Inputs {
+	in := r.inputs
+	in.Hub, in.Treebank = r.hub(), func() (ud, uner string, err error) { return corpus.Treebank(r.data) }
+	return in
+}
+
+// others returns the models that the report shows beside the paper's.
+func (r *reproducing) others(task pipeline.Task) (systems []study.System) {
+	for _, name := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(r.with)))) {
+		systems = append(systems, study.System{Name: name, Predict: func(ctx context.Context, gold []text.Document) (_ []text.Document, err error) {
+			if task.Model, err = r.loadModel(ctx, name, task.Job); err != nil {
+				return nil, err
+			}
+			return r.predict(ctx, task, gold)
+		}})
+	}
+	return systems
+}
+
+// plan opens the output folder for a run of the paper with these settings and the common ones.
+func (r *reproducing) plan(paper string, settings steps.Settings) (*steps.Plan, error) {
+	settings["command"], settings["--quick"], settings["--seed"] = "reproduce "+paper, r.quick, r.seed
+	return steps.Open(r.output, settings)
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+
+	"github.com/salient/salient/internal/atomicfile"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table"
+	studyreport "github.com/salient/salient/internal/study/report"
+	"github.com/salient/salient/internal/study/steps"
+	"github.com/salient/salient/text"
+)
+
+// runPlan says how long a plan will take, and runs what is left of it.
+func (a *app) runPlan(ctx context.Context, plan *steps.Plan) error {
+	done, all := plan.Count()
+	if done > 0 {
+		a.note(fmt.Sprintf("Resuming: %d of %d steps are done.", done, all))
+	}
+	if done < all {
+		a.note(fmt.Sprintf("Expected time: about %s on %d cores. If it is stopped, the same command goes on.",
+			roughly(plan.Left().Seconds()), runtime.GOMAXPROCS(0)))
+	}
+	bar := a.progress("running", unitShare)
+	defer bar.Done()
+	return plan.Run(ctx, func(p steps.Progress) {
+		bar.Note(p.Step)
+		bar.Set(int64(p.Done*1e6), 1e6)
+	})
+}
+
+// saveStudy saves the report of a plan that has run.
+func (a *app) saveStudy(plan *steps.Plan, r *studyreport.Report, dir string) error {
+	r.Facts = append(r.Facts,
+		studyreport.Fact{Name: "time", Value: fmt.Sprintf("%s on %d cores, %s/%s", roughly(plan.Spent().Seconds()), runtime.GOMAXPROCS(0), runtime.GOOS, runtime.GOARCH)},
+		studyreport.Fact{Name: "Salient", Value: version()})
+	if err := r.Save(dir); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(a.stdout, "The report is %s, and its figures are in %s.\n", filepath.Join(dir, studyreport.PageFile), studyreport.JSONFile)
+	return err
+}
+
+// writeDocuments saves marked documents in a format.
+func (a *app) writeDocuments(path, formatName string, job text.Job, docs []text.Document) error {
+	to, err := table.Writer(formatName, job)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(file io.Writer) error {
+		w, err := to.NewWriter(file, format.WriteOptions{Job: job, Warn: a.warn})
+		for i := 0; i < len(docs) && err == nil; i++ {
+			err = w.Write(format.Record{Document: docs[i]})
+		}
+		if err != nil {
+			return err
+		}
+		return w.Close()
+	})
+}

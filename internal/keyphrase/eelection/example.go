@@ -1,0 +1,117 @@
+package eelection
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/salient/salient/internal/lang/vectors"
+	"github.com/salient/salient/text"
+)
+
+// The sizes of the contexts, in tokens.
+const (
+	centreTokens = 4 // the paper's c
+	widestSide   = 5 // its greatest ℓ and r
+)
+
+// Example is a phrase among its neighbours.
+type Example struct {
+	Left, Centre, Right []string // in the order of the text
+	// LeftBeyond and RightBeyond count the outer tokens that are in another sentence.
+	LeftBeyond, RightBeyond int
+	Class                   int // the index of its type, or -1
+	// Extra features are for the stacker alone.
+	Extra []float32
+}
+
+// Examples returns one for each phrase of each document, in order.
+func Examples(docs []text.Document, types []string) (examples []Example) {
+	for _, doc := range docs {
+		tokens, sentences := text.Tokens(doc.Text), text.Sentences(doc.Text)
+		sentenceAt := func(offset int) int {
+			return sort.Search(len(sentences), func(i int) bool { return sentences[i].End > offset })
+		}
+		// side returns the tokens' forms, and how many are outside the sentence at an offset.
+		side := func(spans []text.Span, offset int) (forms []string, beyond int) {
+			for _, span := range spans {
+				if forms = append(forms, text.Tidy(span.In(doc.Text))); sentenceAt(span.Start) != sentenceAt(offset) {
+					beyond++
+				}
+			}
+			return forms, beyond
+		}
+		for _, p := range doc.Phrases {
+			e, phrase := Example{Class: slices.Index(types, p.Type)}, text.Tidy(p.In(doc.Text))
+			for _, span := range text.Tokens(phrase) {
+				e.Centre = append(e.Centre, span.In(phrase))
+			}
+			e.Centre = e.Centre[:min(len(e.Centre), centreTokens)]
+			lo := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > p.Start })
+			hi := sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= p.End })
+			e.Left, e.LeftBeyond = side(tokens[max(0, lo-widestSide):lo], p.Start)
+			e.Right, e.RightBeyond = side(tokens[hi:min(len(tokens), hi+widestSide)], p.End-1)
+			examples = append(examples, e)
+		}
+	}
+	return examples
+}
+
+// Types lists the types of the documents' phrases, in order.
+func Types(docs []text.Document) (types []string) {
+	for _, doc := range docs {
+		for _, p := range doc.Phrases {
+			types = append(types, p.Type)
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+// Words lists every token of the examples, once.
+func Words(examples []Example) (words []string) {
+	for _, e := range examples {
+		words = append(words, slices.Concat(e.Left, e.Centre, e.Right)...)
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// Missing counts the words that a table has no vector for.
+func Missing(table *vectors.Table, words []string) (n int) {
+	for _, word := range words {
+		if table.Find(word) == nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Context says how much a member sees on either side of a phrase.
+type Context struct {
+	Side          int  `json:"side"`           // ℓ and r, in tokens
+	WholeDocument bool `json:"whole_document"` // or else it stops at the edges of the sentence
+}
+
+func (c Context) sides(e Example) (left, right []string) {
+	if left, right = e.Left, e.Right; !c.WholeDocument {
+		left, right = left[e.LeftBeyond:], right[:len(right)-e.RightBeyond]
+	}
+	return left[max(0, len(left)-c.Side):], right[:min(len(right), c.Side)]
+}
+
+// slots is ℓ + c + r.
+func (c Context) slots() int { return 2*c.Side + centreTokens }
+
+// embed writes the example's vectors into dst[slots,width], which holds zeros. Those stay for padding, which is on the
+// far side of a context, and for words without a vector.
+func (c Context) embed(dst []float32, e Example, table *vectors.Table) {
+	left, right := c.sides(e)
+	put := func(slot int, words []string) {
+		for i, word := range words {
+			copy(dst[(slot+i)*table.Width():], table.Find(word))
+		}
+	}
+	put(c.Side-len(left), left)
+	put(c.Side, e.Centre)
+	put(c.Side+centreTokens, right)
+}

@@ -1,0 +1,72 @@
+package laststudy
+
+import (
+	"github.com/salient/salient/internal/emphasis/last"
+	"github.com/salient/salient/internal/ml/trees"
+)
+
+// block is a set of features, by its name in the paper.
+type block string
+
+// The first five are in the order of last.Embeddings.Blocks.
+const (
+	pieces    block = "several pieces"
+	b22       block = "B22"
+	elmo      block = "ELMo"
+	b12       block = "B12"
+	previous  block = "previous token"
+	predicted block = "Pred. M1"
+	lr        block = "LR"
+	rep       block = "REP"
+	lrBM25    block = "LR by BM25"
+	repBM25   block = "REP by BM25"
+)
+
+var embeddings = []block{pieces, b22, elmo, b12, previous}
+
+// row is a line of Table 1 or 2.
+type row struct {
+	name   string
+	blocks []block
+	params trees.Params
+	// cost is the nanoseconds that a tree takes for each token that it learns.
+	cost float64
+	// paper has Match_1 to Match_4 and their mean on the hidden test set, when trained on train and dev and on train alone.
+	paper [2][]float64
+}
+
+// The rows that the study treats apart from the others.
+const (
+	fullBase     = "Full M1"
+	fullExtended = "Full M2"
+	shortDefault = "Def. 100"
+	longDefault  = "Def. 6,000"
+	weighted     = "Full M2, BM25"
+)
+
+func defaults(iterations int) trees.Params {
+	p := trees.Defaults()
+	p.NumIterations = iterations
+	return p
+}
+
+var (
+	table1 = []row{
+		{"B22", embeddings[:2], last.BaseParams(), 250, [2][]float64{{.595, .735, .808, .849, .747}, {.598, .735, .809, .847, .747}}},
+		{"B22 + ELMo", embeddings[:3], last.BaseParams(), 400, [2][]float64{{.602, .751, .808, .851, .753}, {.612, .749, .807, .853, .755}}},
+		{"B22 + ELMo + B12", embeddings[:4], last.BaseParams(), 600, [2][]float64{{.612, .746, .813, .848, .755}, {.598, .746, .806, .849, .750}}},
+		{fullBase, embeddings, last.BaseParams(), 800, [2][]float64{{.607, .748, .809, .850, .753}, {.608, .749, .807, .845, .752}}},
+		{shortDefault, embeddings, defaults(100), 20000, [2][]float64{{.542, .713, .792, .842, .722}, {.545, .721, .794, .839, .725}}},
+		{longDefault, embeddings, defaults(6000), 20000, [2][]float64{{.581, .720, .800, .846, .739}, {.565, .716, .793, .842, .729}}},
+	}
+	table2 = []row{
+		{"Pred. M1", []block{predicted}, last.ExtendedParams(), 40, [2][]float64{{.600, .747, .812, .852, .753}, {.599, .743, .810, .855, .752}}},
+		{"Pred. M1 + LR", []block{predicted, lr}, last.ExtendedParams(), 150, [2][]float64{{.604, .749, .809, .851, .753}, {.606, .751, .810, .851, .754}}},
+		{"Pred. M1 + REP", []block{predicted, rep}, last.ExtendedParams(), 60, [2][]float64{{.602, .747, .812, .854, .754}, {.606, .747, .811, .852, .754}}},
+		{fullExtended, []block{predicted, lr, rep}, last.ExtendedParams(), 160, [2][]float64{{.610, .749, .812, .853, .756}, {.595, .748, .808, .852, .751}}},
+		{weighted, []block{predicted, lrBM25, repBM25}, last.ExtendedParams(), 250, [2][]float64{}},
+	}
+	// figure1 is the paper's order, from worst to best.
+	figure1      = []string{shortDefault, longDefault, "B22", "B22 + ELMo", "B22 + ELMo + B12", fullBase, fullExtended}
+	figure1Signs = []string{"<", "<", "=", "=", "=", "<"}
+)

@@ -1,0 +1,228 @@
+// Package steps runs a long study as a list of steps whose results are kept in a folder. After a kill, the same study
+// reads back what was finished and goes on from there. It also knows how long the rest will take.
+//
+// A study is planned first and run afterwards:
+//
+//	votes := steps.Add(plan, "member 1", 40*time.Second, trainAndVote)
+//	err := plan.Run(ctx, show)
+//	// now *votes is set
+package steps
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gofrs/flock"
+
+	"github.com/salient/salient/internal/atomicfile"
+)
+
+// Plan is a study's steps, in the order in which they run.
+type Plan struct {
+	dir   string
+	lock  *flock.Flock
+	steps []*step
+	now   func() time.Time
+}
+
+type step struct {
+	name, path string
+	cost       time.Duration
+	do         func(context.Context, Step) error // sets result
+	result     any                               // a pointer
+	done       bool
+	took       time.Duration
+}
+
+// record is the file of a finished step.
+type record struct {
+	Step    string  `json:"step"`
+	Seconds float64 `json:"seconds"`
+	Result  any     `json:"result"`
+}
+
+// Step is what a step has to work with.
+type Step struct {
+	// Checkpoint names a file or folder for the step's own state. It outlasts a kill, and is removed with the step done.
+	Checkpoint string
+	// Progress takes the share of the step that is done.
+	Progress func(share float64)
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Step string
+	Done float64 // the share of the whole study, by cost
+}
+
+// Settings are whatever a study's results depend on, by the names that a user knows them by. The values are kept as
+// JSON, so data is better given as its Digest.
+type Settings map[string]any
+
+// Digest returns a short checksum of the values as fmt prints them.
+func Digest(values ...any) string {
+	h := sha256.New()
+	fmt.Fprintln(h, values...)
+	return fmt.Sprintf("%x", h.Sum(nil)[:8])
+}
+
+// Open returns an empty plan that keeps its results in the folder "steps" of dir. It refuses a folder that another
+// run is using, or that holds results of other settings.
+func Open(dir string, settings Settings) (*Plan, error) {
+	p := &Plan{dir: filepath.Join(dir, "steps"), now: time.Now}
+	if err := os.MkdirAll(p.dir, 0o777); err != nil {
+		return nil, fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
+	}
+	p.lock = flock.New(p.Path("lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	if free, err := p.lock.TryLock(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		return nil, err
+	} else if err == nil && !free {
+		return nil, fmt.Errorf("another run is using %s; wait for it to end, or name another folder", dir)
+	}
+	if err := p.claim(settings); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// claim records the settings. Until there is a result or a checkpoint they may change, as a mistyped one has to.
+func (p *Plan) claim(settings Settings) error {
+	path := p.Path("settings")
+	results, err := os.ReadDir(p.dir)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(results, func(f fs.DirEntry) bool {
+		return slices.Contains([]string{".json", ".checkpoint"}, filepath.Ext(f.Name()))
+	}) {
+		return writeJSON(path, settings)
+	}
+	var earlier map[string]json.RawMessage
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &earlier) != nil {
+		return fmt.Errorf("%s holds results whose settings are lost; remove it, or name another folder", p.dir)
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if now, err := json.Marshal(settings[name]); err != nil {
+			return err
+		} else if !bytes.Equal(now, earlier[name]) {
+			return fmt.Errorf("%s holds another run (%s: %s there, %s here); repeat that run's command, or name another folder",
+				filepath.Dir(p.dir), name, earlier[name], now)
+		}
+	}
+	return nil
+}
+
+// Close lets other runs use the folder.
+func (p *Plan) Close() error { return p.lock.Close() }
+
+// Path names a file or folder that steps share, such as a cache.
+func (p *Plan) Path(name string) string { return filepath.Join(p.dir, name) }
+
+// Add appends a step, and returns where its result will be once it has run; later steps may read it there.
+// The name must be unique, and the result must survive JSON. cost is about how long the step takes on one core.
+func Add[T any](p *Plan, name string, cost time.Duration, do func(context.Context, Step) (T, error)) *T {
+	result := new(T)
+	s := &step{name: name, path: p.Path(fileName(name)), cost: max(cost, time.Millisecond), result: result}
+	s.do = func(ctx context.Context, with Step) (err error) {
+		*result, err = do(ctx, with)
+		return err
+	}
+	if slices.ContainsFunc(p.steps, func(other *step) bool { return other.path == s.path }) {
+		panic("steps: two steps are named " + name)
+	}
+	// A result that cannot be read is made again.
+	kept := record{Result: result}
+	if data, err := os.ReadFile(s.path + ".json"); err == nil && json.Unmarshal(data, &kept) == nil && kept.Step == name {
+		s.done, s.took = true, time.Duration(kept.Seconds*float64(time.Second))
+	}
+	p.steps = append(p.steps, s)
+	return result
+}
+
+// fileName is readable, safe on every system, and apart for names that differ only in case or punctuation.
+func fileName(step string) string {
+	words := strings.FieldsFunc(strings.ToLower(step), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.Join(append(words, Digest(step)[:6]), "-")
+}
+
+// Count returns how many steps are done, and how many there are.
+func (p *Plan) Count() (done, all int) {
+	for _, s := range p.steps {
+		if s.done {
+			done++
+		}
+	}
+	return done, len(p.steps)
+}
+
+// Spent is how long the finished steps took, in this run and earlier ones.
+func (p *Plan) Spent() (spent time.Duration) {
+	for _, s := range p.steps {
+		spent += s.took
+	}
+	return spent
+}
+
+// Left estimates how long the other steps will take. It starts from their costs on this many cores, and trusts the pace
+// of the finished steps more, the more of them there are.
+func (p *Plan) Left() time.Duration {
+	const prior = 60 // seconds of cost, at the pace that the cores promise
+	done, all := p.costs()
+	pace := (p.Spent().Seconds() + prior/float64(runtime.GOMAXPROCS(0))) / (done.Seconds() + prior)
+	return time.Duration(pace * float64(all-done))
+}
+
+func (p *Plan) costs() (done, all time.Duration) {
+	for _, s := range p.steps {
+		if all += s.cost; s.done {
+			done += s.cost
+		}
+	}
+	return done, all
+}
+
+// Run does the steps that are not done, in order, and keeps each result as it comes.
+func (p *Plan) Run(ctx context.Context, progress func(Progress)) error {
+	for _, s := range p.steps {
+		if s.done {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		done, all := p.costs()
+		with, start := Step{Checkpoint: s.path + ".checkpoint", Progress: func(share float64) {
+			progress(Progress{s.name, (float64(done) + share*float64(s.cost)) / float64(all)})
+		}}, p.now()
+		with.Progress(0)
+		if err := s.do(ctx, with); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		s.done, s.took = true, p.now().Sub(start)
+		if err := writeJSON(s.path+".json", record{s.name, s.took.Seconds(), s.result}); err != nil {
+			return err
+		}
+		if err := os.RemoveAll(with.Checkpoint); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeJSON(path string, v any) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
+}
