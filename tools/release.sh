@@ -1,0 +1,30 @@
+#!/bin/sh
+# Builds the release archives and their checksums in dist/. It needs Go, tar and zip.
+#
+#   tools/release.sh [OS/ARCH...]
+set -eu
+cd "$(dirname "$0")/.."
+[ $# -gt 0 ] || set -- linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+version=$(git describe --tags --always --dirty)
+export CGO_ENABLED=0
+
+for target; do
+	export GOOS="${target%/*}" GOARCH="${target#*/}"
+	name=salient-$version-$GOOS-$GOARCH
+	mkdir -p "dist/$name/licenses"
+	go build -trimpath -ldflags=-s -o "dist/$name/" ./cmd/salient
+	cp -R README.md LICENSE NOTICE.md docs "dist/$name"
+	cp internal/format/card/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/salient | sort -u | while read -r module dir; do
+		find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} + \
+			>"dist/$name/licenses/$(echo "$module" | tr / _).txt"
+	done
+	(
+		cd dist
+		if [ "$GOOS" = windows ]; then zip -qr "$name.zip" "$name"; else tar -czf "$name.tar.gz" "$name"; fi
+		rm -r "$name"
+	)
+done
+cd dist
+if command -v sha256sum >/dev/null; then sha256sum salient-"$version"-*; else shasum -a 256 salient-"$version"-*; fi >SHA256SUMS
+cat SHA256SUMS
