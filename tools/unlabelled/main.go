@@ -37,10 +37,10 @@ var sources = map[text.Job][]source{
 		{"ud-ewt/en_ewt-ud-train.conllu.gz", 3300, webSentence},
 	},
 	text.Keyphrases: {
-		{"unlabelled/arxiv-condmat.jsonl.gz", 560, field("text")},
-		{"unlabelled/arxiv-cs.jsonl.gz", 340, field("text")},
-		{"unlabelled/arxiv-condmat.jsonl.gz", 350, field("title")},
-		{"unlabelled/arxiv-cs.jsonl.gz", 150, field("title")},
+		{"unlabelled/arxiv-condmat.jsonl.gz", 300, field("text")},
+		{"unlabelled/arxiv-cs.jsonl.gz", 200, field("text")},
+		{"unlabelled/arxiv-condmat.jsonl.gz", 200, field("title")},
+		{"unlabelled/arxiv-cs.jsonl.gz", 100, field("title")},
 	},
 }
 
