@@ -18,7 +18,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// These tests hold the built-in models to docs/accuracy.md. With -v they print its figures.
+// These tests hold the built-in models to docs/accuracy.md. With -v they print its figures, and with -short they check
+// only the main ones.
 
 // exam is a model and the corpora.
 type exam struct {
@@ -53,11 +54,12 @@ func sure[T any](v T, err error) T {
 // different orders, and a changed last bit can turn a rounding, and so a close call.
 func (e exam) published(row string, got, tolerance float64, note string) {
 	e.Logf("| %s | %.3f %s |", row, got, note)
-	cells := regexp.MustCompile(`(?m)^\| ` + regexp.QuoteMeta(row) + ` \| ([\d.]+)[^|]*\| ([\d.]+)`).
+	before := map[string]string{Best: `[^|]*\| `}[e.model.name]
+	cells := regexp.MustCompile(`(?m)^\| ` + regexp.QuoteMeta(row) + ` \| ` + before + `([\d.]+)`).
 		FindStringSubmatch(string(sure(os.ReadFile("docs/accuracy.md"))))
 	if cells == nil {
 		e.Errorf("docs/accuracy.md has no row %q", row)
-	} else if want := sure(strconv.ParseFloat(cells[map[string]int{Small: 1, Best: 2}[e.model.name]], 64)); math.Abs(got-want) > tolerance {
+	} else if want := sure(strconv.ParseFloat(cells[1], 64)); math.Abs(got-want) > tolerance {
 		e.Errorf("%s is %.3f, and docs/accuracy.md says %.3f", row, got, want)
 	}
 }
@@ -107,6 +109,9 @@ func TestEmphasisScoresAreAsPublished(t *testing.T) {
 			{"in capitals", recase(strings.ToUpper)},
 			{"in lower case", recase(strings.ToLower)},
 		} {
+			if testing.Short() && form.retype != nil {
+				continue
+			}
 			gold, predicted := e.emphasize(form.retype)
 			match := sure(emphasis.Evaluate(gold, predicted))
 			e.published(form.row, match.Mean(), 0.004, interval(match.Interval(1)))
@@ -139,6 +144,9 @@ func TestKeyphraseScoresAreAsPublished(t *testing.T) {
 			{"test", GivenSpans, map[string]measure{"classify, spans given": classify}},
 			{"test", GivenPhrases, map[string]measure{"relations, phrases given": relations}},
 		} {
+			if testing.Short() && (run.split != "test" || run.given != GivenNothing) {
+				continue
+			}
 			gold, predicted := e.extract(run.split, run.given, 0)
 			scores := sure(keyphrase.Evaluate(gold, predicted))
 			for row, of := range run.rows {

@@ -20,7 +20,7 @@ import (
 const (
 	// Small is fast, and needs no network and no files.
 	Small = "small"
-	// Best is more accurate, and some twenty times slower. It adapts roberta-large, which is downloaded once (1.4 GB).
+	// Best is more accurate, and some thirty times slower. It adapts roberta-large, which is downloaded once (1.4 GB).
 	Best = "best"
 )
 

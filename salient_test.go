@@ -165,7 +165,7 @@ func TestBadCallsAreErrors(t *testing.T) {
 		{second(m.ExtractAll(ctx, outside, salient.KeyphraseOptions{Given: salient.GivenSpans})), nil, "outside its 3 bytes"},
 		{second(salient.Load(ctx, "tiny")), nil, `no model "tiny"`},
 		{second(salient.Train(ctx, text.Emphasis, nil, salient.TrainOptions{})), nil, "no documents"},
-		{second(salient.Train(ctx, text.Emphasis, nil, salient.TrainOptions{Recipe: "magic"})), salient.ErrOption, "use finetune"},
+		{second(salient.Train(ctx, text.Emphasis, nil, salient.TrainOptions{Recipe: "magic"})), salient.ErrOption, "use adapters, finetune"},
 		{second(salient.Train(ctx, text.Emphasis, []text.Document{{Text: "tin"}}, salient.TrainOptions{})), nil, "no word in the training data is stressed"},
 		{second(salient.Train(ctx, text.Keyphrases, []text.Document{{Text: "tin"}}, salient.TrainOptions{})), nil, "has no phrases"},
 		{second(salient.Train(ctx, text.Keyphrases, []text.Document{{Relations: []text.Relation{{Type: "Of"}}}}, salient.TrainOptions{})), nil, "index its 0 phrases"},

@@ -93,7 +93,11 @@ func TestLongTextIsReadToItsEnd(t *testing.T) {
 		if i >= 2 {
 			s = strings.TrimSuffix(s, ".") + strings.Repeat(" and it was late", 25)
 		}
-		found := strings.Join(phrases(extract(s)), "|")
+		var opts salient.KeyphraseOptions
+		if i == 1 { // the long word is all the context there is, and makes the model unsure
+			opts.Threshold = 0.15
+		}
+		found := strings.Join(phrases(must(small().Extract(t.Context(), s, opts))), "|")
 		if strings.Count(found, "silicon wafers") != 1 || strings.Count(found, "hydrofluoric acid") != 1 {
 			t.Errorf("text %d has %.300q", i, found)
 		}

@@ -114,8 +114,8 @@ func (s *states) describe(w encoder.Window, offset int, mentions []placed) findi
 	logits := s.linkLogits(pairs)
 	for i, p := range pairs {
 		class, score := likeliest(nn.Probabilities(logits.Row(i))[1:])
-		if score >= s.LinkThreshold {
-			l := link{mentions[p.a], mentions[p.b], s.labels.Relations[class/2], score}
+		if relation := s.labels.Relations[class/2]; score >= s.LinkThreshold && (relation != text.SynonymOf || !p.enumerated(w, offset)) {
+			l := link{mentions[p.a], mentions[p.b], relation, score}
 			if class%2 == 1 {
 				l.from, l.to = l.to, l.from
 			}

@@ -18,6 +18,13 @@ type pair struct {
 
 func (p pair) gap() nn.Range { return nn.Range{Lo: p.earlier.Hi, Hi: max(p.earlier.Hi, p.later.Lo)} }
 
+// enumerated reports whether "and" joins the two in a list, as it does different things and never two names of one.
+func (p pair) enumerated(w encoder.Window, offset int) bool {
+	gap := p.gap().Shift(-offset)
+	return p.cues&(1<<cueSameList) != 0 &&
+		slices.ContainsFunc(w.Tokens[gap.Lo:gap.Hi], func(t encoder.Token) bool { return strings.EqualFold(t.Form, "and") })
+}
+
 // A pair's link class is 0 for no relation. Relation r is 2r+1 from the earlier phrase to the later, and 2r+2 the
 // other way; a synonym has no direction, and is always the first.
 func linkClasses(relations []string) int { return 1 + 2*len(relations) }
