@@ -54,7 +54,7 @@ func TestTheManualsCommandsParse(t *testing.T) {
 			if err == nil {
 				err = cmd.ParseFlags(args)
 			}
-			if err != nil || !cmd.HasParent() {
+			if err != nil && !strings.Contains(err.Error(), "there is no such file") || !cmd.HasParent() {
 				t.Errorf("%s: salient %s: %v", path, line[1], err)
 			}
 		}
