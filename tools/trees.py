@@ -1,4 +1,4 @@
-"""The peers' side of internal/ml/trees/peers_test.go, which holds Salient's trees to LightGBM, scikit-learn and XGBoost.
+"""The peers' side of internal/ml/trees/peers_test.go, which are LightGBM, scikit-learn and XGBoost.
 
 Standard input is a JSON request that names a folder with features and labels. Standard output is the peer's seconds and
 its predictions for the held-out rows. With LightGBM, the two sides also read each other's models.

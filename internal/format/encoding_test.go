@@ -57,7 +57,7 @@ func TestCutOffUTF16IsRefused(t *testing.T) {
 func TestDecoderDoesNotWaitForTheNextLine(t *testing.T) {
 	in, out := io.Pipe()
 	defer out.Close()
-	go io.WriteString(out, "a\nb")
+	go func() { _, _ = io.WriteString(out, "a\nb") }()
 	r, _, err := NewDecoder(in, "")
 	if err != nil {
 		t.Fatal(err)

@@ -37,7 +37,8 @@ func candidates(w encoder.Window) []nn.Range {
 		var buffer [maxTokens]byte
 		open := buffer[:0]
 		for i := lo; words[lo-w.Seen.Lo] && i < min(lo+maxTokens, w.Seen.Hi) && w.Tokens[i].Sentence == w.Tokens[lo].Sentence; i++ {
-			depth, ok := len(open), true
+			depth := len(open)
+			var ok bool
 			if open, ok = nest(open, w.Tokens[i].Form); !ok {
 				break
 			}

@@ -56,7 +56,7 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 
 	var file *parquet.File
 	var root *node
-	var rows *parquet.Reader
+	var rows parquet.Rows
 	err := format.Contain(func() (err error) {
 		if file, err = parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err == nil {
 			root, rows = newNode("", file.Schema(), 0, 0), parquet.NewReader(file)

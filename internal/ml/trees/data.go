@@ -131,7 +131,7 @@ func (d *Data) checkLabels(n int) error {
 
 func checkClasses[T int | float32](labels []T, classes int) error {
 	for row, y := range labels {
-		if !(y >= 0 && y < T(classes)) || y != T(int(y)) {
+		if y < 0 || y >= T(classes) || y != T(int(y)) {
 			return fmt.Errorf("row %d has the label %v, where a class from 0 to %d belongs", row, y, classes-1)
 		}
 	}
