@@ -17,5 +17,5 @@ for job in emphasis keyphrases; do
 done
 # Each tab is cut above its footer.
 ffmpeg -v error -y -i "$tmp/emphasis.png" -i "$tmp/keyphrases.png" -frames:v 1 -filter_complex '
-	[0]crop=1280:680:0:0[a]; [1]crop=1280:846:0:0[b]; [a][b]vstack,split[all][copy];
+	[0]crop=1280:680:0:0[a]; [1]crop=1280:880:0:0[b]; [a][b]vstack,split[all][copy];
 	[copy]palettegen=reserve_transparent=0[colors]; [all][colors]paletteuse=dither=none' "$(dirname "$0")/page.png"

@@ -39,6 +39,8 @@ func (b *bench) shout(ctx context.Context, items []string) error {
 	select {
 	case <-time.After(takes):
 	case <-ctx.Done():
+		b.mu.Lock()
+		defer b.mu.Unlock()
 		b.stopped++
 		return ctx.Err()
 	}
