@@ -74,6 +74,8 @@ func TestTermsAreMergedAndCountedByDocument(t *testing.T) {
 		{name: "generic phrases", sentences: []string{"[P Extensive experiments] on our [M novel unified framework], the [P state-of-the-art], " +
 			"the [P Standard Model], [M news data] and [T novel view synthesis]"},
 			want: map[string]int{"Standard Model": 1, "news data": 1, "novel view synthesis": 1}},
+		{name: "stock phrases", sentences: []string{"To [T bridge this gap] in [T real-world applications], we [T close the band gap]"},
+			want: map[string]int{"close the band gap": 1}},
 		{name: "generic words kept", options: digest.Options{KeepGeneric: true}, sentences: []string{"[P methods], [P new methods]"},
 			want: map[string]int{"methods": 1, "new methods": 1}},
 		{name: "never, by the abbreviation", options: digest.Options{Never: []string{"sem", "Alloy"}},
@@ -233,5 +235,14 @@ func TestMakeRefusesResultsThatGrow(t *testing.T) {
 	_, err := digest.Make(func(p digest.Pass) iter.Seq2[format.Record, error] { return digesttest.All(records[:p+1]) }, digest.Options{}, nil)
 	if err == nil || !strings.Contains(err.Error(), "changed") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDoubtfulLinksAreLeftOut(t *testing.T) {
+	for score, want := range map[float64]int{0: 1, 0.2: 0, 0.5: 1} {
+		records := digesttest.Records("[M gold] is one of the [M metals]")
+		records[0].Relations = []text.Relation{{Type: text.HyponymOf, From: 0, To: 1, Score: score}}
+		d, _ := digesttest.Make(t, digest.Options{}, records)
+		equal(t, "links", len(d.Hyponyms), want)
 	}
 }

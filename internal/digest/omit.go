@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,8 +21,11 @@ const genericNouns = `ablation-study algorithm analysis application approach arc
 // genericModifiers leave such a noun as empty as it was: "novel framework", "extensive experiments". Words that
 // also make real terms are not among them: "Standard Model", "effective theory", "current measurements".
 const genericModifiers = `baseline benchmark comparative comprehensive conventional empirical evaluation existing
-	experimental extensive general new novel our previous prior promising proposed qualitative quantitative recent
-	simple state-of-the-art systematic theoretical traditional unified various`
+	experimental extensive general new novel our previous prior promising proposed qualitative quantitative real-world
+	recent simple state-of-the-art systematic theoretical traditional unified various`
+
+// stockPhrases are how abstracts lead up to their task. A model takes them for the task itself.
+var stockPhrases = regexp.MustCompile(`^(address|bridge|close|fill|overcome|solve|tackle)(this|these|the|that)(gap|challenge|issue|limitation|problem)s?$`)
 
 // keysOf returns the keys of a list of words.
 func keysOf(list string) func() []string {
@@ -35,9 +39,9 @@ func keysOf(list string) func() []string {
 
 var nounKeys, modifierKeys = keysOf(genericNouns), keysOf(genericModifiers)
 
-// isGeneric reports whether a key, in lower case, is a generic noun after any number of generic modifiers.
+// isGeneric reports whether a key, in lower case, is a stock phrase, or a generic noun after any number of generic modifiers.
 func isGeneric(key string) bool {
-	return slices.Contains(nounKeys(), key) || slices.ContainsFunc(modifierKeys(), func(modifier string) bool {
+	return stockPhrases.MatchString(key) || slices.Contains(nounKeys(), key) || slices.ContainsFunc(modifierKeys(), func(modifier string) bool {
 		rest, found := strings.CutPrefix(key, modifier)
 		return found && isGeneric(rest)
 	})

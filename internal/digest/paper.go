@@ -125,7 +125,8 @@ func (p *paper) hyponyms() iter.Seq[link] {
 		seen := map[link]bool{}
 		for _, r := range p.Relations {
 			l := link{keys[r.From], keys[r.To]}
-			if r.Type != text.HyponymOf || l.specific == l.general || seen[l] {
+			doubtful := r.Score > 0 && r.Score < 0.5 // people's labels have no score
+			if r.Type != text.HyponymOf || doubtful || l.specific == l.general || seen[l] {
 				continue
 			}
 			if seen[l] = true; !yield(l) {
