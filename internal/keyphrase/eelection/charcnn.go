@@ -67,9 +67,9 @@ func (n *charCNN) logits(g *nn.Graph, examples []Example) *nn.Tensor {
 			rows = n.appendWindow(rows, e, i)
 			texts = append(texts, nn.Range{Lo: first, Hi: len(rows)})
 		}
-		embedded := g.Dropout(g.Pick(t.characters, rows), cnnDropout)
-		pooled := g.ReLU(g.MaxOverTime(t.filters, g.Windows(embedded, texts, n.FilterWidth), texts))
-		outputs = append(outputs, g.Tanh(g.Linear(t.output, pooled)))
+		pooled := g.ReLU(g.MaxOverTime(t.filters, g.Windows(g.Pick(t.characters, rows), texts, n.FilterWidth), texts))
+		// Dropout before the maximum would raise it in training alone.
+		outputs = append(outputs, g.Tanh(g.Linear(t.output, g.Dropout(pooled, cnnDropout))))
 	}
 	return g.Linear(n.softmax, g.Dropout(g.Concat(outputs...), cnnDropout))
 }
