@@ -28,7 +28,7 @@ const (
 )
 
 func drawCharCNN(m *Member, random *rand.Rand) {
-	m.Vectors, m.Epochs, m.Batch, m.Rate = -1, 15, 32, 0.01
+	m.Vectors, m.Epochs, m.Batch, m.Rate = -1, 15, 32, 0.003
 	m.Filters, m.FilterWidth = normal(random, 250, 50), oneOf(random, 2, 2, 3, 3, 3, 4)
 	m.Characters = [3]int{normal(random, 30, 5), normal(random, 50, 10), normal(random, 30, 5)}
 }
