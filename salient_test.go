@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salient/salient"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/digesttest"
 	"github.com/salient/salient/internal/format"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 

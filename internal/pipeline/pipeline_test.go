@@ -16,6 +16,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 

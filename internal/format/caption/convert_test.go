@@ -19,6 +19,7 @@ import (
 	"github.com/salient/salient/internal/format/srt"
 	"github.com/salient/salient/internal/format/vtt"
 	"github.com/salient/salient/internal/format/whisper"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 
@@ -109,6 +110,14 @@ func TestFFmpegReadsEveryCue(t *testing.T) {
 		got, err := os.ReadFile(path)
 		if err != nil || strings.Count(string(got), "Dialogue:") != 2 || !strings.Contains(string(got), marked) {
 			t.Errorf("%s lacks a cue or %s: %s (error %v)", filepath.Base(path), marked, got, err)
+		}
+	}
+}
+
+func TestAnEscapeCompletesNoOtherTag(t *testing.T) {
+	for said, want := range map[string]string{"<go<b>": "&lt;go&lt;b>", "{y:{i}": "&#123;y:&#123;i}", "<3 <3": "<3 <3"} {
+		if got := caption.EscapeTagged(said); got != want {
+			t.Errorf("%q became %q, want %q", said, got, want)
 		}
 	}
 }

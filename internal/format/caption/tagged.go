@@ -175,11 +175,11 @@ func EscapeTagged(s string) string {
 		switch c := s[i]; {
 		case entity > 0:
 			out.WriteString("&amp;")
-		case c == '<' && tagSize(s[i:]) > 0:
+		case c == '<' && tagSize(closed(s[i:], ">")) > 0:
 			out.WriteString("&lt;")
 		case c == '>' && strings.HasSuffix(s[:i], "--"):
 			out.WriteString("&gt;")
-		case c == '{' && (overrideSize(s[i:]) > 0 || strings.HasPrefix(s[i:], `{\`)):
+		case c == '{' && (overrideSize(closed(s[i:], "}")) > 0 || strings.HasPrefix(s[i:], `{\`)):
 			out.WriteString("&#123;")
 		case strings.HasPrefix(s[i:], `\N`) || strings.HasPrefix(s[i:], `\h`):
 			out.WriteString("&#92;")
@@ -188,6 +188,15 @@ func EscapeTagged(s string) string {
 		}
 	}
 	return out.String()
+}
+
+// closed ends s where its first character comes again. That one may be escaped, and then no longer stands between the
+// first and a closing bracket.
+func closed(s, bracket string) string {
+	if i := strings.IndexByte(s[1:], s[0]); i >= 0 {
+		return s[:1+i] + bracket
+	}
+	return s
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

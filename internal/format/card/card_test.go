@@ -13,6 +13,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/internal/format/splice/splicetest"
+	_ "github.com/salient/salient/internal/seeded"
 )
 
 const quote = "It is the courage to continue that counts."

@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/formattest"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 

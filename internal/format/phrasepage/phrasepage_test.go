@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salient/salient/internal/format"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 

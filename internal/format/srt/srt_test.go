@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
+	_ "github.com/salient/salient/internal/seeded"
 	"github.com/salient/salient/text"
 )
 

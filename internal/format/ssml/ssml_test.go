@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
+	_ "github.com/salient/salient/internal/seeded"
 )
 
 const sentence = "Your parcel arrives today."

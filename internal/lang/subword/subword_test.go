@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/salient/salient/internal/seeded"
 )
 
 // checkPieces holds pieces to the promises of Piece.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	_ "github.com/salient/salient/internal/seeded"
 )
 
 const pageHeight = 800
