@@ -76,7 +76,6 @@ func (b *binner) bin(cells []cell) *column {
 	if !c.sparse {
 		fill(b.bins, c.zero)
 	}
-	c.middles = make([]float32, len(c.cuts))
 	below := 0
 	for bin, cut := range c.cuts {
 		n := 0
@@ -85,8 +84,6 @@ func (b *binner) bin(cells []cell) *column {
 		}
 		if bin == zero {
 			below += b.height - len(cells)
-		} else if n > 0 {
-			c.middles[bin] = sorted[n/2].value()
 		}
 		sorted, below = sorted[n:], below+n
 		c.balance = max(c.balance, min(below, b.height-below))

@@ -5,7 +5,6 @@ import "slices"
 // column is one binned feature.
 type column struct {
 	cuts    []float32 // the greatest value of each bin, and so the thresholds that a split can have
-	middles []float32 // the median of each bin, in ascending order
 	zero    uint16    // the bin of 0
 	balance int       // the most rows that a split can put on its smaller side
 

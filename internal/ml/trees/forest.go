@@ -101,8 +101,9 @@ type planter struct {
 	*forest
 	splitter
 	tree    tree
-	weights []int32 // how often each row was drawn
-	order   []int32 // the columns, which each split shuffles as far as it needs
+	weights []int32  // how often each row was drawn
+	order   []int32  // the columns, which each split shuffles as far as it needs
+	bins    []uint16 // of a node's rows, in some columns
 	router  router
 }
 
@@ -158,20 +159,34 @@ func (p *planter) addLeaf() ref {
 // As in scikit-learn, a constant column counts as drawn, and drawing goes on until one is not constant.
 func (p *planter) choose(rows []int32, random *rand.Rand) (column int32, bin int) {
 	column, best := -1, math.Inf(-1)
-	for i := 0; i < len(p.order) && (i < p.MaxFeatures || column < 0); i++ {
-		j := i + random.IntN(len(p.order)-i)
-		p.order[i], p.order[j] = p.order[j], p.order[i]
-		c := p.data.columns[p.order[i]]
-		var cut int
-		var purity float64
-		if bins := p.router.read(c, rows); p.RandomSplits {
-			cut, purity = p.randomCut(bins, c.middles, random)
-		} else {
-			cut, purity = p.bestCut(bins, len(c.cuts))
+	for drawn := 0; drawn < len(p.order) && (drawn < p.MaxFeatures || column < 0); {
+		n := max(1, min(p.MaxFeatures-drawn, binsAtOnce/len(rows)))
+		for i := drawn; i < drawn+n; i++ {
+			j := i + random.IntN(len(p.order)-i)
+			p.order[i], p.order[j] = p.order[j], p.order[i]
 		}
-		if purity > best {
-			column, bin, best = p.order[i], cut, purity
+		batch := p.order[drawn : drawn+n]
+		drawn += n
+		p.bins = resize(p.bins, n*len(rows))
+		for i, c := range batch {
+			p.data.columns[c].read(p.bins[i*len(rows):], rows)
+		}
+		for i, c := range batch {
+			var cut int
+			var purity float64
+			if bins := p.bins[i*len(rows):][:len(rows)]; p.RandomSplits {
+				cut, purity = p.randomCut(bins, random)
+			} else {
+				cut, purity = p.bestCut(bins, len(p.data.columns[c].cuts))
+			}
+			if purity > best {
+				column, bin, best = c, cut, purity
+			}
 		}
 	}
 	return column, bin
 }
+
+// binsAtOnce is how many bins choose reads before it scores any. A small node waits for memory, not for arithmetic,
+// and reading many columns in a row lets those waits overlap.
+const binsAtOnce = 8192

@@ -112,8 +112,9 @@ func (s *splitter) bestCut(bins []uint16, width int) (cut int, best float64) {
 	return cut, best
 }
 
-// randomCut draws a threshold evenly between the rows' least and greatest value, as far as their bins tell them.
-func (s *splitter) randomCut(bins []uint16, middles []float32, random *rand.Rand) (cut int, purity float64) {
+// randomCut draws a cut evenly between the rows' least and greatest bin. Bins hold about equal counts, so this is
+// extra trees on the features' quantiles.
+func (s *splitter) randomCut(bins []uint16, random *rand.Rand) (cut int, purity float64) {
 	low, high := int(bins[0]), int(bins[0])
 	for _, bin := range bins {
 		low, high = min(low, int(bin)), max(high, int(bin))
@@ -121,12 +122,7 @@ func (s *splitter) randomCut(bins []uint16, middles []float32, random *rand.Rand
 	if low == high {
 		return 0, math.Inf(-1)
 	}
-	least, greatest := float64(middles[low]), float64(middles[high])
-	threshold := float32(least + random.Float64()*(greatest-least))
-	cut = low
-	for n := high - low; n > 1; n -= n / 2 { // a binary search without branches
-		cut += n / 2 * oneIf(middles[cut+n/2] <= threshold)
-	}
+	cut = low + random.IntN(high-low)
 	left := s.left
 	clear(left)
 	for i, v := range s.votes[:len(bins)] {
