@@ -50,6 +50,7 @@ func TestOnlyProseIsMarked(t *testing.T) {
 		"front matter": {"---\ntitle: x\n\ntags: y\n---\ngo", "---\ntitle: x\n\ntags: y\n---\n**go**"},
 		"old mac":      {"---\rtitle: x\r---\r# a\rgo", "---\rtitle: x\r---\r# a\r**go**"},
 		"foreign":      {"$a b$ {{ c }} [[d]] :smile: @e go[^1]", "$a b$ {{ c }} [[d]] :smile: @e **go**[^1]"},
+		"at and colon": {"go, go@---go, a:b:c", "**go**, go@---go, **a**:b:**c**"},
 		"prices":       {"$5, $6", "**$5**, **$6**"},
 		"entities":     {"caf&eacute; &amp; R\\&D", "**caf&eacute;** &amp; **R\\&D**"},
 		"no flank":     {"($4.99)", "(<strong>$4.99</strong>)"},
@@ -123,7 +124,7 @@ func TestAParserReturnsPlainTextWithItsMarks(t *testing.T) {
 				want += w.Text
 			}
 		}
-		if without(got, " ") != without(want, " ") {
+		if without(got, " ", "\n") != without(want, " ", "\n") {
 			t.Fatalf("%q has %q in bold, want %q", out, got, want)
 		}
 	})

@@ -36,17 +36,18 @@ var Format = format.Format{
 type source struct{ *splice.Map }
 
 // foreign matches what is prose to CommonMark and syntax to the tools around it, so that a mark would break it.
+// A match must not hang on the character beside it, which a mark changes.
 var foreign = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
-		`\$\$[^$]+\$\$`,                        // display maths
-		`\$[^\s$](?:[^$\n]*[^\s$])?\$\B`,       // inline maths, but not "$5 or $6"
-		`\[\[[^\[\]\n]+\]\]`,                   // wiki links
-		`\[[\^!@][^\[\]\n]+\]:?`,               // footnotes, alerts, citations
-		`\{[{%#.][^{}]*\}\}?`,                  // templates, attributes
-		`\B:[a-z_+-][a-z0-9_+-]*:\B`,           // emoji
-		`(?m:^[ \t]*(?::::|!!!).*)`,            // admonitions
-		`(?:\b[a-z]+://|\bwww\.)[^\s<>*\]]+`,   // bare links
-		`\b[\w.+-]+@[\w-]+\.[\w.-]+|\B@[\w-]+`, // addresses, mentions
+		`\$\$[^$]+\$\$`,                      // display maths
+		`\$[^\s$](?:[^$\n]*[^\s$])?\$\B`,     // inline maths, but not "$5 or $6"
+		`\[\[[^\[\]\n]+\]\]`,                 // wiki links
+		`\[[\^!@][^\[\]\n]+\]:?`,             // footnotes, alerts, citations
+		`\{[{%#.][^{}]*\}\}?`,                // templates, attributes
+		`:[a-z_+-][a-z0-9_+-]*:`,             // emoji
+		`(?m:^[ \t]*(?::::|!!!).*)`,          // admonitions
+		`(?:\b[a-z]+://|\bwww\.)[^\s<>*\]]+`, // bare links
+		`\b[\w.+-]+@[\w-]+\.[\w.-]+|@[\w-]+`, // addresses, mentions
 	}, "|"))
 })
 

@@ -92,7 +92,8 @@ func touchesDelimiter(src string, at text.Span) bool {
 	prev, first, last, next := edges(src, at)
 	// A dollar sign opens or closes maths by what touches it. A price such as $5 does neither.
 	dollar := prev == '$' || last == '$' || next == '$' || first == '$' && !startsPrice(at.In(src))
-	return strings.ContainsAny(string([]rune{prev, first, last, next}), "*_~") || prev == '\\' || last == '\\' || dollar
+	return strings.ContainsAny(string([]rune{prev, first, last, next}), "*_~") || prev == '\\' || last == '\\' || dollar ||
+		next == '@' // which would then start a mention
 }
 
 func startsPrice(s string) bool {
