@@ -20,7 +20,7 @@ const (
 var filterWidths = [...]int{2, 3, 5, 7}
 
 func drawABLSTM(m *Member, random *rand.Rand) {
-	m.Filters, m.Epochs, m.Rate = 1000, 10, 0.01
+	m.Filters, m.Epochs, m.Rate = 1000, 10, 0.003
 	m.Batch, m.Balanced = oneOf(random, 12, 24, 32), random.IntN(2) == 0
 	longest := 5 + random.IntN(36) // of the sequence; a short one takes tokens from both sides
 	m.Side = min(m.Side, (longest-centreTokens)/2)

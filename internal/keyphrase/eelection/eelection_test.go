@@ -109,6 +109,12 @@ func TestAnEnsembleResumesAndIsStreamed(t *testing.T) {
 		t.Errorf("the resumed run began at %.2f, or gave another model", first)
 	}
 
+	fewer := Trainer(Counts{CharCNNs: 1, ABLSTMs: 1})
+	reused, fresh := must(fewer(t.Context(), training)).Members, want.Parts[text.Keyphrases].Members
+	if reused[0].Checksum != fresh[0].Checksum || reused[1].Checksum != fresh[2].Checksum || reused[1].File != fresh[2].File {
+		t.Errorf("with other counts, the checkpoint gave %v of %v", reused, fresh)
+	}
+
 	saved := filepath.Join(dir, "ensemble")
 	must(0, errors.Join(got.Save(saved), os.RemoveAll(training.Plan.Checkpoint)))
 	defer func(before int) { residentBytes = before }(residentBytes)
@@ -117,13 +123,13 @@ func TestAnEnsembleResumesAndIsStreamed(t *testing.T) {
 	if must(0, typer.Type(t.Context(), asked)); asked[0].Phrases[0].Type != "Process" {
 		t.Errorf("got %+v", asked[0].Phrases)
 	}
-	last := filepath.Join(saved, "003-ab-lstm.safetensors")
-	must(0, os.WriteFile(last, must(os.ReadFile(filepath.Join(saved, "001-char-cnn.safetensors"))), 0o600))
+	last := filepath.Join(saved, "ab-lstm-001.safetensors")
+	must(0, os.WriteFile(last, must(os.ReadFile(filepath.Join(saved, "char-cnn-001.safetensors"))), 0o600))
 	if err := typer.Type(t.Context(), asked); err == nil || !strings.Contains(err.Error(), last+" is damaged") {
 		t.Errorf("with another file for a member: %v", err)
 	}
 	must(0, os.Remove(last))
-	if _, err := model.Open(saved); err == nil || !strings.Contains(err.Error(), "lacks its member 003") {
+	if _, err := model.Open(saved); err == nil || !strings.Contains(err.Error(), "lacks its member ab-lstm-001") {
 		t.Errorf("without a member: %v", err)
 	}
 }

@@ -94,8 +94,10 @@ func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (part m
 	if err != nil {
 		return part, err
 	}
-	for i, m := range s.Members {
-		file, cost := fmt.Sprintf("%03d-%s.safetensors", i+1, m.Family), m.Cost(len(examples))
+	numbers := map[Family]int{} // a member's draws go by its number in its family, so a run with other counts may reuse it
+	for _, m := range s.Members {
+		numbers[m.Family]++
+		file, cost := fmt.Sprintf("%s-%03d.safetensors", m.Family, numbers[m.Family]), m.Cost(len(examples))
 		member, finished := model.FindMember(workspace, file)
 		if !finished {
 			set, err := m.Train(ctx, task, examples, t.Stage(float64(done)/float64(total), float64(done+cost)/float64(total)))
