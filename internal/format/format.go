@@ -36,6 +36,10 @@ type Format struct {
 
 	Writes    []text.Job
 	NewWriter func(w io.Writer, opts WriteOptions) (Writer, error)
+	// Flags names those of WriteOptions.Flags that the writer heeds.
+	Flags []string
+	// ForTerminal says that the writer has escape codes of its own, and itself disarms those of the input.
+	ForTerminal bool
 	// RoundTrip says that emphasis on input in this format comes back in this format by default.
 	RoundTrip bool
 	// OnePerFile says that a file holds one record, so that several records need a folder.

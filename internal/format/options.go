@@ -3,6 +3,8 @@ package format
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -48,6 +50,14 @@ type WriteOptions struct {
 	Font    []byte // cards: a TrueType or OpenType font instead of the embedded one
 
 	Warn func(message string) // never nil
+}
+
+// Flags names the options that are set and that only some formats heed, as a user gives them.
+func (o WriteOptions) Flags() []string {
+	set := map[string]bool{
+		"bom": o.BOM, "color": o.Color != "", "dialect": o.Dialect != "", "voice": o.Voice != "", "theme": o.Theme != "", "size": o.Size != "", "font": o.Font != nil,
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(flag string) bool { return !set[flag] })
 }
 
 // ParseDelimiter returns the character that a user means, or zero for the empty string.

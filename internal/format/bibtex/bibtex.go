@@ -12,7 +12,14 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
+	"github.com/salient/salient/text"
 )
+
+// Format is BibTeX.
+var Format = format.Format{
+	Name: "bibtex", Summary: "BibTeX or BibLaTeX entries", Extensions: []string{".bib", ".bibtex"}, MediaType: "application/x-bibtex",
+	Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+}
 
 var firstEntry = sync.OnceValue(func() *regexp.Regexp {
 	// Exports start with comments, or with a few words such as the database's name and the date.

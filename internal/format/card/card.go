@@ -26,6 +26,7 @@ var SVG = format.Format{
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, writeSVG)
 	},
+	Flags:      []string{"theme", "size", "font"},
 	OnePerFile: true,
 }
 
@@ -40,6 +41,7 @@ var PNG = format.Format{
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, writePNG)
 	},
+	Flags:      []string{"theme", "size", "font"},
 	OnePerFile: true,
 }
 

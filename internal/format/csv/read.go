@@ -25,11 +25,11 @@ var bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
 var (
 	Commas = format.Format{
 		Name: "csv", Summary: "a table with commas or semicolons", Extensions: []string{".csv"}, MediaType: "text/csv; charset=utf-8",
-		Sniff: sniffer(",", ";"), Reads: bothJobs, Read: reader(","), Writes: bothJobs, NewWriter: writerWith(','),
+		Sniff: sniffer(",", ";"), Reads: bothJobs, Read: reader(","), Writes: bothJobs, NewWriter: writerWith(','), Flags: []string{"bom"},
 	}
 	Tabs = format.Format{
 		Name: "tsv", Summary: "a table with tabs", Extensions: []string{".tsv", ".tab"}, MediaType: "text/tab-separated-values; charset=utf-8",
-		Sniff: sniffer("\t"), Reads: bothJobs, Read: reader("\t"), Writes: bothJobs, NewWriter: writerWith('\t'),
+		Sniff: sniffer("\t"), Reads: bothJobs, Read: reader("\t"), Writes: bothJobs, NewWriter: writerWith('\t'), Flags: []string{"bom"},
 	}
 )
 

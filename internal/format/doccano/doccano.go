@@ -11,6 +11,12 @@ import (
 	"github.com/salient/salient/text"
 )
 
+// Format is doccano's JSONL.
+var Format = format.Format{
+	Name: "doccano", Summary: "pre-annotations for doccano", Extensions: []string{".jsonl"}, MediaType: "application/jsonl",
+	Writes: []text.Job{text.Keyphrases}, NewWriter: NewWriter,
+}
+
 // example has its phrases twice, so that one file suits both kinds of project: those with relations read Entities,
 // and those without read Label.
 type example struct {

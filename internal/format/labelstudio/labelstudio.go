@@ -13,6 +13,12 @@ import (
 	"github.com/salient/salient/text"
 )
 
+// Format is Label Studio's JSON.
+var Format = format.Format{
+	Name: "labelstudio", Summary: "pre-annotations for Label Studio", Extensions: []string{".json"}, MediaType: "application/json",
+	Writes: []text.Job{text.Keyphrases}, NewWriter: NewWriter,
+}
+
 type task struct {
 	Data        data         `json:"data"`
 	Predictions []prediction `json:"predictions"`

@@ -16,7 +16,14 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/jsonl"
 	"github.com/salient/salient/internal/format/paper"
+	"github.com/salient/salient/text"
 )
+
+// Format is OpenAlex's JSON.
+var Format = format.Format{
+	Name: "openalex", Summary: "works from OpenAlex", Extensions: []string{".jsonl", ".ndjson", ".json"}, MediaType: "application/json",
+	Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+}
 
 var (
 	workSign = sync.OnceValue(func() *regexp.Regexp {

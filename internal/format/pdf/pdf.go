@@ -15,7 +15,14 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/pdf/layout"
+	"github.com/salient/salient/text"
 )
+
+// Format is PDF.
+var Format = format.Format{
+	Name: "pdf", Summary: "a paper as PDF", Extensions: []string{".pdf"}, MediaType: "application/pdf",
+	Binary: true, Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+}
 
 const (
 	signature   = "%PDF-"

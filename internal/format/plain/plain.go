@@ -15,7 +15,7 @@ import (
 var Format = format.Format{
 	Name: "text", Summary: "plain text", Extensions: []string{".txt", ".text"}, MediaType: "text/plain; charset=utf-8",
 	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: read,
-	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter,
+	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter, ForTerminal: true,
 }
 
 // lineEnding is a line's Source, so that CRLF comes back as CRLF.

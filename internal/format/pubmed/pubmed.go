@@ -8,7 +8,14 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 	"github.com/salient/salient/internal/format/xmltree"
+	"github.com/salient/salient/text"
 )
+
+// Format is PubMed XML. It is Binary because a file may declare an encoding that could not be detected.
+var Format = format.Format{
+	Name: "pubmed", Summary: "PubMed XML", Extensions: []string{".xml"}, MediaType: "application/xml",
+	Binary: true, Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+}
 
 var schema = xmltree.Schema{
 	Name:     "PubMed XML",

@@ -9,7 +9,20 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
+	"github.com/salient/salient/text"
 )
+
+// Format is RIS.
+var Format = format.Format{
+	Name: "ris", Summary: "RIS references", Extensions: []string{".ris"}, MediaType: "application/x-research-info-systems",
+	Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+}
+
+// MEDLINE is PubMed's tagged text.
+var MEDLINE = format.Format{
+	Name: "medline", Summary: "citations as PubMed saves them", Extensions: []string{".nbib", ".medline"}, MediaType: "application/nbib",
+	Sniff: SniffMEDLINE, Reads: []text.Job{text.Keyphrases}, Read: ReadMEDLINE,
+}
 
 var (
 	ris     = dialect{name: "RIS", first: "TY", last: "ER", convert: fromRIS}

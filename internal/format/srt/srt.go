@@ -28,6 +28,7 @@ var Format = format.Format{
 	Read:       splice.Parser(parse).Read,
 	Writes:     []text.Job{text.Emphasis},
 	NewWriter:  newWriter,
+	Flags:      []string{"color"},
 	RoundTrip:  true,
 	OnePerFile: true,
 }

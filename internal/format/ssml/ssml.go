@@ -23,6 +23,7 @@ var Format = format.Format{
 	MediaType:  "application/ssml+xml",
 	Writes:     []text.Job{text.Emphasis},
 	NewWriter:  newWriter,
+	Flags:      []string{"dialect", "voice"},
 }
 
 // stress is the element around stressed words.

@@ -9,11 +9,40 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/ass"
+	"github.com/salient/salient/internal/format/bibtex"
+	"github.com/salient/salient/internal/format/brat"
+	"github.com/salient/salient/internal/format/card"
+	"github.com/salient/salient/internal/format/csv"
+	"github.com/salient/salient/internal/format/doccano"
+	"github.com/salient/salient/internal/format/jats"
+	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/labelstudio"
+	"github.com/salient/salient/internal/format/markdown"
+	"github.com/salient/salient/internal/format/openalex"
+	"github.com/salient/salient/internal/format/parquet"
+	"github.com/salient/salient/internal/format/pdf"
+	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/pubmed"
+	"github.com/salient/salient/internal/format/ris"
+	"github.com/salient/salient/internal/format/semeval"
+	"github.com/salient/salient/internal/format/srt"
+	"github.com/salient/salient/internal/format/ssml"
+	"github.com/salient/salient/internal/format/tei"
+	"github.com/salient/salient/internal/format/vtt"
+	"github.com/salient/salient/internal/format/webpage"
+	"github.com/salient/salient/internal/format/whisper"
+	"github.com/salient/salient/internal/format/xlsx"
 	"github.com/salient/salient/text"
 )
 
 // All holds every format. The general ones come last, so that a special one is recognised first.
-var All = slices.Concat(media, papers, labels, records)
+var All = []format.Format{
+	markdown.Format, webpage.Format, srt.Format, vtt.Format, ass.Format, whisper.Format, ssml.Format, card.SVG, card.PNG,
+	pdf.Format, pubmed.Format, tei.Format, jats.Format, bibtex.Format, ris.Format, ris.MEDLINE, openalex.Format, doccano.Format, labelstudio.Format,
+	semeval.Format, brat.Format,
+	jsonl.Lines, jsonl.Array, csv.Tabs, csv.Commas, xlsx.Format, parquet.Format, plain.Format,
+}
 
 // Reader returns the format of that name or extension, if it can be read for the job.
 func Reader(name string, job text.Job) (*format.Format, error) {

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/output"
+	"github.com/salient/salient/text"
+)
+
+// destination is where a job's results go, and in what format.
+type destination struct {
+	*app
+	path     string         // empty for standard output
+	format   *format.Format // until settle, only what --to says; nil in a folder where each input keeps its own
+	options  format.WriteOptions
+	isFolder bool
+	inputs   output.Inputs
+	places   map[string]string
+}
+
+// destination checks all that can be checked of the output before any input is read.
+func (m *marking) destination() (d *destination, err error) {
+	d = &destination{app: m.app, path: m.out, options: m.write, places: map[string]string{}}
+	d.options.Rows = m.task.Keyphrases.Top
+	if m.to != "" {
+		if d.format, err = table.Writer(m.to, m.task.Job); err != nil {
+			return nil, usagef("--to: %w", err)
+		}
+	}
+	for _, src := range m.files {
+		for _, path := range src.Files() {
+			d.inputs.Add(os.Stat(path))
+		}
+		if f, ok := m.stdin.(*os.File); ok && src.Name == format.StandardInput {
+			d.inputs.Add(f.Stat())
+		}
+		if src.Folder != "" {
+			d.places[src.Name], _ = filepath.Rel(src.Folder, src.Path)
+		}
+	}
+	d.inputs.Add(os.Stat(m.model))
+
+	if d.path == "" {
+		d.options.Terminal, d.options.Width = m.colour(m.stdout), terminalWidth(m.stdout)
+		if f, ok := m.stdout.(*os.File); ok { // with >>, the run would feed on its own output for ever
+			if info, err := f.Stat(); err == nil && d.inputs.Has(info) {
+				return nil, usagef("standard output goes to a file that is also an input; send it to another")
+			}
+		}
+		return d, nil
+	}
+	info, err := os.Stat(d.path)
+	d.isFolder = err == nil && info.IsDir() || os.IsPathSeparator(d.path[len(d.path)-1])
+	if err := d.inputs.Check(d.path); err != nil {
+		return nil, usageError{err}
+	}
+	return d, nil
+}
+
+// settle chooses the format, and between a file and a folder, from the first records.
+func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
+	var first format.Record
+	if seen := ahead.first(1); len(seen) > 0 {
+		first = seen[0]
+	}
+	if ahead.fatal != nil && len(sources) == 1 {
+		return ahead.fatal
+	}
+	if d.format == nil && !d.isFolder {
+		if err := d.chooseFormat(first, sources); err != nil {
+			return err
+		}
+	}
+	to := d.formatOf(first)
+	if _, err := to.NewWriter(io.Discard, d.options); err != nil { // it checks the format's own flags
+		return usageError{err}
+	}
+	if d.format != nil {
+		d.warnOfIdleFlags()
+	}
+	if d.isFolder {
+		return nil
+	}
+	if to.RoundTrip && to.OnePerFile && !caption.IsTimed(first) && first.Err == nil && len(sources) <= 1 {
+		return format.At(first.File, 0, caption.ErrNoTimes)
+	}
+
+	_, statErr := os.Stat(d.path)
+	couldBeFolder := d.path != "" && statErr != nil && !table.Known(d.path)
+	several := to.OnePerFile && len(ahead.first(2)) > 1
+	// Whether a script gets a file or a folder should not hang on how many records its input happens to have.
+	couldBeSeveral := to.OnePerFile && len(sources) > 0 && !d.comesBack(first) || len(d.places) > 0 && (to.OnePerFile || to.RoundTrip)
+	switch {
+	case couldBeFolder && (several || couldBeSeveral || to.Files != nil):
+		d.isFolder = true
+	case several:
+		return usagef("a file of %s holds one record, and the input has more; give -o a folder, such as -o out/", to.Name)
+	case to.Binary && d.options.Width > 0:
+		return usagef("%s is not for a terminal; give -o a file, or use a pipe", to.Name)
+	case first.Err != nil && (to.OnePerFile || len(sources) == 1 && d.comesBack(first) && to == first.Format):
+		return first.Err
+	}
+	return nil
+}
+
+// warnOfIdleFlags names the flags that were given for some other format than the output's.
+func (d *destination) warnOfIdleFlags() {
+	for _, flag := range d.options.Flags() {
+		if takes := func(f *format.Format) bool { return slices.Contains(f.Flags, flag) }; !takes(d.format) {
+			others := slices.DeleteFunc(table.Writers(d.options.Job), func(f *format.Format) bool { return !takes(f) })
+			d.warn(fmt.Sprintf("--%s does nothing to %s; it is for --to %s", flag, d.format.Name, table.Names(others)))
+		}
+	}
+}
+
+func (d *destination) chooseFormat(first format.Record, sources []table.Source) error {
+	if d.format = table.WriterFor(d.path, d.options.Job, first.Format); d.format != nil {
+		return nil
+	}
+	if filepath.Ext(d.path) != "" {
+		return usagef("the name %s tells no format that %s is written in; give --to one of: %s", d.path, d.options.Job, table.Names(table.Writers(d.options.Job)))
+	}
+	mixed := slices.ContainsFunc(sources, func(s table.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
+	if _, err := os.Stat(d.path); d.path != "" && err != nil && (len(d.places) > 0 || len(sources) > 1 && d.comesBack(first)) {
+		d.isFolder = true
+	} else if d.format = &plain.Format; d.comesBack(first) && !mixed {
+		d.format = first.Format
+	}
+	return nil
+}
+
+// holdsOne reports whether the output is a single file of a single record.
+func (d *destination) holdsOne() bool { return !d.isFolder && d.format.OnePerFile }
+
+func (d *destination) comesBack(rec format.Record) bool {
+	return d.options.Job == text.Emphasis && rec.Format != nil && rec.Format.RoundTrip
+}
+
+func (d *destination) formatOf(rec format.Record) *format.Format {
+	switch {
+	case d.format != nil:
+		return d.format
+	case d.comesBack(rec):
+		return rec.Format
+	case d.options.Job == text.Emphasis:
+		return &plain.Format
+	}
+	return &jsonl.Lines
+}
