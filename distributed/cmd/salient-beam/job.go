@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/distributed"
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
 )
 
@@ -27,6 +28,7 @@ type job struct {
 	name, input, output, model     string
 	top                            int
 	threshold                      float64
+	never                          []string
 	read                           distributed.ReadOptions
 	write                          distributed.WriteOptions
 	digest                         distributed.DigestOptions
@@ -42,6 +44,10 @@ func parseFlags() *job {
 	f.StringVar(&j.model, "model", salient.Small, "small, best, or the path of a model file, local or remote")
 	f.IntVar(&j.top, "top", 0, "as for the salient command of the job's name; 0 means its default")
 	f.Float64Var(&j.threshold, "threshold", 0, "as for the salient command of the job's name; 0 means its default")
+	f.Func("never", "as for the salient command of the job's name: a `list` with commas", func(list string) error {
+		j.never = append(j.never, format.SplitList(list)...)
+		return nil
+	})
 	f.StringVar(&j.read.Format, "from", "", "the input's `format` (default: by its name and content)")
 	f.StringVar(&j.read.TextField, "text_field", "", "the field that holds the text (default: text, abstract ...)")
 	f.StringVar(&j.read.IDField, "id_field", "", "the field that holds the id (default: id)")
@@ -52,10 +58,6 @@ func parseFlags() *job {
 	f.IntVar(&j.digest.Terms, "terms", 0, "digest: count at most this many terms (default: as salient digest)")
 	f.StringVar(&j.digest.Title, "title", "", "digest: the page's title")
 	f.BoolVar(&j.digest.KeepGeneric, "keep_generic", false, `digest: also count words such as "method" and "results"`)
-	f.Func("omit", "digest: leave out this `term`; repeat it for several", func(term string) error {
-		j.digest.Never = append(j.digest.Never, term)
-		return nil
-	})
 	f.BoolVar(&j.exposePrism, "expose_prism", false, "let the built-in runner listen on every network interface")
 	f.BoolVar(&j.verbose, "verbose", false, "show the built-in runner's log")
 	f.VisitAll(func(own *flag.Flag) { flag.Var(own.Value, own.Name, own.Usage) })
@@ -64,7 +66,7 @@ func parseFlags() *job {
 
 	j.output, j.digest.Offsets = strings.TrimSuffix(j.output, "/"), j.write.Offsets
 	if j.name == digestOnly {
-		j.read.Labels, j.digest.Top, j.digest.Threshold = true, j.top, j.threshold
+		j.read.Labels, j.digest.Top, j.digest.Threshold, j.digest.Never = true, j.top, j.threshold, j.never
 	} else {
 		j.read.Job, j.write.Job = text.Job(j.name), text.Job(j.name)
 	}
@@ -72,11 +74,11 @@ func parseFlags() *job {
 }
 
 func (j *job) keyphrases() salient.KeyphraseOptions {
-	return salient.KeyphraseOptions{Top: j.top, Threshold: j.threshold}
+	return salient.KeyphraseOptions{Top: j.top, Threshold: j.threshold, Never: j.never}
 }
 
 func (j *job) emphasis() salient.EmphasisOptions {
-	return salient.EmphasisOptions{Top: j.top, Threshold: j.threshold}
+	return salient.EmphasisOptions{Top: j.top, Threshold: j.threshold, Never: j.never}
 }
 
 func (j *job) validate() error {

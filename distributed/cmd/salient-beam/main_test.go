@@ -218,7 +218,7 @@ func TestParquetResultsAndADigestOfThem(t *testing.T) {
 	got, _ := joined(t, dir, "out/*/*")
 	same(t, "Parquet", got, want)
 
-	onBeam(t, dir, 0, "--job", "digest", "--input", "out/results", "--output", "again", "--omit", "gold", "--terms", "8")
+	onBeam(t, dir, 0, "--job", "digest", "--input", "out/results", "--output", "again", "--never", "gold", "--terms", "8")
 	onCLI(t, dir, 0, "digest", "out/results", "--never", "gold", "--terms", "8", "-o", "cli")
 	sameDigest(t, dir, "again/digest", "cli")
 }
