@@ -66,7 +66,7 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 		return nil, fmt.Errorf("cannot start from %s: %w", opts.Encoder, err)
 	}
 	fingerprint := sha256.New()
-	fmt.Fprintln(fingerprint, job, opts.Recipe, checksum, opts.Epochs, opts.LearningRate, opts.Seed, docs, opts.Validation)
+	fmt.Fprintln(fingerprint, job, opts.Recipe, checksum, opts.Epochs, opts.LearningRate, opts.Seed, model.Fingerprint(docs...), model.Fingerprint(opts.Validation...))
 	plan := train.Plan{
 		Epochs: opts.Epochs, Rate: opts.LearningRate, Seed: opts.Seed,
 		Checkpoint: opts.Checkpoint, Fingerprint: fmt.Sprintf("%x", fingerprint.Sum(nil)),

@@ -12,7 +12,7 @@ for target; do
 	export GOOS="${target%/*}" GOARCH="${target#*/}"
 	name=salient-$version-$GOOS-$GOARCH
 	mkdir -p "dist/$name/licenses"
-	go build -trimpath -ldflags=-s -o "dist/$name/" ./cmd/salient
+	go build -buildvcs=true -trimpath -ldflags=-s -o "dist/$name/" ./cmd/salient
 	cp -R README.md LICENSE NOTICE.md docs "dist/$name"
 	cp internal/format/card/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
 	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/salient | sort -u | while read -r module dir; do

@@ -3,27 +3,24 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
 
 // comparing is one run of the compare command.
 type comparing struct {
-	*app
+	scoring
 	job          text.Job
-	gold, to     string
-	goldFlags    inputFlags
 	permutations int
-	seed         uint64
 }
 
 func (a *app) compareCommand() *cobra.Command {
-	c := &comparing{app: a, goldFlags: inputFlags{strict: true}, permutations: study.Permutations}
+	c := &comparing{scoring: scoring{app: a}, permutations: study.Permutations}
 	cmd := &cobra.Command{
 		Use:   "compare emphasis|keyphrases --gold PATH PRED_A PRED_B",
 		Short: "Test whether two systems' predictions differ by more than chance",
@@ -42,12 +39,8 @@ The difference is A minus B. Files are read as 'salient eval' reads them.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&c.gold, "gold", "", "the `PATH` of the labelled file or folder")
-	flags.StringVar(&c.to, "to", "text", "the report's `FORMAT`: text or json")
 	flags.Var(countFlag{&c.permutations}, "permutations", "how many to draw; p is never below 1/(N+1)")
-	flags.Uint64Var(&c.seed, "seed", 1, "the seed `N` of the permutations and intervals")
-	c.goldFlags.register(cmd)
-	complete(cmd, "to", "text", "json")
+	c.register(cmd)
 	return cmd
 }
 
@@ -58,14 +51,10 @@ func (c *comparing) check(args []string) (err error) {
 	switch {
 	case len(args) != 3:
 		return usagef("after the job, name the two files or folders of predictions")
-	case c.gold == "":
-		return usagef("--gold is missing; give the labelled file or folder")
 	case c.gold == "-" && slices.Contains(args, "-"), args[1] == "-" && args[2] == "-":
 		return usagef("only one of the three inputs can be standard input")
-	case c.to != "text" && c.to != "json":
-		return usagef("--to is %q; use text or json", c.to)
 	}
-	return nil
+	return c.checkFlags()
 }
 
 // comparison is the result of compare: that by the job's main measure, and then by each.
@@ -75,18 +64,26 @@ type comparison struct {
 	Measures     map[string]study.Comparison `json:"measures"`
 	Permutations int                         `json:"permutations"`
 	Texts        int                         `json:"texts"`
+
+	order []string
+}
+
+func (c comparison) write(w io.Writer) error {
+	rows := [][]string{{"", "A", "B", "A - B", "95% interval", "p"}}
+	for _, name := range c.order {
+		r := c.Measures[name]
+		rows = append(rows, []string{name, decimal(r.A), decimal(r.B), decimal(r.Difference), between(&r.Interval), fmt.Sprintf("%.3g", r.PValue)})
+	}
+	return writeTable(w, rows)
 }
 
 func (c *comparing) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
-	gold, err := c.loadLabelled(ctx, c.gold, c.job, &c.goldFlags)
+	gold, err := c.loadGold(ctx, c.job)
 	if err != nil {
 		return err
-	}
-	if !slices.ContainsFunc(gold, hasLabels) {
-		return fmt.Errorf("%s holds no labels for %s; give a SemEval file, a brat folder with its .ann files, or labelled JSONL", c.gold, c.job)
 	}
 	var systems [2]study.Evaluation
 	for i, path := range args[1:] {
@@ -98,19 +95,13 @@ func (c *comparing) run(ctx context.Context, args []string) error {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	result := comparison{Measures: map[string]study.Comparison{}, Permutations: c.permutations, Texts: len(gold)}
-	rows := [][]string{{"", "A", "B", "A - B", "95% interval", "p"}}
-	for i, name := range systems[0].Measures() {
+	result := comparison{Measures: map[string]study.Comparison{}, Permutations: c.permutations, Texts: len(gold), order: systems[0].Measures()}
+	for i, name := range result.order {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		r := systems[0].Compare(systems[1], i, c.permutations, c.seed)
 		result.Measure, result.Comparison, result.Measures[name] = name, r, r
-		rows = append(rows, []string{name, decimal(r.A), decimal(r.B), decimal(r.Difference), between(&r.Interval), fmt.Sprintf("%.3g", r.PValue)})
 	}
-	if c.to == "text" {
-		return writeTable(c.stdout, rows)
-	}
-	_, err = fmt.Fprintf(c.stdout, "%s\n", format.Marshal(result))
-	return err
+	return c.print(result)
 }

@@ -49,10 +49,9 @@ same command goes on.
 	flags.StringArrayVar(&c.data, "data", nil, dataHelp)
 	flags.StringVarP(&c.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
 	flags.Var(countFlag{&c.folds}, "folds", "how many")
-	flags.StringVar((*string)(&c.task.Keyphrases.Given), "given", "", "`WHAT` the models get of the gold keyphrases: spans or phrases")
+	registerGiven(cmd, &c.task, "`WHAT` the models get of the gold keyphrases: spans or phrases")
 	registerRecipe(cmd, &c.opts)
 	c.input.register(cmd)
-	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
 	return cmd
 }
 
@@ -78,8 +77,9 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 		return err
 	}
 	plan, err := steps.Open(c.output, steps.Settings{
-		"command": "cross-validate " + c.task.Job, "--data": steps.Digest(gold), "--folds": c.folds, "--given": c.task.Keyphrases.Given,
-		"the recipe and its options": steps.Digest(c.opts),
+		"command": "cross-validate " + c.task.Job, "--data": fingerprints(gold), "--folds": c.folds, "--given": c.task.Keyphrases.Given,
+		"--recipe": c.opts.Recipe, "--encoder": c.opts.Encoder, "--epochs": c.opts.Epochs, "--learning-rate": c.opts.LearningRate, "--seed": c.opts.Seed,
+		"--elmo": c.opts.ELMo, "--conllu": c.opts.CoNLLU, "--vectors": c.opts.Vectors, "--members": membersFlag{&c.opts.Members}.String(),
 	})
 	if err != nil {
 		return err

@@ -1,16 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/brat"
 	"github.com/salient/salient/internal/pipeline"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
@@ -18,16 +15,13 @@ import (
 
 // evaluating is one run of the eval command.
 type evaluating struct {
-	*app
-	task                  pipeline.Task
-	gold, pred, model, to string
-	report                string
-	goldFlags             inputFlags
-	seed                  uint64
+	scoring
+	task                pipeline.Task
+	pred, model, report string
 }
 
 func (a *app) evalCommand() *cobra.Command {
-	e := &evaluating{app: a, goldFlags: inputFlags{strict: true}}
+	e := &evaluating{scoring: scoring{app: a}}
 	cmd := &cobra.Command{
 		Use:   "eval emphasis|keyphrases --gold PATH (--pred PATH | --model M)",
 		Short: "Score predictions or a model against labelled texts",
@@ -45,16 +39,11 @@ matched by id. The flags about the input's format apply to --gold.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&e.gold, "gold", "", "the `PATH` of the labelled file or folder")
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
 	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
-	flags.StringVar((*string)(&e.task.Keyphrases.Given), "given", "", "`WHAT` the model gets of the gold keyphrases: spans or phrases")
-	flags.StringVar(&e.to, "to", "text", "the report's `FORMAT`: text or json")
+	registerGiven(cmd, &e.task, "`WHAT` the model gets of the gold keyphrases: spans or phrases")
 	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and true scores against predicted ones")
-	flags.Uint64Var(&e.seed, "seed", 1, "the seed `N` of the bootstrap intervals")
-	e.goldFlags.register(cmd)
-	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
-	complete(cmd, "to", "text", "json")
+	e.register(cmd)
 	return cmd
 }
 
@@ -63,30 +52,23 @@ func (e *evaluating) check(args []string) (err error) {
 		return err
 	}
 	switch {
-	case e.gold == "":
-		return usagef("--gold is missing; give the labelled file or folder")
 	case (e.pred == "") == (e.model == ""):
 		return usagef("give either --pred, to score predictions, or --model, to score a model such as %s", salient.Small)
 	case e.gold == "-" && e.pred == "-":
 		return usagef("only one of --gold and --pred can be standard input")
 	case e.task.Keyphrases.Given != salient.GivenNothing && (e.model == "" || e.task.Job != text.Keyphrases):
 		return usagef("--given goes only with %s and --model", text.Keyphrases)
-	case e.to != "text" && e.to != "json":
-		return usagef("--to is %q; use text or json", e.to)
 	}
-	return e.task.Keyphrases.Validate()
+	return cmp.Or(e.checkFlags(), e.task.Keyphrases.Validate())
 }
 
 func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err := e.check(args); err != nil {
 		return err
 	}
-	gold, err := e.loadLabelled(ctx, e.gold, e.task.Job, &e.goldFlags)
+	gold, err := e.loadGold(ctx, e.task.Job)
 	if err != nil {
 		return err
-	}
-	if !slices.ContainsFunc(gold, hasLabels) {
-		return fmt.Errorf("%s holds no labels for %s; give a SemEval file, a brat folder with its .ann files, or labelled JSONL", e.gold, e.task.Job)
 	}
 	var predicted []text.Document
 	if e.pred != "" {
@@ -106,11 +88,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	if e.to == "text" {
-		return r.write(e.stdout)
-	}
-	_, err = fmt.Fprintf(e.stdout, "%s\n", format.Marshal(r))
-	return err
+	return e.print(r)
 }
 
 func (e *evaluating) saveReport(gold, predicted []text.Document) error {
@@ -122,97 +100,4 @@ func (e *evaluating) saveReport(gold, predicted []text.Document) error {
 		return err
 	}
 	return r.Save(e.report)
-}
-
-func hasLabels(doc text.Document) bool {
-	return len(doc.Phrases) > 0 || slices.ContainsFunc(doc.Words, func(w text.Word) bool { return w.Score != 0 })
-}
-
-// predict runs the model on the gold texts.
-func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Document) (predicted []text.Document, err error) {
-	questions := func(yield func(format.Record, error) bool) {
-		for _, doc := range gold {
-			if !yield(format.Record{Document: withoutAnswers(doc, task.Keyphrases.Given)}, nil) {
-				return
-			}
-		}
-	}
-	bar := a.progress("predicting", "texts")
-	defer bar.Done()
-	err = pipeline.Run(ctx, task, questions, func(batch []format.Record) error {
-		for _, rec := range batch {
-			if rec.Err != nil {
-				return fmt.Errorf("text %s: %w", rec.ID, rec.Err)
-			}
-			predicted = append(predicted, rec.Document)
-		}
-		bar.Set(int64(len(predicted)), int64(len(gold)))
-		return nil
-	})
-	return predicted, err
-}
-
-// withoutAnswers returns what a model may see of a gold document: the text, its tokens, and what is given.
-func withoutAnswers(gold text.Document, given salient.Given) text.Document {
-	doc := text.Document{ID: gold.ID, Text: gold.Text}
-	for _, w := range gold.Words {
-		doc.Words = append(doc.Words, text.Word{Span: w.Span, Text: w.Text})
-	}
-	if given == salient.GivenNothing {
-		return doc
-	}
-	for _, p := range gold.Phrases {
-		if given == salient.GivenSpans {
-			p.Type = ""
-		}
-		doc.Phrases = append(doc.Phrases, p)
-	}
-	return doc
-}
-
-// loadPredictions reads predictions, and returns one for each gold document, in the same order.
-func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, gold []text.Document) (predicted []text.Document, err error) {
-	place := make(map[string]int, len(gold))
-	for i, doc := range gold {
-		if _, taken := place[doc.ID]; taken {
-			return nil, fmt.Errorf("the id %q stands twice in the gold labels; predictions are matched by id, so give each text its own", doc.ID)
-		}
-		place[doc.ID] = i
-	}
-	var docs []text.Document
-	if job == text.Keyphrases && brat.IsSubmission(path) {
-		docs, err = brat.LoadLabels(path, gold, format.ReadOptions{Warn: a.warn})
-	} else {
-		docs, err = a.loadLabelled(ctx, path, job, &inputFlags{strict: true})
-	}
-	if err != nil {
-		return nil, err
-	}
-
-	predicted = make([]text.Document, len(gold))
-	found := make([]bool, len(gold))
-	var unknown []string
-	for _, doc := range docs {
-		switch i, known := place[doc.ID]; {
-		case !known:
-			unknown = append(unknown, doc.ID)
-		case found[i]:
-			return nil, fmt.Errorf("%s: the id %q stands twice; keep one prediction for each text", path, doc.ID)
-		default:
-			predicted[i], found[i] = doc, true
-		}
-	}
-	if len(unknown) > 0 && len(unknown) == len(docs) {
-		return nil, fmt.Errorf("%s: no id matches: the predictions have ids such as %q, and the gold texts such as %q", path, unknown[0], gold[0].ID)
-	} else if len(unknown) > 0 {
-		a.warn(fmt.Sprintf("%s: predictions without a gold text are left out: %d, such as %q", path, len(unknown), unknown[0]))
-	}
-	if first := slices.Index(found, false); first >= 0 {
-		missing := fmt.Sprintf("%s: texts without a prediction: %d of %d, such as %q", path, len(gold)-len(docs)+len(unknown), len(gold), gold[first].ID)
-		if job == text.Emphasis {
-			return nil, fmt.Errorf("%s; Match_m needs scores for every text", missing)
-		}
-		a.warn(missing + "; they count as empty")
-	}
-	return predicted, nil
 }

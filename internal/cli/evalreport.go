@@ -18,7 +18,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// report is the result of eval. It is written as JSON, or as tables.
+// report is the result of eval or compare. It is written as JSON, or as tables.
 type report interface{ write(io.Writer) error }
 
 func newReport(job text.Job, gold, predicted []text.Document, seed uint64) (report, error) {

@@ -11,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/pipeline"
 )
 
 // The library takes zero to mean "not set". These flag types keep a user's zero from being taken so.
@@ -103,4 +105,9 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 	if err := cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {
 		panic(err)
 	}
+}
+
+func registerGiven(cmd *cobra.Command, task *pipeline.Task, usage string) {
+	cmd.Flags().StringVar((*string)(&task.Keyphrases.Given), "given", "", usage)
+	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
 }

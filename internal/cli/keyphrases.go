@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/salient/salient"
 	"github.com/salient/salient/text"
 )
 
@@ -28,8 +27,7 @@ abbreviations. Each file of plain text is one document.`,
 	flags.StringSliceVar(&opts.Types, "types", nil, "keep only these `TYPES`, such as task,material")
 	flags.Var(phrasesFlag{&opts.Never}, "never", "drop these phrases: a list with commas, or a file of lines")
 	flags.BoolVar(&opts.Flat, "flat", false, "keep only the best of phrases that overlap")
-	flags.StringVar((*string)(&opts.Given), "given", "", "`WHAT` the input has already: spans (type and link them) or phrases (link them)")
-	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
+	registerGiven(cmd, &m.task, "`WHAT` the input has already: spans (type and link them) or phrases (link them)")
 	complete(cmd, "types", text.Task, text.Process, text.Material)
 	m.registerShared(cmd)
 	return cmd

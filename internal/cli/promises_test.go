@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/format/table"
+	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )
 
@@ -27,7 +31,15 @@ var promise = flag.Bool("promise", false, "add what has become public to api.txt
 func TestWhatIsPublicIsPromised(t *testing.T) {
 	const record = "../../api.txt"
 	public := slices.Concat(flagsOf((&app{}).rootCommand()), routes(t), exported(t, ".", "salient"), exported(t, "text", "text"), exported(t, "distributed", "distributed"))
+	for name, result := range map[string]any{
+		"eval emphasis": emphasisReport{}, "eval keyphrases": keyphraseReport{}, "compare": comparison{}, "digest": digest.Digest{}, "report": studyreport.Report{},
+	} {
+		public = append(public, jsonFields("json "+name, reflect.TypeOf(result), nil)...)
+	}
 	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
+		for _, recipe := range recipesOf(t, job) {
+			public = append(public, fmt.Sprint("recipe ", job, " ", recipe))
+		}
 		for _, f := range table.Readers(job) {
 			public = append(public, fmt.Sprint("format ", job, " from ", f.Name))
 		}
@@ -67,6 +79,36 @@ func flagsOf(cmd *cobra.Command) []string {
 	})
 	for _, sub := range cmd.Commands() {
 		lines = append(lines, flagsOf(sub)...)
+	}
+	return lines
+}
+
+// recipesOf takes the names from the error that lists them.
+func recipesOf(t *testing.T, job text.Job) []string {
+	_, err := salient.Train(t.Context(), job, nil, salient.TrainOptions{Recipe: "?"})
+	_, names, _ := strings.Cut(err.Error(), "; use ")
+	return strings.Split(names, ", ")
+}
+
+func TestTheHelpNamesEveryRecipe(t *testing.T) {
+	for _, recipe := range slices.Concat(recipesOf(t, text.Emphasis), recipesOf(t, text.Keyphrases)) {
+		if !slices.Contains(strings.Fields(strings.ReplaceAll(recipesHelp, ",", "")), recipe) {
+			t.Errorf("%q is missing", recipe)
+		}
+	}
+}
+
+// jsonFields lists the paths in a type's JSON. A type that contains itself is followed once.
+func jsonFields(path string, of reflect.Type, above []reflect.Type) (lines []string) {
+	switch of.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return jsonFields(path, of.Elem(), above)
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(of) {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" && !slices.Contains(above, of) {
+				lines = append(append(lines, path+"."+name), jsonFields(path+"."+name, field.Type, append(above, of))...)
+			}
+		}
 	}
 	return lines
 }

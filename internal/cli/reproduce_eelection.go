@@ -74,7 +74,7 @@ func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fi
 		o.Fields = append(o.Fields, docs)
 	}
 	plan, err := r.plan("eelection", steps.Settings{
-		"the corpus": steps.Digest(splits), "--field": steps.Digest(o.Fields), "--vectors": slices.Concat([]string{}, r.inputs.Vectors),
+		"the corpus": fingerprints(splits...), "--field": fingerprints(o.Fields...), "--vectors": slices.Concat([]string{}, r.inputs.Vectors),
 	})
 	if err != nil {
 		return err

@@ -62,7 +62,7 @@ func (r *reproducing) last(ctx context.Context, limit time.Duration) error {
 		}
 	}
 	plan, err := r.plan("last", steps.Settings{
-		"the corpus": steps.Digest(splits, test), "--encoder": r.inputs.Encoder, "--elmo": r.inputs.ELMo, "--conllu": r.inputs.CoNLLU,
+		"the corpus": fingerprints(splits[0], splits[1], test), "--encoder": r.inputs.Encoder, "--elmo": r.inputs.ELMo, "--conllu": r.inputs.CoNLLU,
 	})
 	if err != nil {
 		return err

@@ -6,10 +6,12 @@ import (
 	"io"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/model"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
@@ -22,8 +24,7 @@ func (a *app) runPlan(ctx context.Context, plan *steps.Plan) error {
 		a.note(fmt.Sprintf("Resuming: %d of %d steps are done.", done, all))
 	}
 	if done < all {
-		a.note(fmt.Sprintf("Expected time: about %s on %d cores. If it is stopped, the same command goes on.",
-			roughly(plan.Left().Seconds()), runtime.GOMAXPROCS(0)))
+		a.note(fmt.Sprintf("Expected time: about %s. If it is stopped, the same command goes on.", onCores(plan.Left())))
 	}
 	bar := a.progress("running", unitShare)
 	defer bar.Done()
@@ -33,10 +34,25 @@ func (a *app) runPlan(ctx context.Context, plan *steps.Plan) error {
 	})
 }
 
+func onCores(d time.Duration) string {
+	if cores := runtime.GOMAXPROCS(0); cores > 1 {
+		return fmt.Sprintf("%s on %d cores", roughly(d.Seconds()), cores)
+	}
+	return roughly(d.Seconds()) + " on one core"
+}
+
+// fingerprints stands for sets of documents among a plan's settings.
+func fingerprints(sets ...[]text.Document) (all []string) {
+	for _, docs := range sets {
+		all = append(all, model.Fingerprint(docs...))
+	}
+	return all
+}
+
 // saveStudy saves the report of a plan that has run.
 func (a *app) saveStudy(plan *steps.Plan, r *studyreport.Report, dir string) error {
 	r.Facts = append(r.Facts,
-		studyreport.Fact{Name: "time", Value: fmt.Sprintf("%s on %d cores, %s/%s", roughly(plan.Spent().Seconds()), runtime.GOMAXPROCS(0), runtime.GOOS, runtime.GOARCH)},
+		studyreport.Fact{Name: "time", Value: onCores(plan.Spent())},
 		studyreport.Fact{Name: "Salient", Value: version()})
 	if err := r.Save(dir); err != nil {
 		return err

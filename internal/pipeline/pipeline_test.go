@@ -87,17 +87,6 @@ func TestEveryRecordComesOutInOrderWhateverItsNeighbours(t *testing.T) {
 	})
 }
 
-func TestGivenSpansOutsideTheTextSpoilOneRecord(t *testing.T) {
-	with := func(end int) format.Record {
-		return format.Record{Document: text.Document{Text: "gold", Phrases: []text.Phrase{{Span: text.Span{End: end}}}}}
-	}
-	batch := []format.Record{with(4), with(5), with(0)}
-	err := Task{Model: echo{}, Job: text.Keyphrases, Keyphrases: salient.KeyphraseOptions{Given: salient.GivenSpans}}.Mark(t.Context(), batch)
-	if err != nil || batch[0].Err != nil || batch[1].Err == nil || batch[2].Err == nil {
-		t.Errorf("%v, %+v", err, batch)
-	}
-}
-
 func TestWhatNoRecordIsToBlameForEndsTheRun(t *testing.T) {
 	for _, cause := range []error{salient.ErrOption, ErrUnavailable} {
 		err := Run(t.Context(), Task{Model: echo{cause}}, endless(new(atomic.Int64)), func([]format.Record) error { return errors.New("emitted") })

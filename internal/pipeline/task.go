@@ -5,7 +5,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
@@ -38,7 +37,6 @@ func (t Task) Mark(ctx context.Context, batch []format.Record) error {
 		case rec.Err != nil:
 		case len(rec.Text) > int(format.MaxText):
 			fail(rec, format.MaxText.Check("the text", len(rec.Text)))
-		case t.Job == text.Keyphrases && t.Keyphrases.Given != salient.GivenNothing && !givenFits(rec):
 		case rec.Running && t.Job == text.Emphasis:
 			running = append(running, rec)
 		default:
@@ -85,17 +83,6 @@ func (t Task) mark(ctx context.Context, group []*format.Record) error {
 		return err
 	}
 	return t.mark(ctx, group[len(group)/2:])
-}
-
-// givenFits reports whether every phrase lies in the text, and fails the record if not.
-func givenFits(rec *format.Record) bool {
-	for _, p := range rec.Phrases {
-		if p.Start < 0 || p.Start >= p.End || p.End > len(rec.Text) {
-			fail(rec, fmt.Errorf("the given span %d-%d is empty or lies outside the text's %d bytes", p.Start, p.End, len(rec.Text)))
-			return false
-		}
-	}
-	return true
 }
 
 func fail(rec *format.Record, err error) { rec.Err = format.At(rec.File, rec.Line, err) }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/internal/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -95,6 +96,6 @@ func (m *Marker) save(ctx context.Context, batch []format.Record) error {
 // fingerprint covers all that the model sees of a record.
 func fingerprint(rec format.Record) [8]byte {
 	h := sha256.New()
-	fmt.Fprint(h, len(rec.Text), rec.Running, rec.Err != nil, rec.Document)
+	fmt.Fprintln(h, rec.Running, rec.Err != nil, model.Fingerprint(rec.Document))
 	return [8]byte(h.Sum(nil))
 }

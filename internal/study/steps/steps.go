@@ -70,15 +70,8 @@ type Progress struct {
 }
 
 // Settings are whatever a study's results depend on, by the names that a user knows them by. The values are kept as
-// JSON, so data is better given as its Digest.
+// JSON, so data is better given as a checksum. A name that an earlier run did not record is not compared.
 type Settings map[string]any
-
-// Digest returns a short checksum of the values as fmt prints them.
-func Digest(values ...any) string {
-	h := sha256.New()
-	fmt.Fprintln(h, values...)
-	return fmt.Sprintf("%x", h.Sum(nil)[:8])
-}
 
 // Open returns an empty plan that keeps its results in the folder "steps" of dir. It refuses a folder that another
 // run is using, or that holds results of other settings.
@@ -118,9 +111,9 @@ func (p *Plan) claim(settings Settings) error {
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if now, err := json.Marshal(settings[name]); err != nil {
 			return err
-		} else if !bytes.Equal(now, earlier[name]) {
+		} else if was, known := earlier[name]; known && !bytes.Equal(now, was) {
 			return fmt.Errorf("%s holds another run (%s: %s there, %s here); repeat that run's command, or name another folder",
-				filepath.Dir(p.dir), name, earlier[name], now)
+				filepath.Dir(p.dir), name, was, now)
 		}
 	}
 	return nil
@@ -156,7 +149,7 @@ func Add[T any](p *Plan, name string, cost time.Duration, do func(context.Contex
 // fileName is readable, safe on every system, and apart for names that differ only in case or punctuation.
 func fileName(step string) string {
 	words := strings.FieldsFunc(strings.ToLower(step), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return strings.Join(append(words, Digest(step)[:6]), "-")
+	return strings.Join(append(words, fmt.Sprintf("%.3x", sha256.Sum256([]byte(step+"\n")))), "-")
 }
 
 // Count returns how many steps are done, and how many there are.

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/salient/salient"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/brat"
+	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/text"
+)
+
+// predict runs the model on the gold texts.
+func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Document) (predicted []text.Document, err error) {
+	questions := func(yield func(format.Record, error) bool) {
+		for _, doc := range gold {
+			if !yield(format.Record{Document: withoutAnswers(doc, task.Keyphrases.Given)}, nil) {
+				return
+			}
+		}
+	}
+	bar := a.progress("predicting", "texts")
+	defer bar.Done()
+	err = pipeline.Run(ctx, task, questions, func(batch []format.Record) error {
+		for _, rec := range batch {
+			if rec.Err != nil {
+				return fmt.Errorf("text %s: %w", rec.ID, rec.Err)
+			}
+			predicted = append(predicted, rec.Document)
+		}
+		bar.Set(int64(len(predicted)), int64(len(gold)))
+		return nil
+	})
+	return predicted, err
+}
+
+// withoutAnswers returns what a model may see of a gold document: the text, its tokens, and what is given.
+func withoutAnswers(gold text.Document, given salient.Given) text.Document {
+	doc := text.Document{ID: gold.ID, Text: gold.Text}
+	for _, w := range gold.Words {
+		doc.Words = append(doc.Words, text.Word{Span: w.Span, Text: w.Text})
+	}
+	if given == salient.GivenNothing {
+		return doc
+	}
+	for _, p := range gold.Phrases {
+		if given == salient.GivenSpans {
+			p.Type = ""
+		}
+		doc.Phrases = append(doc.Phrases, p)
+	}
+	return doc
+}
+
+// loadPredictions reads predictions, and returns one for each gold document, in the same order.
+func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, gold []text.Document) (predicted []text.Document, err error) {
+	place := make(map[string]int, len(gold))
+	for i, doc := range gold {
+		if _, taken := place[doc.ID]; taken {
+			return nil, fmt.Errorf("the id %q stands twice in the gold labels; predictions are matched by id, so give each text its own", doc.ID)
+		}
+		place[doc.ID] = i
+	}
+	var docs []text.Document
+	if job == text.Keyphrases && brat.IsSubmission(path) {
+		docs, err = brat.LoadLabels(path, gold, format.ReadOptions{Warn: a.warn})
+	} else {
+		docs, err = a.loadLabelled(ctx, path, job, &inputFlags{strict: true})
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	predicted = make([]text.Document, len(gold))
+	found := make([]bool, len(gold))
+	var unknown []string
+	for _, doc := range docs {
+		switch i, known := place[doc.ID]; {
+		case !known:
+			unknown = append(unknown, doc.ID)
+		case found[i]:
+			return nil, fmt.Errorf("%s: the id %q stands twice; keep one prediction for each text", path, doc.ID)
+		default:
+			predicted[i], found[i] = doc, true
+		}
+	}
+	if len(unknown) > 0 && len(unknown) == len(docs) {
+		return nil, fmt.Errorf("%s: no id matches: the predictions have ids such as %q, and the gold texts such as %q", path, unknown[0], gold[0].ID)
+	} else if len(unknown) > 0 {
+		a.warn(fmt.Sprintf("%s: predictions without a gold text are left out: %d, such as %q", path, len(unknown), unknown[0]))
+	}
+	if first := slices.Index(found, false); first >= 0 {
+		missing := fmt.Sprintf("%s: texts without a prediction: %d of %d, such as %q", path, len(gold)-len(docs)+len(unknown), len(gold), gold[first].ID)
+		if job == text.Emphasis {
+			return nil, fmt.Errorf("%s; Match_m needs scores for every text", missing)
+		}
+		a.warn(missing + "; they count as empty")
+	}
+	return predicted, nil
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+// scoring is what eval and compare have in common: the gold labels, and a result as a table or JSON.
+type scoring struct {
+	*app
+	gold, to string
+	input    inputFlags
+	seed     uint64
+}
+
+func (s *scoring) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&s.gold, "gold", "", "the `PATH` of the labelled file or folder")
+	flags.StringVar(&s.to, "to", "text", "the report's `FORMAT`: text or json")
+	flags.Uint64Var(&s.seed, "seed", 1, "the seed `N` of the random draws")
+	s.input.strict = true
+	s.input.register(cmd)
+	complete(cmd, "to", "text", "json")
+}
+
+func (s *scoring) checkFlags() error {
+	switch {
+	case s.gold == "":
+		return usagef("--gold is missing; give the labelled file or folder")
+	case s.to != "text" && s.to != "json":
+		return usagef("--to is %q; use text or json", s.to)
+	}
+	return nil
+}
+
+func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, error) {
+	gold, err := s.loadLabelled(ctx, s.gold, job, &s.input)
+	if err == nil && !slices.ContainsFunc(gold, hasLabels) {
+		err = fmt.Errorf("%s holds no labels for %s; give a SemEval file, a brat folder with its .ann files, or labelled JSONL", s.gold, job)
+	}
+	return gold, err
+}
+
+func hasLabels(doc text.Document) bool {
+	return len(doc.Phrases) > 0 || slices.ContainsFunc(doc.Words, func(w text.Word) bool { return w.Score != 0 })
+}
+
+func (s *scoring) print(r report) error {
+	if s.to == "text" {
+		return r.write(s.stdout)
+	}
+	_, err := fmt.Fprintf(s.stdout, "%s\n", format.Marshal(r))
+	return err
+}

@@ -1,0 +1,27 @@
+package model
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/salient/salient/text"
+)
+
+// Fingerprint identifies documents and their labels. Checkpoints and saved runs hold it, so its value may never change:
+// it names each field, and would pass over a new one.
+func Fingerprint(docs ...text.Document) string {
+	h := sha256.New()
+	for _, doc := range docs {
+		fmt.Fprintf(h, "%d %d %d %d %d\n%s%s", len(doc.ID), len(doc.Text), len(doc.Words), len(doc.Phrases), len(doc.Relations), doc.ID, doc.Text)
+		for _, w := range doc.Words {
+			fmt.Fprintln(h, w.Start, w.End, w.Score)
+		}
+		for _, p := range doc.Phrases {
+			fmt.Fprintf(h, "%d %d %v %q\n", p.Start, p.End, p.Score, p.Type)
+		}
+		for _, r := range doc.Relations {
+			fmt.Fprintf(h, "%d %d %v %q\n", r.From, r.To, r.Score, r.Type)
+		}
+	}
+	return fmt.Sprintf("%.8x", h.Sum(nil))
+}
