@@ -143,6 +143,9 @@ func (w *Weights) param(name string, spread float64, limit int, shape ...int) *T
 			return
 		}
 		ints, steps := quantize(data, rows, limit)
+		if _, wereInts := w.From[name].Int8s(); wereInts && w.Use == Training {
+			roundAtRandom(ints, data, steps, limit)
+		}
 		storeInts(set, name, ints, steps)
 	})
 	return t
@@ -193,6 +196,16 @@ func quantize(data []float32, rows, limit int) (ints []int8, steps []float32) {
 		steps[i] = kernel.Quantize(ints[i*cols:][:cols], data[i*cols:][:cols], limit)
 	}
 	return ints, steps
+}
+
+// roundAtRandom rounds up with the probability of the fraction. Weights that start as integers need it: a short run moves
+// each by less than half a step, and rounding to the nearest would undo all that was learnt.
+func roundAtRandom(ints []int8, data, steps []float32, limit int) {
+	random, cols := rand.New(rand.NewPCG(uint64(len(data)), uint64(math.Float32bits(steps[0])))), len(data)/len(steps)
+	for i, v := range data {
+		rounded := math.Floor(float64(v)/float64(steps[i/cols]) + random.Float64())
+		ints[i] = int8(max(float64(-limit), min(rounded, float64(limit))))
+	}
 }
 
 func storeInts(set tensors.Set, name string, ints []int8, steps []float32) {
