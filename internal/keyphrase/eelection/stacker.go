@@ -189,7 +189,7 @@ func (s *stacker) fitMeta(ctx context.Context, w *nn.Weights, meta []Example) er
 				right++
 			}
 		}
-		return right, nil
+		return right / float64(max(1, len(held))), nil
 	}
 	defer settle()
 	return network(s.logits).fit(ctx, w, s.Member, plan, s.Classes, learnt)

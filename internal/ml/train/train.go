@@ -25,7 +25,7 @@ type Plan struct {
 	Checkpoint string
 	// Fingerprint identifies the data and the settings, so that one run does not resume another.
 	Fingerprint string
-	// Judge, if set, scores the parameters after each epoch, on examples that are not learnt. The run then stops once
+	// Judge, if set, scores the parameters after each epoch, up to 1, on examples that are not learnt. The run then stops once
 	// a third of its epochs in a row, and at least three, have brought no gain. It ends with the parameters that scored highest.
 	Judge func() (float64, error)
 	// Patient keeps a judged run going to its last epoch.
@@ -106,6 +106,7 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 }
 
 // judge keeps the parameters if they are the best yet. Of equals the later wins, having had more time to settle.
+// A few examples can score alike for many epochs before they turn, so a tie counts as a gain, unless it is at the top.
 func (p Plan) judge(a *adamW, at *position) error {
 	if p.Judge == nil {
 		return nil
@@ -114,8 +115,11 @@ func (p Plan) judge(a *adamW, at *position) error {
 	if err != nil {
 		return err
 	}
-	if at.Stale++; score >= at.Best {
-		at.Best, at.Stale = score, 0
+	if at.Stale++; score >= at.Best && at.Best < 1 {
+		at.Stale = 0
+	}
+	if score >= at.Best {
+		at.Best = score
 		a.keep()
 	}
 	return nil

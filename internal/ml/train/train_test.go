@@ -74,8 +74,8 @@ func TestARunDependsOnItsSeedAlone(t *testing.T) {
 }
 
 func TestARunEndsWithItsBestEpoch(t *testing.T) {
-	scores := []float64{0.2, 0.5, 0.5, 0.4, 0.3, 0.1, 0.9, 0.9, 0.9} // three epochs without gain end a run of nine
-	for _, stopAt := range []int{0, 5} {
+	scores := []float64{0.5, 0.5, 0.5, 0.5, 1, 1, 0.4, 0.1, 1} // three epochs without gain end a run of nine; of ties, only one at 1 is none
+	for _, stopAt := range []int{0, 7} {
 		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), Pace: 1}
 		x := w.Embedding("x", 1, 1)
 		var judged []float32
@@ -92,7 +92,7 @@ func TestARunEndsWithItsBestEpoch(t *testing.T) {
 			x.Data[0] = 0
 			err = Run(t.Context(), w.Params, plan, batches)
 		}
-		if err != nil || len(judged) != 6 || x.Data[0] != judged[2] || judged[2] == judged[1] {
+		if err != nil || len(judged) != 8 || x.Data[0] != judged[5] || judged[5] == judged[4] {
 			t.Errorf("stopping at %d: ended with %v after %v (%v)", stopAt, x.Data[0], judged, err)
 		}
 	}
