@@ -52,9 +52,11 @@ func readBlocks[T any](r io.Reader, convert func([]row) (T, error)) (sentences [
 			return nil, fmt.Errorf("line %d: %w", number, lines.Err())
 		}
 		switch line := strings.TrimPrefix(lines.Text(), "\ufeff"); {
+		case strings.Contains(line, "\r"):
+			return nil, fmt.Errorf("line %d has a lone carriage return; save the file with LF or CRLF line ends", number)
 		case strings.HasPrefix(line, "#"):
 		case strings.TrimSpace(line) != "":
-			rows = append(rows, row{number, strings.Split(line, "\t")})
+			rows = append(rows, row{number, strings.Split(strings.TrimRight(line, " "), "\t")})
 		case len(rows) > 0:
 			sentence, err := convert(rows)
 			if err != nil {

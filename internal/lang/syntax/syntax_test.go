@@ -31,7 +31,7 @@ func opened(t *testing.T, content string) (*Parsed, error) {
 }
 
 func TestBothAnnotatorsAnswerForTheCallersTokens(t *testing.T) {
-	parsed, set := must(opened(t, strings.Repeat(sample+"\n", 20))), tensors.Set{}
+	parsed, set := must(opened(t, strings.Repeat(strings.ReplaceAll(sample, "\n", " \r\n")+"\n", 20))), tensors.Set{}
 	must(parsed.Imitate(t.Context())).Store(set)
 	want := []Token{
 		{"Oslo", "Oslo", "NNP", 2, "nsubj", "LOC"}, {"doesn’t", "do", "VBZ", 2, "aux", ""}, {"sleep", "sleep", "VB", Root, "root", ""},
@@ -50,6 +50,7 @@ func TestBothAnnotatorsAnswerForTheCallersTokens(t *testing.T) {
 func TestBadCoNLLUIsExplained(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                       "no sentences",
+		"# a\r1\tb\r":                            "lone carriage return",
 		"plain text":                             "line 1 has 1 columns",
 		strings.Replace(sample, "\n\n", "\n", 1): "line 8 has the id",
 		strings.Replace(sample, "4\taux", "_\taux", 1):   "dependency parser",

@@ -53,6 +53,8 @@ func read(ctx context.Context, r io.Reader) (*Table, error) {
 	switch {
 	case len(fields) == 0 || hasHeader && count == 0:
 		return nil, errEmpty
+	case bytes.ContainsRune(bytes.TrimSpace(first), '\r'):
+		return nil, errors.New("its lines end in lone carriage returns; save it with LF or CRLF line ends")
 	case width < 1 || width > maxWidth:
 		return nil, fmt.Errorf("line %d is neither a word and 1 to %d numbers, nor the counts of words and of numbers", line, maxWidth)
 	case !hasHeader:

@@ -90,6 +90,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 		long + "lead 1 2 3\n":            "line 150001 has 3 numbers",
 		glove + "lead 1 NaN\n":           "finite number",
 		"4 2\n" + glove:                  "promises 4 words",
+		"tin 1 2\rlead 3 4\r":            "lone carriage returns",
 		"2000000000 2\ntin " + floats(1): "cut off",
 		gzipped(long)[:900]:              "cut off",
 		zipped("a", glove, "b", glove):   "it holds a, b; choose one",
