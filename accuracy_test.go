@@ -12,6 +12,7 @@ import (
 
 	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/format/brat"
+	"github.com/salient/salient/internal/format/formattest"
 	"github.com/salient/salient/internal/format/semeval"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/ml/nn"
@@ -68,7 +69,7 @@ func interval(bounds [2]float64) string { return fmt.Sprintf("(%.3f to %.3f)", b
 
 // emphasize scores the development texts. With retype, the model gets only what that makes of each text.
 func (e exam) emphasize(retype func(string) string) (gold, predicted []text.Document) {
-	gold = sure(semeval.Load(filepath.Join(e.data, "emphasis", "dev.txt")))
+	gold = formattest.Labelled(e, semeval.Format, text.Emphasis, filepath.Join(e.data, "emphasis", "dev.txt"))
 	docs := gold
 	if retype != nil {
 		docs = make([]text.Document, len(gold))
@@ -82,7 +83,7 @@ func (e exam) emphasize(retype func(string) string) (gold, predicted []text.Docu
 
 // extract marks a split. A threshold of zero is the model's own.
 func (e exam) extract(split string, given Given, threshold float64) (gold, predicted []text.Document) {
-	gold = sure(brat.Load(filepath.Join(e.data, "scienceie", split)))
+	gold = formattest.Labelled(e, brat.Format, text.Keyphrases, filepath.Join(e.data, "scienceie", split, "*.txt"))
 	return gold, sure(e.model.ExtractAll(e.Context(), gold, KeyphraseOptions{Given: given, Threshold: threshold}))
 }
 

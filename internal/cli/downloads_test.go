@@ -75,7 +75,7 @@ func TestDataCommand(t *testing.T) {
 	expectRun(t, "data", exitOK, "emphasis (to download)", "Shirani", "CC BY-SA 4.0")
 	expectRun(t, "data list --data own", exitOK, "emphasis (ready)", "scienceie (to download)")
 	expectRun(t, "data path", exitOK, os.Getenv("SALIENT_DATA"))
-	expectRun(t, "data path emphasis", exitFailed, "`salient data pull emphasis`")
+	expectRun(t, "data path emphasis", exitFailed, "'salient data pull emphasis'")
 	expectRun(t, "data path emphasis --data own", exitOK, own)
 	expectRun(t, "data --data own/emphasis/dev.txt", exitFailed, "is a file")
 	expectRun(t, "data pull emphases", exitUsage, "emphasis, scienceie")

@@ -110,6 +110,9 @@ func (r keyphraseReport) write(w io.Writer) error {
 		r.Identify.row("identify"), r.Classify.row("classify"), r.Relations.row("relations"), r.Overall.row("overall"),
 		{},
 	}
+	if r.Relations.Predicted+r.Relations.Gold == 0 { // a row of zeros would look like a failure
+		rows = slices.Delete(rows, 3, 4)
+	}
 	classes := slices.Sorted(maps.Keys(r.Classes))
 	for _, relations := range []bool{false, true} { // the types of phrases first
 		for _, class := range classes {

@@ -45,23 +45,6 @@ func Main() int {
 	return a.run(ctx, os.Args[1:])
 }
 
-func (a *app) commands() []*cobra.Command {
-	return []*cobra.Command{
-		a.emphasizeCommand(),
-		a.keyphrasesCommand(),
-		a.digestCommand(),
-		a.modelsCommand(),
-		a.dataCommand(),
-		a.trainCommand(),
-		a.evalCommand(),
-		a.crossValidateCommand(),
-		a.compareCommand(),
-		a.reproduceCommand(),
-		a.serveCommand(),
-		a.versionCommand(),
-	}
-}
-
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "salient",
@@ -82,7 +65,17 @@ keyphrases of scientific text. The default model is built in.`,
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("salient {{.Version}}\n")
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "show no progress")
-	root.AddCommand(a.commands()...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Mark texts", a.emphasizeCommand(), a.keyphrasesCommand(), a.digestCommand(), a.serveCommand())
+	group("Make and get models", a.trainCommand(), a.modelsCommand(), a.dataCommand())
+	group("Judge models", a.evalCommand(), a.compareCommand(), a.crossValidateCommand(), a.reproduceCommand())
+	root.AddCommand(a.versionCommand())
 	root.InitDefaultCompletionCmd()
 	return root
 }

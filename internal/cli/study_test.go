@@ -110,7 +110,7 @@ func TestReproduceEELECTION(t *testing.T) {
 func TestCrossValidationFeedsCompare(t *testing.T) {
 	inTinyCorpora(t)
 	const command = "cross-validate keyphrases --data data --given spans --folds 3 --recipe char-cnn "
-	expectRun(t, command+"--epochs 10 -o good", exitOK, "classify       1.000", "gold \\ predicted")
+	expectRun(t, command+"--epochs 10 -o good", exitOK, "classify      1.000", "gold \\ predicted")
 	expectRun(t, command+"--epochs 1 --learning-rate 1e-9 -o bad", exitOK, "report.html")
 	expectRun(t, "compare keyphrases --gold data/scienceie/train good/predictions.jsonl bad/predictions.jsonl --permutations 99 --to json", exitOK, `"p_value":0.01,`)
 	expectRun(t, "eval keyphrases --gold data/scienceie/train --pred bad/predictions.jsonl --report errors", exitOK, "overall")
@@ -123,6 +123,6 @@ func TestAnEnsembleIsSavedAsAFolder(t *testing.T) {
 	inTinyCorpora(t)
 	const command = "train keyphrases --data data --recipe eelection --vectors vectors.txt --members 1/1/0 -o vote"
 	expectRun(t, command, exitOK, "has no vector for", "Trained on 18")
-	expectRun(t, "eval keyphrases --gold data/scienceie/test --model vote --given spans", exitOK, "classify       1.000")
+	expectRun(t, "eval keyphrases --gold data/scienceie/test --model vote --given spans", exitOK, "classify      1.000")
 	expectRun(t, command, exitUsage, "which exists")
 }

@@ -62,7 +62,7 @@ func (s *Store) Path(c Corpus) (string, error) {
 		if s.Dir != env.Data() {
 			command += fmt.Sprintf(` --data "%s"`, s.Dir)
 		}
-		return "", fmt.Errorf("%s lacks %s; run `%s`", dir, strings.Join(missing, ", "), command)
+		return "", fmt.Errorf("%s lacks %s; run '%s'", dir, strings.Join(missing, ", "), command)
 	}
 	return dir, nil
 }

@@ -119,7 +119,7 @@ func TestPullLaysOutTheFolderOnce(t *testing.T) {
 			"../../../b.txt", "../../../b.ann", `..\c.txt`, `..\c.ann`)},
 	)
 	s := src.store(t)
-	if _, err := s.Path(c); err == nil || !strings.Contains(err.Error(), "dev.txt, trees.conllu.gz, train; run `salient data pull toy --data") {
+	if _, err := s.Path(c); err == nil || !strings.Contains(err.Error(), "dev.txt, trees.conllu.gz, train; run 'salient data pull toy --data") {
 		t.Errorf("Path before Pull: %v", err)
 	}
 	if err := os.MkdirAll(filepath.Join(s.Dir, "toy", "train"), 0o777); err != nil {

@@ -78,7 +78,7 @@ func (c *Client) fetch(ctx context.Context, name string, files []string, approve
 	case len(missing) == 0 && c.Offline:
 		return "", fmt.Errorf("cannot update %s while HF_HUB_OFFLINE is set", name)
 	case c.Offline:
-		return "", fmt.Errorf("the cache %s lacks %s of %s, and HF_HUB_OFFLINE is set; unset it and run `salient models pull %s`",
+		return "", fmt.Errorf("the cache %s lacks %s of %s, and HF_HUB_OFFLINE is set; unset it and run 'salient models pull %s'",
 			c.Cache, strings.Join(missing, ", "), name, name)
 	}
 
@@ -136,14 +136,14 @@ func (c *Client) describe(ctx context.Context, r repo, revision, file string) (f
 
 // explain adds the file that could not be had, and the way out.
 func (c *Client) explain(name, file string, err error) error {
-	advice := fmt.Sprintf("to try again, run `salient models pull %s`", name)
+	advice := fmt.Sprintf("to try again, run 'salient models pull %s'", name)
 	_, isPath := errors.AsType[*fs.PathError](err)
 	status, isStatus := errors.AsType[*download.StatusError](err)
 	switch {
 	case errors.Is(err, context.Canceled):
 		return err
 	case isPath:
-		advice = fmt.Sprintf("set HF_HUB_CACHE to a folder that you can write to and that has room, then run `salient models pull %s`", name)
+		advice = fmt.Sprintf("set HF_HUB_CACHE to a folder that you can write to and that has room, then run 'salient models pull %s'", name)
 	case !isStatus:
 	case status.Header.Get("X-Error-Code") == "EntryNotFound":
 		advice = "the model has no such file"

@@ -147,7 +147,7 @@ func TestOffline(t *testing.T) {
 	check(t, err)
 	h.Requests()
 	c.Offline = true
-	expectError(t, c, model, "lacks model.safetensors of", "HF_HUB_OFFLINE", "`salient models pull org/tiny`")
+	expectError(t, c, model, "lacks model.safetensors of", "HF_HUB_OFFLINE", "'salient models pull org/tiny'")
 	expectError(t, c, "other", "lacks config.json, tokenizer.json, model.safetensors of other")
 	if n := len(h.Requests()); n > 0 {
 		t.Errorf("%d requests", n)
@@ -164,7 +164,7 @@ func TestCutOffDownloadResumesInTheNextRun(t *testing.T) {
 		_, _ = io.WriteString(w, weights[:9])
 		return true
 	})
-	expectError(t, c, model, "model.safetensors of org/tiny", "cut off", "`salient models pull org/tiny`")
+	expectError(t, c, model, "model.safetensors of org/tiny", "cut off", "'salient models pull org/tiny'")
 	if listed, err := c.Snapshots(); len(listed) > 0 || err != nil {
 		t.Errorf("half a model is listed: %v, %v", listed, err)
 	}

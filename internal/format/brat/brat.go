@@ -13,7 +13,6 @@ package brat
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -41,30 +40,6 @@ var Format = format.Format{
 	NewWriter:  newWriter,
 	OnePerFile: true,
 	Files:      files,
-}
-
-// Load reads the labelled documents of a folder in order of name, or the one whose .txt or .ann file is named.
-// It stops at the first fault.
-func Load(path string) ([]text.Document, error) {
-	paths, err := list(path, textExtension)
-	if err != nil {
-		return nil, err
-	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("%s holds no %s files", path, textExtension)
-	}
-	docs := make([]text.Document, len(paths))
-	for i, path := range paths {
-		s, err := readFile(sibling(path, textExtension), "")
-		if err != nil {
-			return nil, err
-		}
-		docs[i] = text.Document{ID: stem(path), Text: s}
-		if err := label(&docs[i], sibling(path, labelExtension), format.ReadOptions{Warn: func(string) {}}); err != nil {
-			return nil, err
-		}
-	}
-	return docs, nil
 }
 
 // IsSubmission reports whether path is for [LoadLabels]: a .ann file, or a folder that holds some or is empty.

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/formattest"
 	"github.com/salient/salient/text"
 )
 
@@ -36,11 +37,9 @@ func folder(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func TestLoadAndWrite(t *testing.T) {
-	docs, err := Load(folder(t, map[string]string{"a.txt": sampleText, "a.ann": sampleAnn, "b.txt": "No labels"}))
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestReadAndWrite(t *testing.T) {
+	dir := folder(t, map[string]string{"a.txt": sampleText, "a.ann": sampleAnn, "b.txt": "No labels"})
+	docs := formattest.Labelled(t, Format, text.Keyphrases, filepath.Join(dir, "*.txt"))
 	want := []text.Document{{
 		ID: "a", Text: sampleText,
 		Phrases: []text.Phrase{

@@ -3,8 +3,11 @@ package formattest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"iter"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,6 +27,28 @@ func Read(t testing.TB, f format.Format, content string, opts format.ReadOptions
 	return Collect(t, opts, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
 		return f.Read(format.Input{Reader: strings.NewReader(content), Name: "in"}, opts)
 	})
+}
+
+// Labelled returns the documents of the UTF-8 files that match a pattern, with their labels. Any fault ends the test.
+func Labelled(t testing.TB, f format.Format, job text.Job, pattern string) (docs []text.Document) {
+	t.Helper()
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		o := Collect(t, format.ReadOptions{Job: job, Labels: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+			return f.Read(format.Input{Reader: bytes.NewReader(content), Name: path, Path: path}, opts)
+		})
+		for _, rec := range o.Records {
+			docs, err = append(docs, rec.Document), errors.Join(err, rec.Err)
+		}
+		if err := errors.Join(err, o.Err); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(docs) == 0 {
+		t.Fatal("no documents in", pattern)
+	}
+	return docs
 }
 
 // Collect completes the options and gathers what read yields with them.

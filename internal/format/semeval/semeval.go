@@ -12,7 +12,6 @@ package semeval
 
 import (
 	"bytes"
-	"os"
 	"strings"
 
 	"github.com/salient/salient/internal/format"
@@ -34,30 +33,6 @@ var Format = format.Format{
 
 // token is a token as the file had it. A record's Source is a []token, parallel to its Words.
 type token struct{ id, form string }
-
-// Load reads a file that has scores. It stops at the first fault.
-func Load(path string) ([]text.Document, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	decoded, _, err := format.NewDecoder(file, "")
-	if err != nil {
-		return nil, format.At(path, 0, err)
-	}
-	var docs []text.Document
-	for rec, err := range read(format.Input{Reader: decoded, Name: path}, format.ReadOptions{Labels: true}) {
-		if err == nil {
-			err = rec.Err
-		}
-		if err != nil {
-			return nil, err
-		}
-		docs = append(docs, rec.Document)
-	}
-	return docs, nil
-}
 
 // sniff looks for a first token whose id ends in _0, and after it the same text's next token or a blank line.
 func sniff(head []byte) bool {

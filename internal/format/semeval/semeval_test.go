@@ -2,8 +2,6 @@ package semeval
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,15 +54,8 @@ func TestNaturalForm(t *testing.T) {
 	}
 }
 
-func TestLoad(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "train.txt")
-	if err := os.WriteFile(path, []byte("\ufeff"+corpus), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	docs, err := Load(path)
-	if err != nil || len(docs) != 2 {
-		t.Fatal(docs, err)
-	}
+func TestScoresAreRead(t *testing.T) {
+	docs := records(corpus, true)
 	if got, want := fmt.Sprint(docs[0].ID, "|", docs[0].Text, docs[0].Words),
 		"A_7|Don't (blink[{{0 2} Do 0.5 false} {{2 5} n't 0 false} {{6 7} ( 0 false} {{7 12} blink 1 false}]"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
