@@ -29,8 +29,8 @@ type source struct {
 func vectorsTensor(i int) string { return fmt.Sprint("vectors.", i) }
 
 // residentBytes is how much of its members' files an ensemble keeps loaded, which takes about three times as much
-// memory. The other members are read again for each call.
-var residentBytes = 768 << 20
+// memory, and twice that between collections. The default ensemble fits. Other members are read again for each call.
+var residentBytes = 448 << 20
 
 type ensemble struct {
 	types   []string
