@@ -45,8 +45,8 @@ func (c Counts) VectorNames(named []string) []string {
 // Cost is about how long one core takes to train the member on that many examples, with vectors of 300 dimensions.
 func (m Member) Cost(examples int) time.Duration {
 	each := map[Family]int{ // nanoseconds
-		Stacker: m.Folds * m.Trees * (10 + m.slots()) * 1500,
-		CharCNN: m.Epochs * m.Filters * 600,
+		Stacker: m.Folds * m.Trees * (10 + m.slots()) * 2200,
+		CharCNN: m.Epochs * m.Filters * 550,
 		ABLSTM:  m.Epochs * (m.Filters + 100) * (8 + m.slots()) * 150,
 	}
 	return time.Duration(examples * each[m.Family])

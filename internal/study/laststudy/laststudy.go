@@ -63,7 +63,7 @@ func Plan(plan *steps.Plan, o Options) (s *Study, err error) {
 		return nil, err
 	}
 
-	const perText = 100 * time.Millisecond
+	const perText = 75 * time.Millisecond
 	all := slices.Concat(s.whole.learnt, s.whole.asked)
 	s.used = steps.Add(plan, "embeddings", time.Duration(len(all))*perText, func(ctx context.Context, step steps.Step) (modelNames, error) {
 		if _, err := s.embed(ctx, all, step.Progress); err != nil {
@@ -80,9 +80,10 @@ func Plan(plan *steps.Plan, o Options) (s *Study, err error) {
 			return other.Predict(ctx, o.Dev)
 		}))
 	}
+	var longest row
 	for _, r := range slices.Concat(table1, table2) {
 		if r.name == longDefault {
-			s.dev[r.name] = s.train.ask(r, o.Limit)
+			longest = r
 			continue
 		}
 		s.dev[r.name], s.outOfFold[r.name] = s.train.ask(r, 0), s.whole.outOfFold(r)
@@ -94,6 +95,7 @@ func Plan(plan *steps.Plan, o Options) (s *Study, err error) {
 			s.test = s.whole.ask(r, 0)
 		}
 	}
+	s.dev[longest.name] = s.train.ask(longest, o.Limit) // last, so that a fault in any other row shows first
 	return s, nil
 }
 

@@ -52,19 +52,19 @@ func defaults(iterations int) trees.Params {
 
 var (
 	table1 = []row{
-		{"B22", embeddings[:2], last.BaseParams(), 250, [2][]float64{{.595, .735, .808, .849, .747}, {.598, .735, .809, .847, .747}}},
-		{"B22 + ELMo", embeddings[:3], last.BaseParams(), 400, [2][]float64{{.602, .751, .808, .851, .753}, {.612, .749, .807, .853, .755}}},
-		{"B22 + ELMo + B12", embeddings[:4], last.BaseParams(), 600, [2][]float64{{.612, .746, .813, .848, .755}, {.598, .746, .806, .849, .750}}},
-		{fullBase, embeddings, last.BaseParams(), 800, [2][]float64{{.607, .748, .809, .850, .753}, {.608, .749, .807, .845, .752}}},
+		{"B22", embeddings[:2], last.BaseParams(), 180, [2][]float64{{.595, .735, .808, .849, .747}, {.598, .735, .809, .847, .747}}},
+		{"B22 + ELMo", embeddings[:3], last.BaseParams(), 300, [2][]float64{{.602, .751, .808, .851, .753}, {.612, .749, .807, .853, .755}}},
+		{"B22 + ELMo + B12", embeddings[:4], last.BaseParams(), 480, [2][]float64{{.612, .746, .813, .848, .755}, {.598, .746, .806, .849, .750}}},
+		{fullBase, embeddings, last.BaseParams(), 740, [2][]float64{{.607, .748, .809, .850, .753}, {.608, .749, .807, .845, .752}}},
 		{shortDefault, embeddings, defaults(100), 20000, [2][]float64{{.542, .713, .792, .842, .722}, {.545, .721, .794, .839, .725}}},
 		{longDefault, embeddings, defaults(6000), 20000, [2][]float64{{.581, .720, .800, .846, .739}, {.565, .716, .793, .842, .729}}},
 	}
 	table2 = []row{
 		{"Pred. M1", []block{predicted}, last.ExtendedParams(), 40, [2][]float64{{.600, .747, .812, .852, .753}, {.599, .743, .810, .855, .752}}},
-		{"Pred. M1 + LR", []block{predicted, lr}, last.ExtendedParams(), 150, [2][]float64{{.604, .749, .809, .851, .753}, {.606, .751, .810, .851, .754}}},
-		{"Pred. M1 + REP", []block{predicted, rep}, last.ExtendedParams(), 60, [2][]float64{{.602, .747, .812, .854, .754}, {.606, .747, .811, .852, .754}}},
-		{fullExtended, []block{predicted, lr, rep}, last.ExtendedParams(), 160, [2][]float64{{.610, .749, .812, .853, .756}, {.595, .748, .808, .852, .751}}},
-		{weighted, []block{predicted, lrBM25, repBM25}, last.ExtendedParams(), 250, [2][]float64{}},
+		{"Pred. M1 + LR", []block{predicted, lr}, last.ExtendedParams(), 125, [2][]float64{{.604, .749, .809, .851, .753}, {.606, .751, .810, .851, .754}}},
+		{"Pred. M1 + REP", []block{predicted, rep}, last.ExtendedParams(), 50, [2][]float64{{.602, .747, .812, .854, .754}, {.606, .747, .811, .852, .754}}},
+		{fullExtended, []block{predicted, lr, rep}, last.ExtendedParams(), 125, [2][]float64{{.610, .749, .812, .853, .756}, {.595, .748, .808, .852, .751}}},
+		{weighted, []block{predicted, lrBM25, repBM25}, last.ExtendedParams(), 130, [2][]float64{}},
 	}
 	// figure1 is the paper's order, from worst to best.
 	figure1      = []string{shortDefault, longDefault, "B22", "B22 + ELMo", "B22 + ELMo + B12", fullBase, fullExtended}
