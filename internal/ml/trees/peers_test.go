@@ -88,8 +88,10 @@ func stacked(p problem, each func(name string, run func(testing.TB) match)) {
 		}
 	}
 	each("xgboost", func(tb testing.TB) match {
-		params := map[string]any{"n_estimators": 40, "max_depth": 3, "learning_rate": 0.1}
-		return against(tb, p, p.labels, "xgboost", params, func() *Model { return p.boost(XGBoost(3), Run{}) })
+		ours := XGBoost(3)
+		ours.NumIterations = 40
+		params := map[string]any{"n_estimators": ours.NumIterations, "max_depth": ours.MaxDepth, "learning_rate": ours.LearningRate}
+		return against(tb, p, p.labels, "xgboost", params, func() *Model { return p.boost(ours, Run{}) })
 	})
 }
 
