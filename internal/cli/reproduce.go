@@ -54,7 +54,7 @@ func (r *reproducing) register(cmd *cobra.Command, run func(context.Context) err
 	flags.SortFlags = false
 	flags.StringVar(&r.data, "data", "", "the `FOLDER` of corpora (default $SALIENT_DATA, else ~/.cache/salient/data)")
 	flags.StringVarP(&r.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
-	flags.BoolVar(&r.quick, "quick", false, "run every experiment on a small scale, to try the set-up")
+	flags.BoolVar(&r.quick, "quick", false, "run every experiment on a small scale, to try the set-up (about ten minutes)")
 	flags.Uint64Var(&r.seed, "seed", 1, "the seed `N`; the same seed gives the same figures")
 	flags.StringSliceVar(&r.with, "with", []string{salient.Small, salient.Best}, "the `MODELS` to show beside the paper's system")
 }
