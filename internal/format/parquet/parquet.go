@@ -9,6 +9,8 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -101,7 +103,8 @@ func checkColumns(root *node, opts format.ReadOptions) error {
 	for _, column := range root.children {
 		names = append(names, column.name)
 	}
-	if _, err := columns.Text(names, opts.TextField); err != nil {
+	outer, _, isPath := strings.Cut(opts.TextField, ".")
+	if _, err := columns.Text(names, opts.TextField); err != nil && (!isPath || !slices.Contains(names, outer)) {
 		return err
 	}
 	_, err := columns.ID(names, opts.IDField)

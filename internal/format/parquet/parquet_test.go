@@ -33,6 +33,13 @@ func TestReadsWhatArrowWrites(t *testing.T) {
 	}
 }
 
+func TestTheTextMayLieInANestedColumn(t *testing.T) {
+	got := formattest.Read(t, Format, arrowFile(t), format.ReadOptions{TextField: "who.n"})
+	if got.Err != nil || got.Records[0].Text != "x" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestFaultsOfTheWholeFile(t *testing.T) {
 	file := arrowFile(t)
 	if got := formattest.Read(t, Format, file, format.ReadOptions{TextField: "title"}); !got.Matches(`stop: no field is named "title"...`) {
