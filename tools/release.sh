@@ -15,6 +15,8 @@ for target; do
 	go build -buildvcs=true -trimpath -ldflags=-s -o "dist/$name/" ./cmd/salient
 	cp -R README.md LICENSE NOTICE.md docs "dist/$name"
 	cp internal/format/card/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
+	cp internal/format/pdf/LICENSES.txt "dist/$name/licenses/pdfium.txt"
+	cp "$(go env GOROOT)/LICENSE" "dist/$name/licenses/go.txt"
 	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/salient | sort -u | while read -r module dir; do
 		find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} + \
 			>"dist/$name/licenses/$(echo "$module" | tr / _).txt"
