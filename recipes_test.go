@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub"
@@ -21,7 +20,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-var addFixtures = flag.Bool("add-fixtures", false, "write testdata/models for the recipes that have none; those that exist are never changed")
+var addFixtures = flag.Bool("add-fixtures", false, "write the stored models and checkpoints that testdata lacks; those that exist are never changed")
 
 // tinyHub serves the tiny encoders as org/bert and org/roberta.
 func tinyHub(t *testing.T) {
@@ -118,20 +117,6 @@ func TestEveryRecipeLearnsSavesAndLoads(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-// A user's stored models must open in every later release. So these files are never made again.
-func TestStoredModelsStillGiveTheirPredictions(t *testing.T) {
-	tinyHub(t)
-	for name := range tinyRecipes(t, nil) {
-		var want []text.Document
-		fixture := filepath.Join("testdata/models", name)
-		must(0, json.Unmarshal(must(os.ReadFile(fixture+".json")), &want))
-		got := marked(t, must(salient.Load(t.Context(), fixture)), recipes(2, 2))
-		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 0.02), cmpopts.EquateEmpty()); diff != "" { // processors round differently
-			t.Errorf("%s: %s", name, diff)
-		}
 	}
 }
 

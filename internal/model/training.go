@@ -46,7 +46,7 @@ type Inputs struct {
 
 // Workspace returns the folder of a recipe whose checkpoint is many files, or "" if it is to keep none. A run has a
 // folder of its own in the checkpoint, named after its data, its settings and whatever else it depends on.
-func (t Training) Workspace(dependsOn ...any) (string, error) {
+func (t Training) Workspace(dependsOn ...string) (string, error) {
 	if t.Plan.Checkpoint == "" {
 		return "", nil
 	}

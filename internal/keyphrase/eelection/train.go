@@ -73,6 +73,7 @@ func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (part m
 			len(examples), task.Classes, leastExamples)
 	}
 	var s settings
+	var checksums []string
 	for i, name := range counts.VectorNames(t.Inputs.Vectors) {
 		table, source, err := carry(ctx, t.Inputs.Hub, name, Words(examples), part.Tensors, vectorsTensor(i))
 		if err != nil {
@@ -82,6 +83,7 @@ func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (part m
 			t.Warn(fmt.Sprintf("%s has no vector for %d of the %d words in and around the phrases", name, source.Missing, source.Words))
 		}
 		task.Vectors, s.Vectors = append(task.Vectors, table), append(s.Vectors, source)
+		checksums = append(checksums, source.Checksum)
 	}
 	s.Members = counts.Draw(t.Plan.Seed, len(s.Vectors))
 	var done, total time.Duration
@@ -90,7 +92,7 @@ func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (part m
 		m.Epochs, m.Rate = cmp.Or(t.Plan.Epochs, m.Epochs), cmp.Or(t.Plan.Rate, m.Rate)
 		total += m.Cost(len(examples))
 	}
-	workspace, err := t.Workspace(s.Vectors)
+	workspace, err := t.Workspace(checksums...)
 	if err != nil {
 		return part, err
 	}

@@ -2,6 +2,7 @@ package trees
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -24,7 +25,7 @@ func newCheckpoint(path string, d *Data, labels []float32, p Params) checkpoint 
 	}
 	p.NumIterations = 0 // a longer run starts with the same trees
 	h := crc32.NewIEEE()
-	fmt.Fprintf(h, "%+v", p)
+	_ = json.NewEncoder(h).Encode(p) // so that a new setting, which is left out at its zero, changes no fingerprint
 	write := func(slices ...any) {
 		for _, s := range slices {
 			_ = binary.Write(h, binary.LittleEndian, s) // numbers always encode, and a hash takes all
