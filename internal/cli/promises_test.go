@@ -2,16 +2,19 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +24,11 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/render"
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/card"
+	"github.com/salient/salient/internal/format/csv"
+	"github.com/salient/salient/internal/format/ssml"
 	"github.com/salient/salient/internal/format/table"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
@@ -31,6 +39,12 @@ var promise = flag.Bool("promise", false, "add what has become public to api.txt
 func TestWhatIsPublicIsPromised(t *testing.T) {
 	const record = "../../api.txt"
 	public := slices.Concat(flagsOf((&app{}).rootCommand()), routes(t), exported(t, ".", "salient"), exported(t, "text", "text"), exported(t, "distributed", "distributed"))
+	public = slices.Concat(public, columns(t), namesInSource(t))
+	for flag, values := range map[string][]string{"theme": card.Themes(), "size": card.Sizes(), "dialect": ssml.Dialects()} {
+		for _, value := range values {
+			public = append(public, "value --"+flag+" "+value)
+		}
+	}
 	for name, result := range map[string]any{
 		"eval emphasis": emphasisReport{}, "eval keyphrases": keyphraseReport{}, "compare": comparison{}, "digest": digest.Digest{}, "report": studyreport.Report{},
 	} {
@@ -79,6 +93,51 @@ func flagsOf(cmd *cobra.Command) []string {
 	})
 	for _, sub := range cmd.Commands() {
 		lines = append(lines, flagsOf(sub)...)
+	}
+	return lines
+}
+
+// columns lists those of every table that is written, with their places.
+func columns(t *testing.T) (lines []string) {
+	add := func(name string, write func(io.Writer) error) {
+		var out strings.Builder
+		if err := write(&out); err != nil {
+			t.Fatal(err)
+		}
+		for i, column := range strings.Split(strings.TrimSpace(out.String()), ",") {
+			lines = append(lines, fmt.Sprint("csv ", name, " ", i+1, " ", column))
+		}
+	}
+	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
+		add(string(job), func(out io.Writer) error {
+			w, err := csv.Commas.NewWriter(out, format.WriteOptions{Job: job})
+			return errors.Join(err, w.Close())
+		})
+	}
+	for _, file := range render.Files() {
+		if name, isTable := strings.CutSuffix(file.Name, ".csv"); isTable {
+			add("digest "+name, func(out io.Writer) error { return file.Write(out, &digest.Digest{}, render.Options{}) })
+		}
+	}
+	add("digest mentions", func(out io.Writer) error { return render.NewMentionWriter(out).Close() })
+	return lines
+}
+
+// namesInSource lists what no value of this module can be asked for.
+func namesInSource(t *testing.T) (lines []string) {
+	for _, source := range []struct{ prefix, path, pattern string }{
+		{"env ", "../env/env.go", `\("([A-Z]+_[A-Z_]+)"\)`},
+		{"env ", "serve.go", `getenv\("(\w+)"\)`},
+		{"metric ", "../server/observe.go", `Name: "(\w+)"`},
+		{"cli salient-beam --", "../../distributed/cmd/salient-beam/job.go", `\bf\.(?:\w+Var\([^,]+, |Func\()"(\w+)"`},
+	} {
+		content, err := os.ReadFile(source.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range regexp.MustCompile(source.pattern).FindAllStringSubmatch(string(content), -1) {
+			lines = append(lines, source.prefix+match[1])
+		}
 	}
 	return lines
 }
