@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -97,7 +98,8 @@ func (p *progress) line(done, total int64, elapsed time.Duration) string {
 	}
 	if rate := float64(done-p.base) / elapsed.Seconds(); elapsed > 0 && rate > 0 {
 		parts = append(parts, p.rate(rate))
-		if total > done {
+		// A share may stand still while a step loads what it needs, so its first hundredth says nothing about the pace.
+		if total > done && (p.unit != unitShare || 100*(done-p.base) >= total-p.base) {
 			parts = append(parts, roughly(float64(total-done)/rate)+" left")
 		}
 	}
@@ -107,12 +109,11 @@ func (p *progress) line(done, total int64, elapsed time.Duration) string {
 	if p.detail != "" {
 		parts = append(parts, p.detail)
 	}
-	numbers := strings.Join(parts, ", ")
 	if total <= 0 {
-		return fit(p.label+": "+numbers, p.width)
+		return fit(p.label+": "+strings.Join(parts, ", "), p.width)
 	}
 	share := min(max(float64(done)/float64(total), 0), 1)
-	numbers = fmt.Sprintf("%d%%, %s", int(share*100), numbers)
+	numbers := strings.Join(slices.Insert(parts, 0, fmt.Sprintf("%d%%", int(share*100))), ", ")
 	const length = 20
 	if uniseg.StringWidth(p.label+numbers)+length+2 >= p.width {
 		return fit(p.label+": "+numbers, p.width)

@@ -26,6 +26,16 @@ func TestProgressInALogIsAPlainLineNowAndThen(t *testing.T) {
 	}
 }
 
+func TestAShareGivesNoTimeLeftUntilItHasMoved(t *testing.T) {
+	p, _, _ := clocked(0)
+	p.unit, p.base = unitShare, 5000
+	for done, want := range map[int64]string{5001: "work: 50%", 5500: "work: 55%, 9m00s left"} {
+		if got := p.line(done, 10_000, time.Minute); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestProgressOnATerminalMakesWayForMessages(t *testing.T) {
 	p, wait, written := clocked(80)
 	p.Skip(0)
