@@ -36,7 +36,8 @@ func TestModelsCommand(t *testing.T) {
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	expectRun(t, "models", exitOK, "small", "emphasis, keyphrases", "roberta-large (to download)", "No encoders")
 	expectRun(t, "emphasize --model best -t Hello", exitFailed, "roberta-large", "HF_HUB_OFFLINE")
-	expectRun(t, "models pull small", exitOK, "built in")
+	expectRun(t, "models pull small", exitOK, "nothing to download")
+	expectRun(t, "models pull ../../testdata/models/keyphrases-eelection", exitOK, "nothing to download")
 	expectRun(t, "models pull org/tiny", exitFailed, "HF_HUB_OFFLINE")
 
 	t.Setenv("HF_HUB_OFFLINE", "")

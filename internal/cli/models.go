@@ -14,6 +14,7 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/lang/encoder"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
@@ -114,13 +115,13 @@ A download that was interrupted goes on where it stopped.`,
 
 func (a *app) pull(ctx context.Context, client *hub.Client, name string) error {
 	encoders := []string{name}
-	if file, err := os.Stat(name); name == salient.Small || name == salient.Best || err == nil && !file.IsDir() {
+	if file, err := os.Stat(name); name == salient.Small || name == salient.Best || err == nil && !file.IsDir() || model.IsFolder(name) {
 		info, err := salient.Inspect(name)
 		if err != nil {
 			return err
 		}
 		if encoders = info.Encoders; len(encoders) == 0 {
-			a.note(name + " has its encoder built in, and needs no download")
+			a.note(name + " holds all that it needs, so there is nothing to download")
 		}
 	}
 	for _, name := range encoders {
