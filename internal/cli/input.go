@@ -43,7 +43,7 @@ func (a *app) readOptions(ctx context.Context, job text.Job, f *inputFlags) (fro
 	if f == nil {
 		f = &inputFlags{}
 	}
-	opts = format.ReadOptions{Context: ctx, Job: job, TextField: f.textField, IDField: f.idField, NoHeader: f.noHeader, Sheet: f.sheet, Warn: a.warn}
+	opts = format.ReadOptions{Context: ctx, Job: job, TextField: f.textField, IDField: f.idField, NoHeader: f.noHeader, Sheet: f.sheet, Warn: a.warn, Note: a.note}
 	if f.from != "" {
 		if from, err = table.Reader(f.from, job); err != nil {
 			return nil, opts, usagef("--from: %w", err)

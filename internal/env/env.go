@@ -1,4 +1,4 @@
-// Package env reads the environment variables that decide where downloads come from and where they are kept.
+// Package env reads the environment variables that decide where downloads come from and where caches are kept.
 //
 // The HF_ variables mean what they mean to Hugging Face's own libraries, so that both share one cache and one
 // login. Proxies (HTTPS_PROXY, HTTP_PROXY, NO_PROXY) are left to net/http.
@@ -54,6 +54,11 @@ func HubTimeout() time.Duration {
 // Data returns the folder of corpora: SALIENT_DATA, else one in the user's cache, else "".
 func Data() string {
 	return cmp.Or(path("SALIENT_DATA"), under(cacheHome(), "salient", "data"))
+}
+
+// PDFium returns the folder that keeps the compiled PDF reader, or "" if the user has no home.
+func PDFium() string {
+	return under(cacheHome(), "salient", "pdfium")
 }
 
 // DataEndpoint returns the address that serves the corpora as OWNER/REPOSITORY/COMMIT/FILE, without a final slash.

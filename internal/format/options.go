@@ -27,6 +27,7 @@ type ReadOptions struct {
 	NoHeader  bool                 // tables: the first row is data, and the columns are named 1, 2, ...
 	Sheet     string               // workbooks: the sheet's name; empty means the first that has a text column
 	Warn      func(message string) // never nil
+	Note      func(message string) // hears why a reader keeps the user waiting; may be nil
 }
 
 // WriteOptions shape the output. A format ignores those that do not apply to it.

@@ -16,6 +16,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/salient/salient/internal/env"
 )
 
 const (
@@ -35,27 +37,22 @@ var sharedEngine = sync.OnceValue(func() *engine {
 	e := &engine{ready: make(chan struct{})}
 	go func() {
 		defer close(e.ready)
-		e.pool, e.err = compileCached(cacheDir(), compile)
+		e.pool, e.err = compileCached(env.PDFium(), compile)
 	}()
 	return e
 })
 
-func cacheDir() string {
-	if dir, err := os.UserCacheDir(); err == nil {
-		return filepath.Join(dir, "salient", "pdfium")
-	}
-	return ""
-}
-
 // sandbox returns a PDFium of the caller's own, which stops working when ctx ends. Release frees its memory.
-func (e *engine) sandbox(ctx context.Context, warn func(string)) (lib pdfium.Pdfium, release func(), err error) {
+func (e *engine) sandbox(ctx context.Context, note func(string)) (lib pdfium.Pdfium, release func(), err error) {
 	slow := time.After(3 * time.Second)
 	for waiting := true; waiting; {
 		select {
 		case <-e.ready:
 			waiting = false
 		case <-slow:
-			warn("preparing the PDF reader; this is slow only the first time")
+			if note != nil {
+				note("Preparing the PDF reader. This is slow only the first time.")
+			}
 		case <-ctx.Done():
 			return nil, nil, ctx.Err()
 		}

@@ -21,7 +21,7 @@ import (
 // Format is PDF.
 var Format = format.Format{
 	Name: "pdf", Summary: "a paper as PDF", Extensions: []string{".pdf"}, MediaType: "application/pdf",
-	Binary: true, Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 const (
@@ -39,15 +39,15 @@ var (
 	errSlow    = fmt.Errorf("a page takes longer than the limit of %v to read; print the file to a new PDF, or leave the page out", maxPageTime)
 )
 
-// Sniff reports whether head starts a PDF.
-func Sniff(head []byte) bool {
+// sniff reports whether head starts a PDF.
+func sniff(head []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \r\n"), []byte(signature))
 }
 
-// Read yields the one record of a PDF. It is safe for concurrent use.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+// read yields the one record of a PDF. It is safe for concurrent use.
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
-		rec, err := read(in, opts)
+		rec, err := readFile(in, opts)
 		if opts.Context.Err() != nil {
 			yield(format.Record{}, opts.Context.Err())
 			return
@@ -57,7 +57,7 @@ func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 	}
 }
 
-func read(in format.Input, opts format.ReadOptions) (rec format.Record, err error) {
+func readFile(in format.Input, opts format.ReadOptions) (rec format.Record, err error) {
 	if file, ok := in.Reader.(interface{ Size() int64 }); ok {
 		if err := format.MaxFile.Check("the file", int(file.Size())); err != nil {
 			return rec, err
@@ -73,7 +73,7 @@ func read(in format.Input, opts format.ReadOptions) (rec format.Record, err erro
 
 	ctx, cancel := context.WithCancelCause(opts.Context)
 	defer cancel(nil)
-	lib, release, err := sharedEngine().sandbox(ctx, opts.Warn)
+	lib, release, err := sharedEngine().sandbox(ctx, opts.Note)
 	if err != nil {
 		return rec, err
 	}

@@ -71,13 +71,13 @@ func TestTwoColumns(t *testing.T) {
 	var wg sync.WaitGroup
 	for range 3 {
 		wg.Go(func() {
-			papertest.Check(t, Read, twoColumns(), papertest.Record{
+			papertest.Check(t, read, twoColumns(), papertest.Record{
 				ID: "in", Text: twoColumnsText, Meta: `{"title":"Growing oxide films","doi":"10.5555/films.7","pages":2}`,
 			})
 		})
 	}
 	wg.Wait()
-	for rec := range Read(papertest.Open(twoColumns())) {
+	for rec := range read(papertest.Open(twoColumns())) {
 		if want := []int{0, strings.Index(twoColumnsText, "nitrogen")}; !slices.Equal(rec.Pages, want) {
 			t.Errorf("pages start at %v, want %v", rec.Pages, want)
 		}
@@ -87,7 +87,7 @@ func TestTwoColumns(t *testing.T) {
 func TestTurnedAndScaledPages(t *testing.T) {
 	lines := show(50, 300, 10, "These two lines make up") + show(50, 312, 10, "one sentence.")
 	for _, matrix := range []string{"0 1 -1 0 700 100", "-1 0 0 -1 600 800", "0 -1 1 0 -100 700", "0.5 0 0 0.5 0 0"} {
-		papertest.Check(t, Read, build("", matrix+" cm\n"+lines),
+		papertest.Check(t, read, build("", matrix+" cm\n"+lines),
 			papertest.Record{ID: "in", Text: "These two lines make up one sentence.", Meta: `{"pages":1}`})
 	}
 }
@@ -103,7 +103,7 @@ func TestUnreadableFilesSayWhy(t *testing.T) {
 		"which letters":     build("", show(50, 300, 10, "!#$% &*+ !#$")),
 		"the limit of 2000": strings.Replace(build("", ""), "/Kids [4 0 R ] /Count 1", "/Kids [4 0 R] /Count 99999", 1),
 	} {
-		papertest.Check(t, Read, file, papertest.Record{ID: "in", Err: want})
+		papertest.Check(t, read, file, papertest.Record{ID: "in", Err: want})
 	}
 }
 
@@ -111,7 +111,7 @@ func TestScannedPagesAmongOthersGetAWarning(t *testing.T) {
 	in, opts := papertest.Open(build("", show(50, 300, 10, "Some text."), scan))
 	var warnings string
 	opts.Warn = func(s string) { warnings += s }
-	if got := papertest.Collect(Read(in, opts)); got[0].Text != "Some text." || !strings.Contains(warnings, "the first of them page 2") {
+	if got := papertest.Collect(read(in, opts)); got[0].Text != "Some text." || !strings.Contains(warnings, "the first of them page 2") {
 		t.Errorf("got %v with the warnings %q", got, warnings)
 	}
 }
@@ -119,7 +119,7 @@ func TestScannedPagesAmongOthersGetAWarning(t *testing.T) {
 func TestALargeFileIsRefusedUnread(t *testing.T) {
 	in, opts := papertest.Open("")
 	in.Reader = io.NewSectionReader(nil, 0, int64(format.MaxFile)+1)
-	if got := papertest.Collect(Read(in, opts)); !strings.Contains(got[0].Err, "limit of 200 MB") {
+	if got := papertest.Collect(read(in, opts)); !strings.Contains(got[0].Err, "limit of 200 MB") {
 		t.Errorf("got %v", got)
 	}
 }
@@ -138,7 +138,7 @@ func TestCancellingStopsPDFium(t *testing.T) {
 
 	in, opts := papertest.Open(twoColumns())
 	opts.Context = ctx
-	for _, err := range Read(in, opts) {
+	for _, err := range read(in, opts) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v, want the context's error", err)
 		}

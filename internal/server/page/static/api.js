@@ -76,8 +76,8 @@ export async function upload(job, file, options, limit, signal) {
   return send(`v1/${job}?${new URLSearchParams(options)}`, { method: "POST", body, signal });
 }
 
-/** What a warning says only to the command line: the card's number, code points, a flag, and a wait that is over. */
-const commandLineOnly = /^card 1: |U\+\w+ |; [^;]*--font|^preparing the PDF reader[^,]*(, )?/g;
+/** What a warning says only to the command line: the card's number, code points and a flag. */
+const commandLineOnly = /^card 1: |U\+\w+ |; [^;]*--font/g;
 
 /** @param {Response} response @returns {string} what the server warned of, if anything */
 export function warnings(response) {
