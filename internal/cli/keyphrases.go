@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
 )
 
@@ -28,7 +29,7 @@ abbreviations. Each file of plain text is one document.`,
 	flags.Var(phrasesFlag{&opts.Never}, "never", "drop these phrases: a list with commas, or a file of lines")
 	flags.BoolVar(&opts.Flat, "flat", false, "keep only the best of phrases that overlap")
 	registerGiven(cmd, &m.task, "`WHAT` the input has already: spans (type and link them) or phrases (link them)")
-	complete(cmd, "types", text.Task, text.Process, text.Material)
+	complete(cmd, "types", format.UsualTypes()...)
 	m.registerShared(cmd)
 	return cmd
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salient/salient/text"
+	"github.com/salient/salient/internal/format"
 )
 
 // Digest is what a corpus is about. Terms have distinct names, by which hyponyms, pairs and mentions refer to them.
@@ -108,9 +108,6 @@ func (p *Plan) Digest(c *Counts) *Digest {
 // term and, without defining it, the term's abbreviation.
 func (p *Plan) reaches(c *Counts, key string) bool { return c.Terms[key].Documents >= p.Floor }
 
-// UsualTypes are the types of the built-in models, in the order in which they are shown.
-var UsualTypes = []string{text.Task, text.Process, text.Material}
-
 // Types returns the types of the terms: the usual ones first, then any others in order.
 func (d *Digest) Types() []string {
 	present := map[string]bool{}
@@ -118,7 +115,7 @@ func (d *Digest) Types() []string {
 		present[t.Type] = true
 	}
 	var types []string
-	for _, kind := range UsualTypes {
+	for _, kind := range format.UsualTypes() {
 		if present[kind] {
 			types = append(types, kind)
 			delete(present, kind)

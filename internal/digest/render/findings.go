@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/format"
 )
 
 // What the text and the page, which are for people, pick from a digest.
@@ -33,7 +34,7 @@ func overview(d *digest.Digest) string {
 
 // heading names a list of terms. A type of the user's own stays as it is, since its plural is not known.
 func heading(kind string) string {
-	if slices.Contains(digest.UsualTypes, kind) {
+	if slices.Contains(format.UsualTypes(), kind) {
 		return plural(kind)
 	}
 	return cmp.Or(kind, "Terms without a type")

@@ -127,7 +127,7 @@ func (p *page) card(name string) *card {
 
 // hue gives the built-in types the colours that they have on every page of Salient's.
 func hue(kind string, types []string) int {
-	order := slices.Clone(digest.UsualTypes)
+	order := format.UsualTypes()
 	for _, t := range types {
 		if !slices.Contains(order, t) {
 			order = append(order, t)

@@ -67,9 +67,6 @@ func (r row) isOn(name string) bool {
 }
 
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
-	if err := format.MaxText.Check("the file", len(original)); err != nil {
-		return format.Record{}, err
-	}
 	script := caption.Script{Original: original, Rolls: true}
 	styles := map[string]caption.Look{}
 	styleNames, eventNames := fieldNames(styleFields), fieldNames(eventFields)

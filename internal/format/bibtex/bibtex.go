@@ -18,7 +18,7 @@ import (
 // Format is BibTeX.
 var Format = format.Format{
 	Name: "bibtex", Summary: "BibTeX or BibLaTeX entries", Extensions: []string{".bib", ".bibtex"}, MediaType: "application/x-bibtex",
-	Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 var firstEntry = sync.OnceValue(func() *regexp.Regexp {
@@ -26,12 +26,12 @@ var firstEntry = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\s*%.*\n)*(?:\s*[\w ,.:-]{0,60}\r?\n){0,3}\s*@(?i:comment\s*\{|preamble\s*[{(]|\w+\s*[{(](?:[^\s,]*\s*,)?\s*[\w-]+\s*=)`)
 })
 
-// Sniff reports whether head starts a BibTeX file.
-func Sniff(head []byte) bool { return firstEntry().Match(head) }
+// sniff reports whether head starts a BibTeX file.
+func sniff(head []byte) bool { return firstEntry().Match(head) }
 
-// Read yields a record for each entry, with its citation key as the id. An entry that is broken gives a record
+// read yields a record for each entry, with its citation key as the id. An entry that is broken gives a record
 // with an error, and reading goes on at the next.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
 		data, err := in.ReadAll(format.MaxFile)
 		if err != nil {

@@ -35,7 +35,7 @@ const sample = `% Exported for someone@example.org
 
 func TestRead(t *testing.T) {
 	for _, newline := range []string{"\n", "\r\n", "\r"} {
-		papertest.Check(t, Read, strings.ReplaceAll(sample, "\n", newline),
+		papertest.Check(t, read, strings.ReplaceAll(sample, "\n", newline),
 			record{
 				ID: "gel:2020", Text: "We dry 50% of the $\\alpha$-Fe$_2$O$_3$ gel.\n\nIt is 5% naïve.",
 				Meta: `{"title":"The \"best\" CO2 gel","doi":"10.5555/a_b--c","year":2020,"authors":["Gels and Foams Board","The Salient project"],` +
@@ -53,20 +53,20 @@ func TestABrokenEntrySpoilsNoOther(t *testing.T) {
 		"no field}":                               "in:2: expected a field",
 		"abstract = " + strings.Repeat("{", 1000): "limit of 500 levels",
 	} {
-		got := papertest.Collect(Read(papertest.Open("\n@misc{a, " + broken + "\n@misc{b, abstract = {Fine.}}")))
+		got := papertest.Collect(read(papertest.Open("\n@misc{a, " + broken + "\n@misc{b, abstract = {Fine.}}")))
 		if len(got) != 2 || got[0].ID != "a" || !strings.Contains(got[0].Err, want) || got[1] != (record{ID: "b", Text: "Fine.", Meta: misc}) {
 			t.Errorf("%.30q gives %v, want the error %q and then b", broken, got, want)
 		}
 	}
-	papertest.Check(t, Read, `@misc{a, abstract = {one \{ brace}}@misc{abstract = "no key"}`,
+	papertest.Check(t, read, `@misc{a, abstract = {one \{ brace}}@misc{abstract = "no key"}`,
 		record{ID: "a", Text: "one { brace", Meta: misc}, record{Text: "no key", Meta: misc})
-	papertest.Check(t, Read, "@misc{a,\u00a0abstract\u00a0=\u00a0{Pasted.}\u00a0}", record{ID: "a", Text: "Pasted.", Meta: misc})
-	papertest.Check(t, Read, "plain words", record{Err: "not BibTeX"})
-	papertest.Check(t, Read, "% nothing\n")
+	papertest.Check(t, read, "@misc{a,\u00a0abstract\u00a0=\u00a0{Pasted.}\u00a0}", record{ID: "a", Text: "Pasted.", Meta: misc})
+	papertest.Check(t, read, "plain words", record{Err: "not BibTeX"})
+	papertest.Check(t, read, "% nothing\n")
 }
 
 func TestMacrosCannotGrowWithoutBound(t *testing.T) {
-	got := papertest.Collect(Read(papertest.Open(`@string{a = "gel"}` + strings.Repeat("\n@string{a = a # a}", 60))))
+	got := papertest.Collect(read(papertest.Open(`@string{a = "gel"}` + strings.Repeat("\n@string{a = a # a}", 60))))
 	if len(got) == 0 || !strings.Contains(got[0].Err, "limit of 10 times the file") {
 		t.Errorf("got %v", got)
 	}
@@ -90,10 +90,10 @@ func TestPlainText(t *testing.T) {
 
 func TestNoTokenEndsInsideMaths(t *testing.T) {
 	const formula = `$T_{c} = 92\,\mathrm{K}$`
-	s := papertest.Collect(Read(papertest.Open(`@misc{a, abstract = {It has ` + formula + ` here.}}`)))[0].Text
+	s := papertest.Collect(read(papertest.Open(`@misc{a, abstract = {It has ` + formula + ` here.}}`)))[0].Text
 	if !slices.ContainsFunc(text.Tokens(s), func(token text.Span) bool { return token.In(s) == formula }) {
 		t.Errorf("the formula in %q is not one token", s)
 	}
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, Sniff, Read, sample) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }

@@ -14,7 +14,7 @@ import (
 // Format is doccano's JSONL.
 var Format = format.Format{
 	Name: "doccano", Summary: "pre-annotations for doccano", Extensions: []string{".jsonl"}, MediaType: "application/jsonl",
-	Writes: []text.Job{text.Keyphrases}, NewWriter: NewWriter,
+	Writes: []text.Job{text.Keyphrases}, NewWriter: newWriter,
 }
 
 // example has its phrases twice, so that one file suits both kinds of project: those with relations read Entities,
@@ -51,8 +51,8 @@ type writer struct {
 	entities, relations int
 }
 
-// NewWriter returns a writer of one example a line, with offsets in the unit that the options name.
-func NewWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+// newWriter returns a writer of one example a line, with offsets in the unit that the options name.
+func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	unit, err := text.ParseUnit(opts.Offsets)
 	return &writer{w: w, unit: unit, warn: opts.Warn}, err
 }

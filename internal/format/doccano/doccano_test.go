@@ -20,12 +20,12 @@ func TestWrite(t *testing.T) {
 	var warnings []string
 	opts := format.WriteOptions{Warn: func(s string) { warnings = append(warnings, s) }}
 	records := papertest.Marked()
-	if diff := cmp.Diff(want, papertest.Write(t, NewWriter, opts, records...)); diff != "" {
+	if diff := cmp.Diff(want, papertest.Write(t, newWriter, opts, records...)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 
 	opts.Offsets = "utf16"
-	got := papertest.Write(t, NewWriter, opts, records[0], records[0])
+	got := papertest.Write(t, newWriter, opts, records[0], records[0])
 	if !strings.Contains(got, `[[3,7,"Material"]`) || !strings.Contains(got, `{"id":2,"from_id":3,"to_id":4,`) {
 		t.Errorf("want UTF-16 offsets and ids that run on, got %s", got)
 	}

@@ -15,14 +15,14 @@ import (
 // Format is JATS. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "jats", Summary: "articles in JATS XML", Extensions: []string{".xml", ".nxml", ".jats"}, MediaType: "application/jats+xml",
-	Binary: true, Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 var schema = xmltree.Schema{Name: "JATS", Records: []string{"article"}, Wrappers: []string{"pmc-articleset"}}
 
-// Sniff reports whether head starts a JATS file. HTML and DocBook have an article element too, and web services
+// sniff reports whether head starts a JATS file. HTML and DocBook have an article element too, and web services
 // wrap it in elements of their own, so the root alone does not settle it.
-func Sniff(head []byte) bool {
+func sniff(head []byte) bool {
 	decoded, _, _ := format.Decode(head[:len(head)&^3], "")
 	for _, sign := range []string{"<front", "<pmc-articleset", "//NLM//DTD J", " article-type=", " dtd-version="} {
 		if bytes.Contains(decoded, []byte(sign)) {
@@ -32,9 +32,9 @@ func Sniff(head []byte) bool {
 	return false
 }
 
-// Read yields a record for each article: its abstracts, body and captions, without tables, displayed formulas,
+// read yields a record for each article: its abstracts, body and captions, without tables, displayed formulas,
 // back matter and peer reviews.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return schema.Read(in, opts, convert)
 }
 

@@ -29,8 +29,8 @@ func TestRead(t *testing.T) {
 		ID: "PMC7", Text: "Aim\n\nWe fix CO2\u00a0fast.\n\nMethod\n\nSilica 3 sets at $T_c$.\n\nThe cell.\n\nYields",
 		Meta: `{"title":"Gels in situ","doi":"10.5555/1","year":2020,"authors":["The Salient project"],"journal":"Gel Letters","keywords":["gel"],"pmcid":"PMC7"}`,
 	}
-	papertest.Check(t, Read, sample, want)
-	papertest.Check(t, Read, "<pmc-articleset>"+sample+"<article/></pmc-articleset>", want, papertest.Record{})
+	papertest.Check(t, read, sample, want)
+	papertest.Check(t, read, "<pmc-articleset>"+sample+"<article/></pmc-articleset>", want, papertest.Record{})
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, Sniff, Read, sample) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }

@@ -16,7 +16,7 @@ import (
 // Format is Label Studio's JSON.
 var Format = format.Format{
 	Name: "labelstudio", Summary: "pre-annotations for Label Studio", Extensions: []string{".json"}, MediaType: "application/json",
-	Writes: []text.Job{text.Keyphrases}, NewWriter: NewWriter,
+	Writes: []text.Job{text.Keyphrases}, NewWriter: newWriter,
 }
 
 type task struct {
@@ -69,8 +69,8 @@ type writer struct {
 
 const opening = "[\n"
 
-// NewWriter starts an array of tasks. Label Studio counts code points, which is the options' default.
-func NewWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+// newWriter starts an array of tasks. Label Studio counts code points, which is the options' default.
+func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	unit, err := text.ParseUnit(opts.Offsets)
 	return &writer{w: w, unit: unit, before: opening}, err
 }

@@ -19,10 +19,10 @@ func TestWrite(t *testing.T) {
 {"data":{"id":"c","text":"Plain."},"predictions":[{"model_version":"salient","score":0,"result":[]}]}
 ]
 `
-	if diff := cmp.Diff(want, papertest.Write(t, NewWriter, format.WriteOptions{}, papertest.Marked()...)); diff != "" {
+	if diff := cmp.Diff(want, papertest.Write(t, newWriter, format.WriteOptions{}, papertest.Marked()...)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if got := papertest.Write(t, NewWriter, format.WriteOptions{}); got != "[]\n" {
+	if got := papertest.Write(t, newWriter, format.WriteOptions{}); got != "[]\n" {
 		t.Errorf("no records give %q", got)
 	}
 }

@@ -72,9 +72,6 @@ func Resembles(head []byte) bool {
 }
 
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
-	if err := format.MaxText.Check("the file", len(original)); err != nil {
-		return format.Record{}, err
-	}
 	// Both changes keep every offset: a lone CR becomes a line end that goldmark knows, and front matter blank lines.
 	src := []byte(original)
 	for i, c := range src {

@@ -22,7 +22,7 @@ import (
 // Format is OpenAlex's JSON.
 var Format = format.Format{
 	Name: "openalex", Summary: "works from OpenAlex", Extensions: []string{".jsonl", ".ndjson", ".json"}, MediaType: "application/json",
-	Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 var (
@@ -33,14 +33,14 @@ var (
 	textField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:text|abstract)"\s*:\s*"`) })
 )
 
-// Sniff reports whether head starts JSON from OpenAlex.
-func Sniff(head []byte) bool {
+// sniff reports whether head starts JSON from OpenAlex.
+func sniff(head []byte) bool {
 	head = bytes.TrimSpace(head)
 	return bytes.IndexAny(head, "{[") == 0 && workSign().Match(head) && !textField().Match(head)
 }
 
-// Read yields a record for each work.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+// read yields a record for each work.
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
 		for v, err := range jsonl.Values(in) {
 			if err != nil {

@@ -22,12 +22,12 @@ func TestEveryShapeOfFile(t *testing.T) {
 			`"publication_year":2020,"primary_location":{"source":{"display_name":"Gel Letters"}}}`},
 		{ID: "W2", Meta: `{"doi":null}`},
 	}
-	papertest.Check(t, Read, full+"\n"+bare, want...)
-	papertest.Check(t, Read, "["+full+","+bare+"]", want...)
-	papertest.Check(t, Read, "{\n  "+full[1:], want[0])
-	papertest.Check(t, Read, "{\n  "+page[1:], want...)
-	papertest.Check(t, Read, strings.Repeat(strings.ReplaceAll(page, "\n", "")+"\n", 2), append(want, want...)...)
-	papertest.Check(t, Read, `{"meta":{"count":0},"results":[]}`)
+	papertest.Check(t, read, full+"\n"+bare, want...)
+	papertest.Check(t, read, "["+full+","+bare+"]", want...)
+	papertest.Check(t, read, "{\n  "+full[1:], want[0])
+	papertest.Check(t, read, "{\n  "+page[1:], want...)
+	papertest.Check(t, read, strings.Repeat(strings.ReplaceAll(page, "\n", "")+"\n", 2), append(want, want...)...)
+	papertest.Check(t, read, `{"meta":{"count":0},"results":[]}`)
 }
 
 func TestOddIndexes(t *testing.T) {
@@ -39,13 +39,13 @@ func TestOddIndexes(t *testing.T) {
 		`{"a":"0"}`:          {Err: "in:1: abstract_inverted_index is not"},
 		`{"` + strings.Repeat("w", 10_000) + `":[` + strings.Repeat("0,", 3000) + `0]}`: {Err: "limit of 20 MB"},
 	} {
-		papertest.Check(t, Read, `{"abstract_inverted_index":`+index+`}`, want)
+		papertest.Check(t, read, `{"abstract_inverted_index":`+index+`}`, want)
 	}
 }
 
 func TestABadLineSpoilsNoOther(t *testing.T) {
-	papertest.Check(t, Read, "{\"id\":\"a\"}\n{\"id\":\nnull\n{\"id\":\"b\"}",
+	papertest.Check(t, read, "{\"id\":\"a\"}\n{\"id\":\nnull\n{\"id\":\"b\"}",
 		record{ID: "a"}, record{Err: "in:2: not valid JSON"}, record{Err: "in:3: the work is not"}, record{ID: "b"})
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, Sniff, Read, full+"\n"+bare, page) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, full+"\n"+bare, page) }

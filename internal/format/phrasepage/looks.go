@@ -3,7 +3,7 @@ package phrasepage
 import (
 	"fmt"
 
-	"github.com/salient/salient/text"
+	"github.com/salient/salient/internal/format"
 )
 
 // How many of each page.css defines. The counts share no factor, so 280 types differ in at least one of them,
@@ -14,7 +14,13 @@ const hues, lines, shapes = 8, 5, 7
 type looks map[string]int
 
 // newLooks reserves the built-in types, so that they look the same on every page.
-func newLooks() looks { return looks{text.Task: 0, text.Process: 1, text.Material: 2} }
+func newLooks() looks {
+	l := looks{}
+	for n, name := range format.UsualTypes() {
+		l[name] = n
+	}
+	return l
+}
 
 // classes returns the CSS classes that give a type its hue, its underline and its shape.
 func (l looks) classes(phraseType string) string {

@@ -1,6 +1,7 @@
 package phrasepage
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,21 +63,10 @@ func (p *page) relations(doc text.Document) {
 	p.list("Relations", "relations", len(doc.Relations), func(i int) {
 		r := doc.Relations[i]
 		p.printf(`<li><span>%s <em title="%s">%s</em> %s</span>`,
-			p.link(r.From, text.Tidy(doc.Phrases[r.From].In(doc.Text))), escape(r.Type), escape(verb(r.Type)),
+			p.link(r.From, text.Tidy(doc.Phrases[r.From].In(doc.Text))), escape(r.Type), escape(cmp.Or(format.Verb(r.Type), r.Type+" →")),
 			p.link(r.To, text.Tidy(doc.Phrases[r.To].In(doc.Text))))
 		p.printf("<span class=\"score\" style=\"--score:%.2f\">%.2[1]f</span></li>\n", r.Score)
 	})
-}
-
-// verb words a relation so that its row reads as a sentence.
-func verb(relationType string) string {
-	switch relationType {
-	case text.SynonymOf:
-		return "is the same as"
-	case text.HyponymOf:
-		return "is a kind of"
-	}
-	return relationType + " →"
 }
 
 func (p *page) link(phrase int, label string) string {

@@ -73,7 +73,7 @@ const (
 func newReport(opts format.WriteOptions) *report {
 	return &report{
 		colour: opts.Terminal, width: min(cmp.Or(opts.Width, maxWidth), maxWidth), rows: cmp.Or(opts.Rows, usualRows),
-		types: []string{text.Task, text.Process, text.Material},
+		types: format.UsualTypes(),
 	}
 }
 
@@ -168,7 +168,7 @@ func (r *report) relations(doc text.Document) string {
 		if i == 0 {
 			b.WriteString("\n")
 		}
-		verb := cmp.Or(map[string]string{text.SynonymOf: "is the same as", text.HyponymOf: "is a kind of"}[l.kind], l.kind)
+		verb := cmp.Or(format.Verb(l.kind), l.kind)
 		fmt.Fprintf(&b, "  %.2f %s %s %s\n", l.score, l.from, r.paint(faint, "‹"+verb+"›"), l.to)
 	}
 	return b.String() + r.more(len(all))

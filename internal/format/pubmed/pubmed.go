@@ -14,7 +14,7 @@ import (
 // Format is PubMed XML. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "pubmed", Summary: "PubMed XML", Extensions: []string{".xml"}, MediaType: "application/xml",
-	Binary: true, Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 var schema = xmltree.Schema{
@@ -23,12 +23,12 @@ var schema = xmltree.Schema{
 	Wrappers: []string{"PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet"},
 }
 
-// Sniff reports whether head starts a PubMed XML file.
-func Sniff(head []byte) bool { return schema.Sniff(head) }
+// sniff reports whether head starts a PubMed XML file.
+func sniff(head []byte) bool { return schema.Sniff(head) }
 
-// Read yields a record for each article or book chapter, with its PMID as the id. Each section of a structured
+// read yields a record for each article or book chapter, with its PMID as the id. Each section of a structured
 // abstract is a paragraph, without its label.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return schema.Read(in, opts, convert)
 }
 

@@ -32,7 +32,7 @@ const sample = `<?xml version="1.0"?>
 </PubmedArticleSet>`
 
 func TestRead(t *testing.T) {
-	papertest.Check(t, Read, sample,
+	papertest.Check(t, read, sample,
 		papertest.Record{
 			ID: "1", Text: "We fix CO2 in situ.\n\nIt stays (p < 0.05).",
 			Meta: `{"title":"Fixing CO2.","doi":"10.5555/1","year":2019,"authors":["The Salient project"],"journal":"Gel Letters","pmid":"1","mesh":["Gels"]}`,
@@ -41,4 +41,4 @@ func TestRead(t *testing.T) {
 		papertest.Record{ID: "3", Text: "A book.", Meta: `{"title":"Gels","year":2001,"pmid":"3"}`})
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, Sniff, Read, sample) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }

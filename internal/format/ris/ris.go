@@ -15,13 +15,13 @@ import (
 // Format is RIS.
 var Format = format.Format{
 	Name: "ris", Summary: "RIS references", Extensions: []string{".ris"}, MediaType: "application/x-research-info-systems",
-	Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 // MEDLINE is PubMed's tagged text.
 var MEDLINE = format.Format{
 	Name: "medline", Summary: "citations as PubMed saves them", Extensions: []string{".nbib", ".medline"}, MediaType: "application/nbib",
-	Sniff: SniffMEDLINE, Reads: []text.Job{text.Keyphrases}, Read: ReadMEDLINE,
+	Sniff: sniffMEDLINE, Reads: []text.Job{text.Keyphrases}, Read: readMEDLINE,
 }
 
 var (
@@ -29,19 +29,19 @@ var (
 	medline = dialect{name: "MEDLINE", first: "PMID", convert: fromMEDLINE}
 )
 
-// Sniff reports whether head starts a RIS file.
-func Sniff(head []byte) bool { return ris.sniff(head) }
+// sniff reports whether head starts a RIS file.
+func sniff(head []byte) bool { return ris.sniff(head) }
 
-// Read yields a record for each reference of a RIS file. Its id is the ID field, or else the DOI.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+// read yields a record for each reference of a RIS file. Its id is the ID field, or else the DOI.
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return ris.read(in, opts)
 }
 
-// SniffMEDLINE reports whether head starts a MEDLINE file.
-func SniffMEDLINE(head []byte) bool { return medline.sniff(head) }
+// sniffMEDLINE reports whether head starts a MEDLINE file.
+func sniffMEDLINE(head []byte) bool { return medline.sniff(head) }
 
-// ReadMEDLINE yields a record for each citation of a MEDLINE file, with its PMID as the id.
-func ReadMEDLINE(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+// readMEDLINE yields a record for each citation of a MEDLINE file, with its PMID as the id.
+func readMEDLINE(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return medline.read(in, opts)
 }
 

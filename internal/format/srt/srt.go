@@ -45,9 +45,6 @@ type source struct{ *caption.Track }
 // parse finds cues by their times alone, since real files lose or repeat numbers and blank lines. As in ffmpeg,
 // text after a blank line still belongs to the cue before it.
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
-	if err := format.MaxText.Check("the file", len(original)); err != nil {
-		return format.Record{}, err
-	}
 	script := caption.Script{Original: original, Rolls: true}
 	var previous text.Span // the line before this one
 	textStart, number := 0, 0

@@ -15,17 +15,17 @@ import (
 // Format is TEI. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "tei", Summary: "TEI XML from GROBID", Extensions: []string{".xml", ".tei"}, MediaType: "application/tei+xml",
-	Binary: true, Sniff: Sniff, Reads: []text.Job{text.Keyphrases}, Read: Read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
 }
 
 var schema = xmltree.Schema{Name: "TEI", Records: []string{"TEI"}, Wrappers: []string{"teiCorpus"}}
 
-// Sniff reports whether head starts a TEI file.
-func Sniff(head []byte) bool { return schema.Sniff(head) }
+// sniff reports whether head starts a TEI file.
+func sniff(head []byte) bool { return schema.Sniff(head) }
 
-// Read yields a record for each paper: its abstract, body, captions and footnotes, without tables, displayed
+// read yields a record for each paper: its abstract, body, captions and footnotes, without tables, displayed
 // formulas and back matter.
-func Read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return schema.Read(in, opts, convert)
 }
 

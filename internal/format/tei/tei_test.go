@@ -20,10 +20,10 @@ const sample = `<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
 </body><back><div><listBibl><biblStruct><idno type="DOI">10.5555/cited</idno></biblStruct></listBibl></div></back></text></TEI>`
 
 func TestRead(t *testing.T) {
-	papertest.Check(t, Read, sample, papertest.Record{
+	papertest.Check(t, read, sample, papertest.Record{
 		ID: "10.5555/1", Text: "We fix CO2. It stays.\n\nMethod\n\nSilica [1] sets.\n\nTable 1\n\nYields.\n\nA footnote.",
 		Meta: `{"title":"Gels","doi":"10.5555/1","year":2020,"journal":"Gel Letters","keywords":["gel"]}`,
 	})
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, Sniff, Read, sample) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }

@@ -41,9 +41,6 @@ type source struct {
 
 // parse follows the standard's parser: times start a cue, and only a line without any character ends it.
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
-	if err := format.MaxText.Check("the file", len(original)); err != nil {
-		return format.Record{}, err
-	}
 	if start := strings.TrimSpace(original); start != "" && !strings.HasPrefix(start, signature) {
 		return format.Record{}, in.Errorf(1, "the file does not start with %s; add that line, or name the file's format with --from", signature)
 	}
