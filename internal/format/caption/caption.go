@@ -63,6 +63,9 @@ type Track struct {
 	Cues []Cue
 }
 
+// Stressed returns nothing, since bold in captions is most often the style of whole cues.
+func (*Track) Stressed() []text.Span { return nil }
+
 func (t *Track) track() *Track { return t }
 
 type timed interface{ track() *Track }

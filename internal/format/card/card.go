@@ -120,7 +120,10 @@ func (c *writer) Write(rec format.Record) error {
 	if n := utf8.RuneCountInString(rec.Text); n > maxLength {
 		return format.At(rec.File, rec.Line, fmt.Errorf("the text has %d characters, and the limit for a card is %d; split it into shorter texts", n, maxLength))
 	}
-	boxes, err := c.setter.boxes(rec.Text, splice.Marks(rec.Document))
+	if strings.TrimSpace(rec.Text) == "" {
+		c.warn(fmt.Sprintf("card %s: the text is empty, so the card is blank", rec.ID))
+	}
+	boxes, err := c.setter.boxes(rec.Text, splice.MarksOf(rec))
 	if err != nil {
 		return err
 	}

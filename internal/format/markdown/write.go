@@ -49,7 +49,7 @@ func (w *writer) Write(rec format.Record) error {
 		}
 		return file.Save(w.w, append(edits, splice.Insert(len(file.Original), summary)))
 	}
-	escaped, ranges := escapeText(rec.Text, splice.Marks(rec.Document))
+	escaped, ranges := escapeText(rec.Text, splice.MarksOf(rec))
 	edits := splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(escaped, r.Span) })
 	_, err := w.w.Write(append(splice.Apply(escaped, edits), "\n"+summary...))
 	return err

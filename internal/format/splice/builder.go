@@ -42,6 +42,7 @@ type Builder struct {
 	prose    strings.Builder
 	pieces   []piece
 	locked   []text.Span
+	stressed []text.Span
 	pending  gap
 }
 
@@ -109,6 +110,8 @@ func (b *Builder) Add(at text.Span, s string, style Style) {
 	prose := text.Span{Start: b.Len() - len(s), End: b.Len()}
 	if style.Locked {
 		b.locked = append(b.locked, prose)
+	} else if style.Stressed {
+		b.stressed = append(b.stressed, prose)
 	}
 	b.Echo(at, prose, style)
 }
@@ -140,7 +143,7 @@ func (b *Builder) Record(in format.Input, job text.Job) (format.Record, *Map) {
 	if rec.Err = format.MaxText.Check("the text", b.Len()); rec.Err == nil {
 		rec.Text = b.prose.String()
 	}
-	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked}
+	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked, stressed: b.stressed}
 	if job == text.Emphasis && len(m.locked) > 0 {
 		// Naming the words that are open to stress keeps the choice from being spent on the others.
 		for _, word := range text.Words(rec.Text) {

@@ -24,7 +24,11 @@ type Map struct {
 	encoding format.Encoding
 	pieces   []piece
 	locked   []text.Span // of the prose, in order
+	stressed []text.Span // likewise
 }
+
+// Stressed returns the spans of the prose that the original stresses already, in order.
+func (m *Map) Stressed() []text.Span { return m.stressed }
 
 // Range is a part of the original that one pair of tags can enclose without upsetting the markup around it.
 type Range struct {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
 )
 
@@ -34,6 +35,20 @@ func Marks(doc text.Document) []text.Span {
 		}
 	}
 	return marks
+}
+
+// MarksOf is Marks for a writer that spells the text anew, so the words that the author stressed are among them.
+func MarksOf(rec format.Record) []text.Span {
+	if source, ok := rec.Source.(interface{ Stressed() []text.Span }); ok {
+		own := source.Stressed()
+		rec.Words = slices.Clone(rec.Words)
+		for i, w := range rec.Words {
+			if j := firstEndingAfter(own, w.Start); j < len(own) && own[j].Overlaps(w.Span) {
+				rec.Words[i].Emphasized = true
+			}
+		}
+	}
+	return Marks(rec.Document)
 }
 
 // Runs cuts a span at the edges of the marks, which are in order and apart. It yields each part that is not empty,

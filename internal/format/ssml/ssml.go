@@ -101,7 +101,7 @@ func (s *writer) Write(rec format.Record) error {
 		s.out.WriteString("<p></p>\n") // keeps the place of its record
 		return s.flush()
 	}
-	marks := splice.Marks(rec.Document)
+	marks := splice.MarksOf(rec)
 	for lines := range splice.Paragraphs(rec.Text) {
 		s.out.WriteString("<p>")
 		for i, line := range lines {

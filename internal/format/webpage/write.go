@@ -46,7 +46,7 @@ func (w *writer) Write(rec format.Record) error {
 	if rec.Err != nil || strings.TrimSpace(rec.Text) == "" {
 		out.WriteString("<p></p>\n") // keeps the place of its record
 	} else {
-		writeParagraphs(&out, rec.Document)
+		writeParagraphs(&out, rec)
 	}
 	_, err := io.WriteString(w.w, out.String())
 	return err
@@ -61,9 +61,9 @@ func tags(r splice.Range) (before, after string) {
 	return Open, Close
 }
 
-func writeParagraphs(out *strings.Builder, doc text.Document) {
-	marks := splice.Marks(doc)
-	for lines := range splice.Paragraphs(doc.Text) {
+func writeParagraphs(out *strings.Builder, rec format.Record) {
+	marks := splice.MarksOf(rec)
+	for lines := range splice.Paragraphs(rec.Text) {
 		out.WriteString("<p>")
 		for i, line := range lines {
 			if i > 0 {
@@ -71,9 +71,9 @@ func writeParagraphs(out *strings.Builder, doc text.Document) {
 			}
 			for run, marked := range splice.Runs(line, marks) {
 				if marked {
-					out.WriteString(Open + escape(run.In(doc.Text)) + Close)
+					out.WriteString(Open + escape(run.In(rec.Text)) + Close)
 				} else {
-					out.WriteString(escape(run.In(doc.Text)))
+					out.WriteString(escape(run.In(rec.Text)))
 				}
 			}
 		}
