@@ -13,7 +13,10 @@ for target; do
 	name=salient-$version-$GOOS-$GOARCH
 	mkdir -p "dist/$name/licenses"
 	go build -buildvcs=true -trimpath -ldflags=-s -o "dist/$name/" ./cmd/salient
-	cp -R README.md LICENSE NOTICE.md docs "dist/$name"
+	cp -R LICENSE NOTICE.md docs "dist/$name"
+	for page in README.md docs/*.md; do # links into the source would lead nowhere
+		sed -E 's#\[([^]]*)\]\((\.\./|CONTRIBUTING|example_test)[^)]*\)#\1#g' "$page" >"dist/$name/$page"
+	done
 	cp internal/format/card/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
 	cp internal/format/pdf/LICENSES.txt "dist/$name/licenses/pdfium.txt"
 	cp "$(go env GOROOT)/LICENSE" "dist/$name/licenses/go.txt"
