@@ -153,7 +153,7 @@ type mentionsFn struct {
 
 func (fn *mentionsFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool, plan digest.Plan) error {
 	return writeFile(ctx, fn.Dir, shard+".csv", func(w io.Writer) error {
-		table := render.NewMentionWriter(w)
+		table := render.NewMentionWriter(w, render.Options{})
 		for _, r := range inOrder(next) {
 			for _, m := range plan.Mentions(r.inner()) {
 				if err := table.Write(m); err != nil {

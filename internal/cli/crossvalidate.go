@@ -100,6 +100,7 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfFewMarks(c.task.Job, gold)
 	if err := scores.write(c.stdout); err != nil {
 		return err
 	}

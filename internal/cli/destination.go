@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
@@ -47,7 +47,9 @@ func (m *marking) destination() (d *destination, err error) {
 			d.places[src.Name], _ = filepath.Rel(src.Folder, src.Path)
 		}
 	}
-	d.inputs.Add(os.Stat(m.model))
+	for _, path := range append(m.listFiles, m.model, m.font) {
+		d.inputs.Add(os.Stat(path))
+	}
 
 	if d.path == "" {
 		d.options.Terminal, d.options.Width = m.colour(m.stdout), terminalWidth(m.stdout)
@@ -85,7 +87,7 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 		return usageError{err}
 	}
 	if d.format != nil {
-		d.warnOfIdleFlags()
+		table.WarnOfIdleFlags(d.format, d.options)
 	}
 	if d.isFolder {
 		return nil
@@ -112,22 +114,12 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 	return nil
 }
 
-// warnOfIdleFlags names the flags that were given for some other format than the output's.
-func (d *destination) warnOfIdleFlags() {
-	for _, flag := range d.options.Flags() {
-		if takes := func(f *format.Format) bool { return slices.Contains(f.Flags, flag) }; !takes(d.format) {
-			others := slices.DeleteFunc(table.Writers(d.options.Job), func(f *format.Format) bool { return !takes(f) })
-			d.warn(fmt.Sprintf("--%s does nothing to %s; it is for --to %s", flag, d.format.Name, table.Names(others)))
-		}
-	}
-}
-
 func (d *destination) chooseFormat(first format.Record, sources []table.Source) error {
 	if d.format = table.WriterFor(d.path, d.options.Job, first.Format); d.format != nil {
 		return nil
 	}
 	if filepath.Ext(d.path) != "" {
-		return usagef("the name %s tells no format that %s is written in; give --to one of: %s", d.path, d.options.Job, table.Names(table.Writers(d.options.Job)))
+		return usagef("the name %s tells no format that %s is written in; choose another name, or give --to one of: %s", d.path, d.options.Job, table.Names(table.Writers(d.options.Job)))
 	}
 	mixed := slices.ContainsFunc(sources, func(s table.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
 	if _, err := os.Stat(d.path); d.path != "" && err != nil && (len(d.places) > 0 || len(sources) > 1 && d.comesBack(first)) {
@@ -136,6 +128,24 @@ func (d *destination) chooseFormat(first format.Record, sources []table.Source) 
 		d.format = first.Format
 	}
 	return nil
+}
+
+// replacesAFile reports whether the output is to take the place of a file that holds something.
+func (d *destination) replacesAFile() bool {
+	info, err := os.Stat(d.path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
+// withoutOutput drops the files that an earlier run wrote into a folder that lies beneath its input folder.
+func withoutOutput(sources []table.Source, out string) []table.Source {
+	beneath := func(path, dir string) bool {
+		path, _ = filepath.Abs(path) // without a working folder, nothing is dropped
+		dir, _ = filepath.Abs(dir)
+		return strings.HasPrefix(path, dir+string(filepath.Separator))
+	}
+	return slices.DeleteFunc(sources, func(s table.Source) bool {
+		return out != "" && s.Folder != "" && beneath(out, s.Folder) && beneath(s.Path, out)
+	})
 }
 
 // holdsOne reports whether the output is a single file of a single record.

@@ -57,10 +57,11 @@ leads from each term to its documents and offsets.`,
 	flags.Var(countFlag{&d.report.Top}, "top", "show the N commonest terms of each type (default: 10 in text, 100 in HTML, or else all)")
 	flags.StringVar(&d.report.Title, "title", "", "HTML: the page's `TITLE`")
 	flags.Var(shareFlag{p: &d.options.Threshold, allowZero: true}, "threshold", "count only the phrases that score at least P")
-	flags.Var(phrasesFlag{&d.options.Never}, "never", "leave out these terms: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&d.options.Never, &a.listFiles}, "never", "leave out these terms: a list with commas, or a file of lines")
 	flags.BoolVar(&d.options.KeepGeneric, "keep-generic", false, `also count words such as "method" and "results"`)
 	flags.Var(countFlag{&d.options.Terms}, "terms", "count at most N terms, which bounds the memory (default: "+format.Commas(digest.DefaultTerms)+")")
 	flags.StringVar(&d.offsets, "offsets", "codepoints", "the `UNIT` of the mentions' offsets: codepoints, bytes or utf16")
+	flags.BoolVar(&d.report.BOM, "bom", false, "CSV: write a byte order mark, which Excel needs to read UTF-8")
 	flags.StringVar(&d.input.from, "from", "", "the results' `FORMAT` (default: by their name and content)")
 	complete(cmd, "to", digestFormats()...)
 	complete(cmd, "table", digestTables()...)
@@ -98,6 +99,9 @@ func (d *digesting) run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	defer in.close()
+	for _, path := range d.listFiles {
+		in.files.Add(os.Stat(path))
+	}
 	for _, f := range append(files, render.File{Name: d.mentions}) {
 		if err := in.files.Check(f.Name); err != nil {
 			return usageError{err}
@@ -130,7 +134,7 @@ func (d *digesting) count(in *results) (result *digest.Digest, err error) {
 		return digest.Make(in.read, d.options, nil)
 	}
 	err = d.output(d.mentions, func(w io.Writer) (err error) {
-		table := render.NewMentionWriter(w)
+		table := render.NewMentionWriter(w, d.report)
 		if result, err = digest.Make(in.read, d.options, table.Write); err != nil {
 			return err
 		}
@@ -198,7 +202,7 @@ func (d *digesting) chooseFormat() (*render.Format, error) {
 	case d.to != "":
 		return nil, usagef("--to is %q; use one of: %s", d.to, names)
 	case extension != "":
-		return nil, usagef("the name %s tells no format that a digest is written in; give --to one of: %s", d.out, names)
+		return nil, usagef("the name %s tells no format that a digest is written in; choose another name, or give --to one of: %s", d.out, names)
 	case d.table != "":
 		return render.CSV, nil
 	}

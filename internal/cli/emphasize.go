@@ -12,7 +12,7 @@ func (a *app) emphasizeCommand() *cobra.Command {
 	m := &marking{app: a}
 	cmd := m.command(text.Emphasis, &cobra.Command{
 		Use:     "emphasize [PATH...]",
-		Aliases: []string{"emphasise"},
+		Aliases: []string{"emphasise", string(text.Emphasis)},
 		Short:   "Pick the words to stress in posters, captions and spoken prompts",
 		Long: `Score every word of a text, and pick the ones to stress: one to three on a
 poster, about one in eight in running text. Each line of plain text is one text.
@@ -22,15 +22,15 @@ Captions, Markdown and HTML come back in their own format.`,
   salient emphasize talk.srt --color gold --never fillers.txt -o stressed.srt
   salient emphasize -t "Your parcel arrives today." --to ssml --dialect polly
   salient emphasize quotes.csv --to png --size story -o cards/`,
-		SuggestFor: []string{"emphasis", "stress"},
+		SuggestFor: []string{"stress"},
 	})
 	flags, opts := cmd.Flags(), &m.task.Emphasis
 	flags.Var(countFlag{&opts.Top}, "top", "stress the N best words; in running text, of each sentence")
 	flags.Var(shareFlag{p: &opts.Threshold, allowZero: true}, "threshold", "stress every word that scores at least P")
 	flags.Var(shareFlag{p: &opts.Rate}, "rate", "stress this share of the words, spread evenly")
 	flags.BoolVar(&opts.Running, "running", false, "treat each text as running text, as captions and articles are")
-	flags.Var(phrasesFlag{&opts.Always}, "always", "stress these words and phrases: a list with commas, or a file of lines")
-	flags.Var(phrasesFlag{&opts.Never}, "never", "leave these words and phrases alone: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&opts.Always, &a.listFiles}, "always", "stress these words and phrases: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&opts.Never, &a.listFiles}, "never", "leave these words and phrases alone: a list with commas, or a file of lines")
 
 	flags.StringVar(&m.write.Color, "color", "", "captions: stress with this `COLOR`, a name or #rrggbb, instead of bold")
 	flags.StringVar(&m.write.Dialect, "dialect", "", "SSML: the `DIALECT`: "+choices(ssml.Dialects()))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +43,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
 	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
 	registerGiven(cmd, &e.task, "`WHAT` the model gets of the gold keyphrases: spans or phrases")
-	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and true scores against predicted ones")
+	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and for the model's predictions")
 	e.register(cmd)
 	return cmd
 }
@@ -98,6 +99,11 @@ func (e *evaluating) saveReport(gold, predicted []text.Document) error {
 	}
 	if err := os.MkdirAll(e.report, 0o777); err != nil {
 		return err
+	}
+	if e.model != "" {
+		if err := e.writeDocuments(filepath.Join(e.report, predictionsFile), "jsonl", e.task.Job, predicted); err != nil {
+			return err
+		}
 	}
 	return r.Save(e.report)
 }

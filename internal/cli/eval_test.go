@@ -86,6 +86,10 @@ func TestEval(t *testing.T) {
 	}
 }
 
+func TestAModelIsNotReadAsPredictions(t *testing.T) {
+	expectRun(t, "eval emphasis --gold testdata/stored/labels.txt --pred ../../testdata/models/emphasis-finetune", exitFailed, "this is a model")
+}
+
 func TestTheModelSeesNoAnswers(t *testing.T) {
 	gold := text.Document{
 		Words:     []text.Word{{Text: "tin", Score: 1, Emphasized: true}},

@@ -64,7 +64,7 @@ type keyphraseReport struct {
 	Overall   measure            `json:"overall"`
 	Classes   map[string]measure `json:"classes"`
 	Confusion studyreport.Matrix `json:"confusion"`
-	Documents int                `json:"documents"`
+	Texts     int                `json:"texts"`
 }
 
 type measure struct {
@@ -96,7 +96,7 @@ func newKeyphraseReport(gold, predicted []text.Document, seed uint64) (report, e
 		Overall:   by(keyphrase.Evaluation.Overall),
 		Classes:   map[string]measure{},
 		Confusion: study.Confusion(gold, predicted),
-		Documents: len(e),
+		Texts:     len(e),
 	}
 	for class, counts := range e.ByClass() {
 		r.Classes[class] = newMeasure(counts, nil)

@@ -53,7 +53,7 @@ func (f shareFlag) Set(s string) error {
 }
 
 // phrasesFlag collects words and phrases, from lists with commas and from files with one on each line.
-type phrasesFlag struct{ list *[]string }
+type phrasesFlag struct{ list, files *[]string }
 
 func (f phrasesFlag) Type() string   { return "WORDS" }
 func (f phrasesFlag) String() string { return strings.Join(*f.list, "\n") }
@@ -66,6 +66,7 @@ func (f phrasesFlag) Set(s string) error {
 		if err != nil {
 			return err
 		}
+		*f.files = append(*f.files, path)
 		items = strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' })
 	} else if regexp.MustCompile(`^\.{0,2}/|\.(txt|csv|lst|list)$`).MatchString(path) {
 		return fmt.Errorf("there is no such file; if it is a word, write it with a comma: %q", s+",")

@@ -30,7 +30,7 @@ type inputFlags struct {
 func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.from, "from", "", "the input's `FORMAT` (default: by its name and content)")
-	flags.StringVar(&f.textField, "text-field", "", "the field or column, by `NAME`, that holds the text (default: text, abstract ...)")
+	flags.StringVar(&f.textField, "text-field", "", "the field or column, by `NAME`, that holds the text, or several with commas (default: text, abstract ...)")
 	flags.StringVar(&f.idField, "id-field", "", "the field or column, by `NAME`, that holds the id (default: id)")
 	flags.StringVar(&f.encoding, "encoding", "", "the `CHARSET` of text files (default: UTF-8, UTF-16 or Windows-1252, detected)")
 	flags.StringVar(&f.delimiter, "delimiter", "", "tables: the `CHARACTER` between columns, or 'tab' (default: detected)")

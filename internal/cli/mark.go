@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -37,6 +37,7 @@ type marking struct {
 	state         *resume.State
 	records, bad  int
 	labelled      bool // a record came with phrases
+	starred       bool // a text has been warned of for its **marks**
 	interactively bool
 }
 
@@ -167,6 +168,7 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 		fallthrough
 	default:
 		m.files, err = m.sources(args, from, opts)
+		m.files = withoutOutput(m.files, m.out)
 	}
 	return table.Records(m.files, from, opts), err
 }
@@ -181,6 +183,11 @@ func literals(texts []string) iter.Seq2[format.Record, error] {
 		}
 	}
 }
+
+// errNothingGood keeps a run whose every record failed, as after a mistyped flag, from replacing earlier results.
+var errNothingGood = errors.New("no record has a result")
+
+var starredWord = regexp.MustCompile(`\*\*\pL[^*]*\*\*`)
 
 // markAll sends the records through the model to w, and reports the bad ones and the progress as it goes.
 func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, error], w format.Writer, flush func() error) error {
@@ -203,7 +210,7 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 				return err
 			}
 		}
-		m.labelled = m.labelled || slices.ContainsFunc(batch, func(rec format.Record) bool { return len(rec.Phrases) > 0 })
+		m.labelled = m.labelled || pipeline.HasPhrases(batch)
 		if err := flush(); err != nil || m.interactively {
 			return err
 		}
@@ -220,6 +227,9 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 	if err == nil {
 		err = end()
 	}
+	if err == nil && m.records > 0 && m.bad == m.records && m.dest.replacesAFile() {
+		return errNothingGood
+	}
 	if err == nil && replayed() > 0 {
 		m.note(fmt.Sprintf("salient: resumed after %s of %s records", format.Commas(replayed()), format.Commas(m.records)))
 	}
@@ -229,6 +239,10 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 // writeRecord writes and counts a record. One that the format cannot show, such as a text too long for a card, is
 // bad like any other, unless it was to be the whole output.
 func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
+	if !m.starred && m.task.Job == text.Emphasis && starredWord.MatchString(rec.Text) {
+		m.starred = true
+		m.warn("the input has **marks**, which are read as asterisks; --from markdown reads them as bold, and 'salient eval' as labels")
+	}
 	err := w.Write(rec)
 	if _, unfit := errors.AsType[*format.Error](err); unfit && rec.Err == nil && !m.dest.holdsOne() {
 		rec.Err = err
@@ -244,6 +258,11 @@ func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
 // finish settles the saved state, and turns bad records into the run's failure.
 func (m *marking) finish(err error) error {
 	switch {
+	case errors.Is(err, errNothingGood):
+		if err = fmt.Errorf("%w, so %s stays as it was", badRecords(m.bad, m.records), m.out); m.state != nil {
+			return errors.Join(err, m.state.Finish())
+		}
+		return err
 	case err != nil && m.state != nil:
 		if _, refused := errors.AsType[*resume.ChangedError](err); !refused {
 			m.note("salient: the work so far is saved; the same command goes on from there")
@@ -257,7 +276,7 @@ func (m *marking) finish(err error) error {
 		}
 	}
 	if m.task.Keyphrases.Given != salient.GivenNothing && !m.labelled && m.records > m.bad {
-		m.warn("--given found no spans; it takes them from brat's .ann files, or from \"phrases\", \"entities\" or \"label\" in JSON")
+		m.warn(pipeline.NoSpansGiven)
 	}
 	if m.bad > 0 {
 		return badRecords(m.bad, m.records)

@@ -40,8 +40,11 @@ func jobArgument(args []string) (text.Job, error) {
 	if len(args) != 1 {
 		return "", usagef("name one job: %s or %s", text.Emphasis, text.Keyphrases)
 	}
-	if job := text.Job(args[0]); job == text.Emphasis || job == text.Keyphrases {
+	switch job := text.Job(args[0]); job {
+	case text.Emphasis, text.Keyphrases:
 		return job, nil
+	case "emphasize":
+		return text.Emphasis, nil
 	}
 	return "", usagef("unknown job %q; use %s or %s", args[0], text.Emphasis, text.Keyphrases)
 }

@@ -86,6 +86,9 @@ func TestWhatIsPublicIsPromised(t *testing.T) {
 
 func flagsOf(cmd *cobra.Command) []string {
 	lines := []string{"cli " + cmd.CommandPath()}
+	for _, alias := range cmd.Aliases {
+		lines = append(lines, "cli "+cmd.Parent().CommandPath()+" "+alias)
+	}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
 		if lines = append(lines, "cli "+cmd.CommandPath()+" --"+f.Name); f.Shorthand != "" {
 			lines = append(lines, "cli "+cmd.CommandPath()+" -"+f.Shorthand)
@@ -119,7 +122,7 @@ func columns(t *testing.T) (lines []string) {
 			add("digest "+name, func(out io.Writer) error { return file.Write(out, &digest.Digest{}, render.Options{}) })
 		}
 	}
-	add("digest mentions", func(out io.Writer) error { return render.NewMentionWriter(out).Close() })
+	add("digest mentions", func(out io.Writer) error { return render.NewMentionWriter(out, render.Options{}).Close() })
 	return lines
 }
 

@@ -120,7 +120,7 @@ func (r *results) read(pass digest.Pass) iter.Seq2[format.Record, error] {
 		if err := opts.Context.Err(); err != nil {
 			yield(format.Record{}, err)
 		} else if done > 0 && !marked {
-			yield(format.Record{}, errors.New("the input has no keyphrases; find them first, with: salient keyphrases FILE -o results.jsonl"))
+			yield(format.Record{}, errors.New("the input has no keyphrases that can be read back, as those of JSON, Parquet and brat can; make such results with: salient keyphrases FILE -o results.jsonl"))
 		}
 	}
 }

@@ -31,8 +31,9 @@ type app struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 
-	quiet   bool
-	console console
+	quiet     bool
+	listFiles []string // that flags such as --never have read, and that no output may replace
+	console   console
 }
 
 // Main runs the program with the process's arguments, streams and signals, and returns its exit status.

@@ -41,10 +41,15 @@ func (s *scoring) checkFlags() error {
 
 func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, error) {
 	gold, err := s.loadLabelled(ctx, s.gold, job, &s.input)
-	if err == nil && !slices.ContainsFunc(gold, hasLabels) {
-		err = fmt.Errorf("%s holds no labels for %s; give a SemEval file, a brat folder with its .ann files, or labelled JSONL", s.gold, job)
+	if err != nil {
+		return nil, err
 	}
-	return gold, err
+	if !slices.ContainsFunc(gold, hasLabels) {
+		return nil, fmt.Errorf("%s holds no labels for %s; give a SemEval file, a brat folder with its .ann files, or labelled JSONL", s.gold, job)
+	}
+	s.warnOfIgnoredPicks(s.gold, gold)
+	s.warnOfFewMarks(job, gold)
+	return gold, nil
 }
 
 func hasLabels(doc text.Document) bool {

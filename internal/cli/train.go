@@ -51,7 +51,12 @@ same command goes on from there.
   salient train keyphrases --data export.jsonl --encoder best -o careful.model
   salient train keyphrases --data export.jsonl --recipe adapters --encoder FacebookAI/roberta-base -o base.model`,
 		ValidArgs: []string{string(text.Emphasis), string(text.Keyphrases)},
-		RunE:      func(cmd *cobra.Command, args []string) error { return t.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if t.validation != "" && cmd.Flags().Changed("holdout") {
+				return usagef("give either --validation or --holdout, not both")
+			}
+			return t.run(cmd.Context(), args)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -61,7 +66,6 @@ same command goes on from there.
 	flags.Float64Var(&t.holdout, "holdout", 0.1, "the share `P` of the texts to hold out; 0 learns from all")
 	registerRecipe(cmd, &t.opts)
 	t.input.register(cmd)
-	cmd.MarkFlagsMutuallyExclusive("validation", "holdout")
 	return cmd
 }
 
@@ -136,6 +140,7 @@ func (a *app) loadTraining(ctx context.Context, job text.Job, paths []string, in
 		if err != nil {
 			return nil, err
 		}
+		a.warnOfIgnoredPicks(path, more)
 		docs = append(docs, more...)
 	}
 	return docs, nil
@@ -157,11 +162,16 @@ func (t *training) load(ctx context.Context) (docs []text.Document, err error) {
 func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Model, error) {
 	download, bar := t.modelProgress(), sync.OnceValue(func() *progress { return t.progress("training", unitShare) })
 	defer func() { bar().Done() }()
+	_, missing := os.Stat(t.opts.Checkpoint)
+	announce := sync.OnceFunc(func() { t.say("Resuming from " + t.opts.Checkpoint + ".") })
 	t.opts.Warn = t.warn
 	t.opts.Progress = func(p salient.Progress) {
 		if p.Download != "" {
 			download(p)
 			return
+		}
+		if missing == nil { // only now is it sure that the checkpoint is this run's
+			announce()
 		}
 		note := ""
 		if p.Epoch > 0 {
@@ -172,9 +182,6 @@ func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Mo
 		}
 		bar().Note(note)
 		bar().Set(int64(p.Done*1e6), 1e6)
-	}
-	if _, err := os.Stat(t.opts.Checkpoint); err == nil {
-		t.say("Resuming from " + t.opts.Checkpoint + ".")
 	}
 	return salient.Train(ctx, t.job, docs, t.opts)
 }
@@ -190,7 +197,8 @@ func (t *training) report(ctx context.Context, model *salient.Model, learnt int)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(t.stdout, "On %s others, which it did not learn from:\n\n", format.Commas(len(gold)))
+		t.warnOfFewMarks(t.job, gold)
+		fmt.Fprintf(t.stdout, "On the %s that it did not learn from:\n\n", format.Commas(len(gold)))
 		if err := r.write(t.stdout); err != nil {
 			return err
 		}

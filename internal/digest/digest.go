@@ -36,10 +36,10 @@ type Term struct {
 	Mentions     int    `json:"mentions"`
 	Abbreviation string `json:"abbreviation,omitempty"`
 	// Meanings marks an abbreviation that could not be merged, and holds what other documents define it as.
-	Meanings []string `json:"meanings,omitempty"`
-	Variants []Count  `json:"variants"`
-	Types    []Count  `json:"types"`
-	Years    []Year   `json:"years"` // in order; only those in which it occurs
+	Meanings []string    `json:"meanings,omitempty"`
+	Variants []Count     `json:"variants"`
+	Types    []TypeCount `json:"types"`
+	Years    []Year      `json:"years"` // in order; only those in which it occurs
 	// Trend is how surely its share of the documents rises (above 0) or falls, in standard errors. It is 0
 	// for a term that is too rare to tell.
 	Trend    float64   `json:"trend"`
@@ -54,9 +54,15 @@ func (t Term) In(year int) int {
 	return 0
 }
 
-// Count is a spelling or a type, and how many documents use it for a term.
+// Count is a spelling, and how many documents use it for a term.
 type Count struct {
 	Text      string `json:"text"`
+	Documents int    `json:"documents"`
+}
+
+// TypeCount is the Count of a type.
+type TypeCount struct {
+	Text      string `json:"type"`
 	Documents int    `json:"documents"`
 }
 
@@ -80,7 +86,7 @@ func (p *Plan) Digest(c *Counts) *Digest {
 		e := p.Entries[key]
 		d.Terms = append(d.Terms, Term{
 			Name: e.Name, Type: e.Type, Abbreviation: e.Abbreviation, Meanings: e.Meanings,
-			Documents: t.Documents, Mentions: t.Mentions, Variants: byCount(t.Forms), Types: byCount(t.Types),
+			Documents: t.Documents, Mentions: t.Mentions, Variants: byCount[Count](t.Forms), Types: byCount[TypeCount](t.Types),
 			Years: inOrder(t.Years), Trend: rounded(trend(t.Years, steady)), Examples: t.Examples,
 		})
 	}
@@ -139,10 +145,10 @@ func (d *Digest) Top(n int) *Digest {
 	return &top
 }
 
-func byCount(t Tally[string]) []Count {
-	counts := make([]Count, 0, len(t))
+func byCount[C Count | TypeCount](t Tally[string]) []C {
+	counts := make([]C, 0, len(t))
 	for _, key := range t.ranked() {
-		counts = append(counts, Count{Text: key, Documents: t[key]})
+		counts = append(counts, C(Count{Text: key, Documents: t[key]}))
 	}
 	return counts
 }

@@ -80,6 +80,8 @@ func TestTermsAreMergedAndCountedByDocument(t *testing.T) {
 			want: map[string]int{"methods": 1, "new methods": 1}},
 		{name: "never, by the abbreviation", options: digest.Options{Never: []string{"sem", "Alloy"}},
 			sentences: []string{microscopy, "[P SEM] of [M alloys] and [M gold]"}, want: map[string]int{"gold": 1}},
+		{name: "never, by an abbreviation that is always defined", options: digest.Options{Never: []string{"SEM"}},
+			sentences: []string{microscopy, "[M gold]"}, want: map[string]int{"gold": 1}},
 		{name: "threshold", options: digest.Options{Threshold: 0.95}, sentences: []string{"[M gold]"}, want: map[string]int{}},
 		{name: "a tie at the limit", options: digest.Options{Terms: 2}, sentences: []string{"[M gold] [M zinc]", "[M gold] [M iron]"},
 			want: map[string]int{"gold": 2}},
@@ -104,7 +106,7 @@ func TestATermInFull(t *testing.T) {
 	equal(t, "terms", d.Terms, []digest.Term{{
 		Name: "carbon nanotubes", Type: text.Material, Documents: 3, Mentions: 4, Abbreviation: "CNTs",
 		Variants: []digest.Count{{Text: "carbon nanotubes", Documents: 2}, {Text: "CNT", Documents: 1}, {Text: "CNTs", Documents: 1}},
-		Types:    []digest.Count{{Text: text.Material, Documents: 2}, {Text: text.Process, Documents: 1}},
+		Types:    []digest.TypeCount{{Text: text.Material, Documents: 2}, {Text: text.Process, Documents: 1}},
 		Years:    []digest.Year{{Year: 2020, Documents: 1}},
 		Examples: []digest.Example{
 			{Source: a, Before: "We grew ", Text: "carbon nanotubes", After: " (CNTs) slowly.", Score: 0.9},

@@ -41,9 +41,9 @@ type Entry struct {
 func (p *Plan) settle(c *Counts) {
 	p.Sieve, p.Meanings, p.Omit = nil, meanings(c), maps.Clone(p.Omit)
 	var longForms []string
-	for short, long := range p.Meanings {
-		if p.omits(short) {
-			longForms = append(longForms, long)
+	for short, longs := range c.Definitions {
+		if p.Omit[strings.ToLower(short)] {
+			longForms = slices.AppendSeq(longForms, maps.Keys(longs))
 		}
 	}
 	for _, long := range longForms {

@@ -36,7 +36,7 @@ type Format struct {
 
 	Writes    []text.Job
 	NewWriter func(w io.Writer, opts WriteOptions) (Writer, error)
-	// Flags names those of WriteOptions.Flags that the writer heeds.
+	// Flags names those of ReadOptions.Flags and WriteOptions.Flags that the format heeds.
 	Flags []string
 	// ForTerminal says that the writer has escape codes of its own, and itself disarms those of the input.
 	ForTerminal bool

@@ -54,10 +54,20 @@ type WriteOptions struct {
 }
 
 // Flags names the options that are set and that only some formats heed, as a user gives them.
+func (o ReadOptions) Flags() []string {
+	return those(map[string]bool{
+		"text-field": o.TextField != "", "id-field": o.IDField != "", "delimiter": o.Delimiter != 0, "no-header": o.NoHeader, "sheet": o.Sheet != "",
+	})
+}
+
+// Flags is like ReadOptions.Flags.
 func (o WriteOptions) Flags() []string {
-	set := map[string]bool{
+	return those(map[string]bool{
 		"bom": o.BOM, "color": o.Color != "", "dialect": o.Dialect != "", "voice": o.Voice != "", "theme": o.Theme != "", "size": o.Size != "", "font": o.Font != nil,
-	}
+	})
+}
+
+func those(set map[string]bool) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(flag string) bool { return !set[flag] })
 }
 

@@ -75,5 +75,5 @@ func (in *Inputs) Has(info os.FileInfo) bool {
 type OverwriteError struct{ Path string }
 
 func (e *OverwriteError) Error() string {
-	return fmt.Sprintf("%s is an input, and writing to it would lose it; give -o another name", e.Path)
+	return fmt.Sprintf("%s is an input, and writing to it would lose it; give the output another name", e.Path)
 }

@@ -5,6 +5,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
@@ -86,3 +87,11 @@ func (t Task) mark(ctx context.Context, group []*format.Record) error {
 }
 
 func fail(rec *format.Record, err error) { rec.Err = format.At(rec.File, rec.Line, err) }
+
+// NoSpansGiven is the warning for a run that was to keep its input's spans, and met none.
+const NoSpansGiven = `--given found no spans; it takes them from brat's .ann files, or from "phrases", "entities" or "label" in JSON`
+
+// HasPhrases reports whether any of the records has a phrase.
+func HasPhrases(records []format.Record) bool {
+	return slices.ContainsFunc(records, func(rec format.Record) bool { return len(rec.Phrases) > 0 })
+}

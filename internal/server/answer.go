@@ -15,10 +15,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/jsonl"
 	"github.com/salient/salient/internal/format/table"
 	"github.com/salient/salient/internal/output"
+	"github.com/salient/salient/internal/pipeline"
 	"github.com/salient/salient/text"
 )
 
@@ -34,6 +36,7 @@ func (req *request) outputFormat() (to *format.Format, err error) {
 			to = from
 		}
 	}
+	table.WarnOfIdleFlags(cmp.Or(to, &jsonl.Array), req.write)
 	if to != nil {
 		_, err = to.NewWriter(io.Discard, req.write)
 	}
@@ -49,6 +52,9 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 		if rec.Err != nil {
 			req.warnings.add(fmt.Sprintf("record %.40s has no result: %v", rec.ID, rec.Err))
 		}
+	}
+	if req.task.Keyphrases.Given != salient.GivenNothing && !pipeline.HasPhrases(req.records) {
+		req.warnings.add(pipeline.NoSpansGiven)
 	}
 	var body bytes.Buffer
 	mediaType, extension := jsonType, ".json"

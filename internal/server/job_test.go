@@ -16,6 +16,7 @@ import (
 	"golang.org/x/image/font/gofont/gomono"
 
 	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/pipeline"
 )
 
 const (
@@ -56,6 +57,12 @@ func TestABadRecordKeepsItsPlace(t *testing.T) {
 	if n := len(got.header.Values(warningHeader)); n != 3 {
 		t.Errorf("%d warnings for 3 bad records", n)
 	}
+}
+
+func TestOptionsThatDoNothingAreWarnedOf(t *testing.T) {
+	s := start(t, Config{})
+	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).wantHeader(warningHeader, "--theme does nothing to json; it is for png, svg")
+	s.post(keyphrasesPath, `{"text":"","given":"spans"}`).wantHeader(warningHeader, pipeline.NoSpansGiven)
 }
 
 func TestOffsetsAfterEmoji(t *testing.T) {

@@ -146,6 +146,8 @@ func (req *request) parseForm(body []byte, boundary string) error {
 			req.write.Font = data
 		case part.FileName() != "":
 			err = badRequestf(`a file came in the field %.40q; send it in the field "file"`, part.FormName())
+		case part.FormName() == "text":
+			err = badRequestf(`a form takes a "file"; to give the text itself, send JSON such as {"text": "..."}`)
 		default:
 			err = req.setText(part.FormName(), string(data))
 		}

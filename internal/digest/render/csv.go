@@ -73,7 +73,7 @@ func writeCSV(w io.Writer, d *digest.Digest, opts Options) error {
 }
 
 func (t *Table) write(w io.Writer, d *digest.Digest, opts Options) error {
-	s := newSheet(w, t.header)
+	s := newSheet(w, t.header, opts)
 	t.rows(opts.cut(d), s.row)
 	return s.flush()
 }
@@ -82,8 +82,8 @@ func (t *Table) write(w io.Writer, d *digest.Digest, opts Options) error {
 type MentionWriter struct{ sheet *sheet }
 
 // NewMentionWriter starts the table on w.
-func NewMentionWriter(w io.Writer) MentionWriter {
-	return MentionWriter{newSheet(w, []string{"term", "type", "id", "start", "end", "text", "score", "year", "doi", "title"})}
+func NewMentionWriter(w io.Writer, opts Options) MentionWriter {
+	return MentionWriter{newSheet(w, []string{"term", "type", "id", "start", "end", "text", "score", "year", "doi", "title"}, opts)}
 }
 
 // Write adds a row.
@@ -105,7 +105,10 @@ type sheet struct {
 	err error
 }
 
-func newSheet(w io.Writer, header []string) *sheet {
+func newSheet(w io.Writer, header []string, opts Options) *sheet {
+	if opts.BOM {
+		header = append([]string{"\ufeff" + header[0]}, header[1:]...)
+	}
 	out := csv.NewWriter(w)
 	return &sheet{out: out, err: out.Write(header)}
 }

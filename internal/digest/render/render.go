@@ -18,6 +18,7 @@ type Options struct {
 	Top   int
 	Title string // of the page
 	Table *Table // which table CSV holds; nil means the terms
+	BOM   bool   // begin CSV with a byte order mark
 }
 
 // Format is a way to write a digest.

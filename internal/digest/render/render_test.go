@@ -81,7 +81,7 @@ Falling, 2020 to 2021
 func TestTables(t *testing.T) {
 	d, mentions := sample(t, `=SUM(1,"2")`, `,"title":"@once"`)
 	var b strings.Builder
-	w := NewMentionWriter(&b)
+	w := NewMentionWriter(&b, Options{})
 	if err := w.Write(mentions[12]); err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}

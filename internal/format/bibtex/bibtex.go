@@ -18,7 +18,7 @@ import (
 // Format is BibTeX.
 var Format = format.Format{
 	Name: "bibtex", Summary: "BibTeX or BibLaTeX entries", Extensions: []string{".bib", ".bibtex"}, MediaType: "application/x-bibtex",
-	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
 }
 
 var firstEntry = sync.OnceValue(func() *regexp.Regexp {

@@ -19,17 +19,20 @@ import (
 	"github.com/salient/salient/text"
 )
 
-var bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
+var (
+	bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
+	flags    = []string{"text-field", "id-field", "delimiter", "no-header", "bom"}
+)
 
 // Commas and Tabs differ in what they write. Both read whichever delimiter the file has.
 var (
 	Commas = format.Format{
 		Name: "csv", Summary: "a table with commas or semicolons", Extensions: []string{".csv"}, MediaType: "text/csv; charset=utf-8",
-		Sniff: sniffer(",", ";"), Reads: bothJobs, Read: reader(","), Writes: bothJobs, NewWriter: writerWith(','), Flags: []string{"bom"},
+		Sniff: sniffer(",", ";"), Reads: bothJobs, Read: columns.Joining(reader(",")), Writes: bothJobs, NewWriter: writerWith(','), Flags: flags,
 	}
 	Tabs = format.Format{
 		Name: "tsv", Summary: "a table with tabs", Extensions: []string{".tsv", ".tab"}, MediaType: "text/tab-separated-values; charset=utf-8",
-		Sniff: sniffer("\t"), Reads: bothJobs, Read: reader("\t"), Writes: bothJobs, NewWriter: writerWith('\t'), Flags: []string{"bom"},
+		Sniff: sniffer("\t"), Reads: bothJobs, Read: columns.Joining(reader("\t")), Writes: bothJobs, NewWriter: writerWith('\t'), Flags: flags,
 	}
 )
 

@@ -81,7 +81,8 @@ func (w *writer) writeHeader(first format.Record) {
 	meta, _ := format.ParseMeta(first.Meta) // readers make only objects
 	for _, f := range meta {
 		name := f.Name
-		for name == "meta" || name == "error" || slices.Contains(header, name) {
+		clashes := func(taken string) bool { return strings.EqualFold(taken, name) } // in SQL and in Excel's tables
+		for clashes("meta") || clashes("error") || slices.ContainsFunc(header, clashes) {
 			name = "meta." + name
 		}
 		w.fields, header = append(w.fields, f.Name), append(header, name)

@@ -15,7 +15,7 @@ import (
 // Format is JATS. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "jats", Summary: "articles in JATS XML", Extensions: []string{".xml", ".nxml", ".jats"}, MediaType: "application/jats+xml",
-	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
 }
 
 var schema = xmltree.Schema{Name: "JATS", Records: []string{"article"}, Wrappers: []string{"pmc-articleset"}}

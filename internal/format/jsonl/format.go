@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/columns"
 	"github.com/salient/salient/text"
 )
 
@@ -16,7 +17,7 @@ var bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
 var Lines = format.Format{
 	Name: "jsonl", Summary: "one JSON record a line", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl",
 	Sniff: func(head []byte) bool { return opens(head, "{", `"}`) },
-	Reads: bothJobs, Read: read,
+	Reads: bothJobs, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
 	Writes: bothJobs,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{after: "\n"})
@@ -27,7 +28,7 @@ var Lines = format.Format{
 var Array = format.Format{
 	Name: "json", Summary: "a JSON array of records", Extensions: []string{".json"}, MediaType: "application/json",
 	Sniff: func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
-	Reads: bothJobs, Read: read,
+	Reads: bothJobs, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
 	Writes: bothJobs,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{first: "[\n", between: ",\n", last: "\n]\n", empty: "[]\n"})

@@ -22,7 +22,7 @@ import (
 // Format is OpenAlex's JSON.
 var Format = format.Format{
 	Name: "openalex", Summary: "works from OpenAlex", Extensions: []string{".jsonl", ".ndjson", ".json"}, MediaType: "application/json",
-	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
 }
 
 var (

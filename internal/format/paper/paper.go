@@ -31,6 +31,9 @@ type Paper struct {
 	Other               format.Meta // the format's remaining fields
 }
 
+// Flags are those that Records heeds.
+var Flags = []string{"text-field", "id-field"}
+
 // Records turns the papers of one input into its records.
 func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, error]) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {

@@ -26,7 +26,7 @@ var Format = format.Format{
 	Binary: true,
 	// The byte after the magic is Thrift's, which tells the file from a text about the protein PAR1.
 	Sniff: func(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1\x15")) },
-	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: read,
+	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
 	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter,
 }
 

@@ -14,7 +14,7 @@ import (
 // Format is PubMed XML. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "pubmed", Summary: "PubMed XML", Extensions: []string{".xml"}, MediaType: "application/xml",
-	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
 }
 
 var schema = xmltree.Schema{

@@ -15,13 +15,13 @@ import (
 // Format is RIS.
 var Format = format.Format{
 	Name: "ris", Summary: "RIS references", Extensions: []string{".ris"}, MediaType: "application/x-research-info-systems",
-	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
 }
 
 // MEDLINE is PubMed's tagged text.
 var MEDLINE = format.Format{
 	Name: "medline", Summary: "citations as PubMed saves them", Extensions: []string{".nbib", ".medline"}, MediaType: "application/nbib",
-	Sniff: sniffMEDLINE, Reads: []text.Job{text.Keyphrases}, Read: readMEDLINE,
+	Sniff: sniffMEDLINE, Reads: []text.Job{text.Keyphrases}, Read: readMEDLINE, Flags: paper.Flags,
 }
 
 var (

@@ -96,6 +96,9 @@ func binaryKind(head, decoded []byte) string {
 			return kind.name
 		}
 	}
+	if len(head) > 9 && string(head[4:10]) == "\x00\x00\x00\x00{\"" { // safetensors: a length, and then JSON
+		return "a model, and holds no texts"
+	}
 	controls := 0
 	for _, b := range decoded {
 		if b < '\t' || b > '\r' && b < ' ' && b != '\x1b' {

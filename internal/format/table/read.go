@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,13 +26,16 @@ import (
 func Records(sources []Source, from *format.Format, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		var before, total int64
+		var used []*format.Format
 		for _, src := range sources {
 			total += src.Size
 		}
 		for _, src := range sources {
 			stem, count := format.Input{Name: src.Name}.Stem(), 0
 			for rec, err := range read(src, from, opts) {
-				count++
+				if count++; rec.Format != nil && !slices.Contains(used, rec.Format) {
+					used = append(used, rec.Format)
+				}
 				if rec.File == "" {
 					rec.File = src.Name
 				}
@@ -57,6 +61,7 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 			}
 			before += src.Size
 		}
+		warnOfIdle(opts.Flags(), used, Readers(opts.Job), opts.Warn)
 	}
 }
 

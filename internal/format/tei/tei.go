@@ -15,7 +15,7 @@ import (
 // Format is TEI. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "tei", Summary: "TEI XML from GROBID", Extensions: []string{".xml", ".tei"}, MediaType: "application/tei+xml",
-	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
 }
 
 var schema = xmltree.Schema{Name: "TEI", Records: []string{"TEI"}, Wrappers: []string{"teiCorpus"}}

@@ -26,7 +26,7 @@ var Format = format.Format{
 	Sniff: func(head []byte) bool {
 		return bytes.HasPrefix(head, []byte("PK\x03\x04")) && (bytes.Contains(head, []byte("xl/work")) || bytes.Contains(head, []byte("xl/_rels")))
 	},
-	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: read,
+	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: columns.Joining(read), Flags: []string{"text-field", "id-field", "no-header", "sheet"},
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {

@@ -224,7 +224,7 @@ export class KeyphrasesTab {
 
   /** @param {string | undefined} to a format */
   async #export(to) {
-    const response = await render("keyphrases", this.#shown, { to, bom: true });
+    const response = await render("keyphrases", this.#shown, { to, bom: to === "csv" });
     save(await response.blob(), `keyphrases${extension(response)}`);
   }
 }

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/text"
+)
+
+// warnOfIgnoredPicks catches results that were corrected by their emphasized fields, since only scores are labels.
+func (a *app) warnOfIgnoredPicks(path string, docs []text.Document) {
+	n := 0
+	for _, doc := range docs {
+		leastPicked, mostOther := 1.0, 0.0
+		for _, w := range doc.Words {
+			if w.Emphasized {
+				leastPicked = min(leastPicked, w.Score)
+			} else {
+				mostOther = max(mostOther, min(w.Score, 1))
+			}
+		}
+		if leastPicked < mostOther {
+			n++
+		}
+	}
+	if n > 0 {
+		a.warn(fmt.Sprintf(`%s: texts whose "emphasized" words are not their best-scored: %d; the label is "score", so correct a word by setting that to 1 or 0`, path, n))
+	}
+}
+
+// warnOfFewMarks says when Match_m flatters: past the number of marked words, every word ties for a place.
+func (a *app) warnOfFewMarks(job text.Job, gold []text.Document) {
+	var marks []int
+	for _, doc := range gold {
+		marks = append(marks, len(slices.DeleteFunc(slices.Clone(doc.Words), func(w text.Word) bool { return w.Score == 0 })))
+	}
+	if slices.Sort(marks); job != text.Emphasis || marks[len(marks)/2] >= emphasis.MaxM {
+		return
+	}
+	a.warn(fmt.Sprintf("most texts mark no more than %d of their words, so above Match_%[1]d any word counts as right, and the mean is too high", max(1, marks[len(marks)/2])))
+}
