@@ -277,7 +277,7 @@ func TestRefusals(t *testing.T) {
 	if n := downloads(h); n > 0 {
 		t.Errorf("%d needless downloads", n)
 	}
-	for _, name := range []string{"", "./nothing", "a/b/c", "a--b", "org/..", "a b", "a@", "a@../../b", `a@..\b`} {
+	for _, name := range []string{"", "./nothing", "a/b/c", "a--b", "org/../model", "a b", "a@", "a@../../b", `a@..\b`} {
 		expectError(t, c, name, "neither a folder nor a model's name")
 	}
 	if _, err := c.Fetch(t.Context(), model, "../config.json"); err == nil || len(h.Requests()) > 0 {
