@@ -1,7 +1,9 @@
 package salient
 
 import (
+	"cmp"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/salient/salient/text"
 )
@@ -14,7 +16,7 @@ func checkWords(doc text.Document) error {
 			return err
 		}
 		if i > 0 && w.Start < doc.Words[i-1].Start {
-			return fmt.Errorf("document %q: the word at byte %d follows the one at %d; give words in order", doc.ID, w.Start, doc.Words[i-1].Start)
+			return fmt.Errorf("document %.40q: the word at byte %d follows the one at %d; give words in order", nameOf(doc), w.Start, doc.Words[i-1].Start)
 		}
 	}
 	return nil
@@ -26,7 +28,7 @@ func checkPhrases(doc text.Document, typed bool) error {
 			return err
 		}
 		if typed && p.Type == "" {
-			return fmt.Errorf("document %q: the phrase %q needs a type", doc.ID, p.In(doc.Text))
+			return fmt.Errorf("document %.40q: the phrase %q needs a type", nameOf(doc), p.In(doc.Text))
 		}
 	}
 	return nil
@@ -35,8 +37,8 @@ func checkPhrases(doc text.Document, typed bool) error {
 func checkRelations(doc text.Document) error {
 	for _, r := range doc.Relations {
 		if min(r.From, r.To) < 0 || max(r.From, r.To) >= len(doc.Phrases) || r.Type == "" {
-			return fmt.Errorf("document %q: the relation %q from %d to %d needs a type, and ends that index its %d phrases",
-				doc.ID, r.Type, r.From, r.To, len(doc.Phrases))
+			return fmt.Errorf("document %.40q: the relation %q from %d to %d needs a type, and ends that index its %d phrases",
+				nameOf(doc), r.Type, r.From, r.To, len(doc.Phrases))
 		}
 	}
 	return nil
@@ -44,10 +46,25 @@ func checkRelations(doc text.Document) error {
 
 func checkMark(doc text.Document, span text.Span, score float64) error {
 	if span.Start < 0 || span.Start >= span.End || span.End > len(doc.Text) {
-		return fmt.Errorf("document %q: the span %d-%d is empty or outside its %d bytes", doc.ID, span.Start, span.End, len(doc.Text))
+		return fmt.Errorf("document %.40q: the span %d-%d is empty or outside its %d bytes", nameOf(doc), span.Start, span.End, len(doc.Text))
+	}
+	if isInCharacter(doc.Text, span.Start) || isInCharacter(doc.Text, span.End) {
+		return fmt.Errorf("document %.40q: the span %d-%d cuts a character; offsets count bytes, and text.NewOffsets converts others", nameOf(doc), span.Start, span.End)
 	}
 	if !(score >= 0 && score <= 1) {
-		return fmt.Errorf("document %q: %q has the score %v; give a number between 0 and 1", doc.ID, span.In(doc.Text), score)
+		return fmt.Errorf("document %.40q: %q has the score %v; give a number between 0 and 1", nameOf(doc), span.In(doc.Text), score)
 	}
 	return nil
 }
+
+// isInCharacter reports whether an offset falls between the bytes of one character of valid UTF-8.
+func isInCharacter(s string, at int) bool {
+	for start := at - 1; start >= max(0, at-utf8.UTFMax+1); start-- {
+		if _, size := utf8.DecodeRuneInString(s[start:]); start+size > at {
+			return true
+		}
+	}
+	return false
+}
+
+func nameOf(doc text.Document) string { return cmp.Or(doc.ID, doc.Text) }

@@ -14,7 +14,8 @@ func (m *Model) Emphasize(ctx context.Context, s string, opts EmphasisOptions) (
 }
 
 // EmphasizeAll is Emphasize for many documents, on all cores. It returns marked copies, in order.
-// Of a document that already has Words, it reads the whole text and scores just those.
+// Of a document that already has Words, it reads the whole text and scores just those. A copy shares its
+// other lists with the original.
 func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts EmphasisOptions) ([]text.Document, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err

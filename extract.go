@@ -18,7 +18,8 @@ func (m *Model) Extract(ctx context.Context, s string, opts KeyphraseOptions) (t
 }
 
 // ExtractAll is Extract for many documents, on all cores. It returns marked copies, in order.
-// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced.
+// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. A copy
+// shares its Words with the original.
 func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts KeyphraseOptions) ([]text.Document, error) {
 	extractor, err := m.extractor()
 	if err = cmp.Or(opts.Validate(), err); err != nil {

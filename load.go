@@ -36,6 +36,7 @@ var (
 
 // Load opens the built-in model of that name, or else the model file at that path. If the model needs a pretrained
 // encoder, Load takes it from the Hugging Face cache, or downloads it there in silence; see [Download].
+// If there is no such model, the error wraps [fs.ErrNotExist].
 func Load(ctx context.Context, name string) (*Model, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -91,10 +92,18 @@ func readFile(name string) (model.File, error) {
 		return model.Trusted(data)
 	}
 	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() && !model.IsFolder(name) {
-		return model.File{}, fmt.Errorf("there is no model %q: give %q, %q, or the path of a file that 'salient train' wrote", name, Small, Best)
+		return model.File{}, noModelError(name)
 	}
 	return model.Open(name)
 }
+
+type noModelError string
+
+func (e noModelError) Error() string {
+	return fmt.Sprintf("there is no model %q: give %q, %q, or the path of a file that 'salient train' wrote", string(e), Small, Best)
+}
+
+func (noModelError) Unwrap() error { return fs.ErrNotExist }
 
 func newClient(progress func(Progress)) *hub.Client {
 	client := hub.FromEnv()

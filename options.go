@@ -55,6 +55,7 @@ type KeyphraseOptions struct {
 	// Top cuts the summary to this many terms. The phrases stay.
 	Top int
 	// Threshold is the least score of a phrase. Zero means the model's own, which gave its best F1.
+	// Given phrases stay whatever they score.
 	Threshold float64
 	// Given names what the documents already hold.
 	Given Given

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"runtime"
 	"slices"
@@ -143,6 +144,22 @@ func TestGivenMarksAreKeptAndTheCallersAreLeftAlone(t *testing.T) {
 	}
 	if fmt.Sprint(docs) != before {
 		t.Errorf("the caller's documents changed to %v", docs)
+	}
+}
+
+func TestAMissingModelCanBeTold(t *testing.T) {
+	if _, err := salient.Load(t.Context(), "nosuch.model"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOffsetsInCodePointsAreCaughtWhereTheyCutACharacter(t *testing.T) {
+	for s, cuts := range map[string]bool{"café über": true, "caf\xc3 \xa9": false, "cafe\xa9": false} {
+		doc := text.Document{Text: s, Words: []text.Word{{Span: text.Span{End: 4}}}}
+		_, err := small().EmphasizeAll(t.Context(), []text.Document{doc}, salient.EmphasisOptions{})
+		if (err != nil) != cuts || cuts && !strings.Contains(err.Error(), `"café über": the span 0-4 cuts`) {
+			t.Errorf("%q: got %v", s, err)
+		}
 	}
 }
 

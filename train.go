@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/salient/salient/internal/ml/nn"
@@ -26,8 +27,9 @@ type Progress struct {
 }
 
 // Train makes a model for one job. For emphasis it learns the Score of each document's Words, which is the share of
-// raters who stressed the word, or else 1 and 0. For keyphrases it learns the Phrases and Relations, with whatever
-// types they have; a phrase's Score, if it has one, is taken as its probability. So one model's results can teach another.
+// raters who stressed the word. Emphasized counts, as 1 and 0, only in a document that has no scores. For keyphrases
+// it learns the Phrases and Relations, with whatever types they have; a phrase's Score, if it has one, is taken as its
+// probability. So one model's results can teach another.
 func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOptions) (*Model, error) {
 	recipe, err := trainerOf(job, cmp.Or(opts.Recipe, defaultRecipe))
 	if err != nil {
@@ -43,6 +45,12 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 	for _, doc := range slices.Concat(docs, opts.Validation) {
 		if err := cmp.Or(checkWords(doc), checkPhrases(doc, job == text.Keyphrases), checkRelations(doc)); err != nil {
 			return nil, err
+		}
+	}
+	docs, opts.Validation = withScores(docs), withScores(opts.Validation)
+	if opts.Checkpoint != "" {
+		if err := os.MkdirAll(filepath.Dir(opts.Checkpoint), 0o777); err != nil {
+			return nil, fmt.Errorf("cannot keep a checkpoint: %w", err)
 		}
 	}
 	if opts.Progress == nil {
@@ -82,6 +90,23 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 	}
 	part.Recipe = opts.Recipe
 	return newModel("trained", model.NewFile(map[text.Job]model.Part{job: part}), nn.Int8), nil
+}
+
+// withScores returns the documents, with a score of 1 for each Emphasized word of those that have no scores.
+func withScores(docs []text.Document) []text.Document {
+	docs = slices.Clone(docs)
+	for i, doc := range docs {
+		if slices.ContainsFunc(doc.Words, func(w text.Word) bool { return w.Score > 0 }) {
+			continue
+		}
+		docs[i].Words = slices.Clone(doc.Words)
+		for j, w := range doc.Words {
+			if w.Emphasized {
+				docs[i].Words[j].Score = 1
+			}
+		}
+	}
+	return docs
 }
 
 // namesModel tells one of our models from a pretrained encoder, which is a folder or a name on the hub.

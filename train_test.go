@@ -90,6 +90,25 @@ func TestNewLabelsAreLearnt(t *testing.T) {
 	}
 }
 
+func TestPicksWithoutScoresAreLabels(t *testing.T) {
+	scored, picked := recipes(8, 1), recipes(8, 1)
+	for _, doc := range picked {
+		for i, w := range doc.Words {
+			doc.Words[i] = text.Word{Span: w.Span, Emphasized: w.Score == 1}
+		}
+	}
+	opts := salient.TrainOptions{Encoder: "testdata/models/emphasis-finetune", Epochs: 1, Checkpoint: filepath.Join(t.TempDir(), "new", "checkpoint")}
+	want := must(salient.Train(t.Context(), text.Emphasis, scored, opts)).Info().Checksum
+	must(os.Stat(filepath.Dir(opts.Checkpoint)))
+	opts.Checkpoint = ""
+	if got := must(salient.Train(t.Context(), text.Emphasis, picked, opts)).Info().Checksum; got != want {
+		t.Error("the picks gave another model than their scores")
+	}
+	if slices.ContainsFunc(picked[0].Words, func(w text.Word) bool { return w.Score != 0 }) {
+		t.Error("the caller's words were changed")
+	}
+}
+
 func TestAStoppedRunEndsInTheSameModel(t *testing.T) {
 	docs, opts := recipes(40, 1), tinyOptions
 	opts.Epochs, opts.Validation = 4, recipes(5, 3)

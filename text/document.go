@@ -42,7 +42,7 @@ type Span struct {
 func (p Span) In(s string) string { return s[p.Start:p.End] }
 
 // Overlaps reports whether p and q share a byte.
-func (p Span) Overlaps(q Span) bool { return p.Start < q.End && q.Start < p.End }
+func (p Span) Overlaps(q Span) bool { return max(p.Start, q.Start) < min(p.End, q.End) }
 
 // Contains reports whether all of q lies in p.
 func (p Span) Contains(q Span) bool { return p.Start <= q.Start && q.End <= p.End }
