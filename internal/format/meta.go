@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 )
 
 // Field is one member of a JSON object.
@@ -41,6 +43,19 @@ func (m Meta) JSON() json.RawMessage {
 	}
 	out[len(out)-1] = '}'
 	return out
+}
+
+// At returns the member at a path such as "data.text".
+func (m Meta) At(path string) (found Field, ok bool) {
+	for name := range strings.SplitSeq(path, ".") {
+		i := slices.IndexFunc(m, func(f Field) bool { return f.Name == name })
+		if i < 0 || name == "" {
+			return found, false
+		}
+		found = Field{Name: path, Value: m[i].Value}
+		m, _ = ParseMeta(found.Value) // what is no object has no members
+	}
+	return found, true
 }
 
 // ParseMeta splits a JSON object into its members, in order. No bytes give no members.

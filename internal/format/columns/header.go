@@ -16,6 +16,9 @@ const HeaderDepth = 20
 // Header returns which of a table's first rows is its header, beneath any title and notes, or -1 if no row names
 // a text column.
 func Header(rows []Row, asked string) int {
+	if _, err := strconv.Atoi(asked); err == nil && len(rows) > 0 && !HasText(rows[0].Cells, asked) {
+		asked = "" // a column's number, which the ids further down are likely to equal
+	}
 	best := -1
 	for i, row := range rows {
 		if !HasText(row.Cells, asked) {

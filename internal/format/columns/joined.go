@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 	"slices"
@@ -29,7 +30,7 @@ func Joining(read reader) reader {
 			found := map[string]bool{}
 			for rec, err := range read(in, opts) {
 				if err == nil && rec.Err == nil {
-					rec.Text = joined(rec, names, found)
+					rec.Text = joined(rec, names, opts.IDField, found)
 				}
 				if !yield(rec, err) || err != nil {
 					return
@@ -37,7 +38,7 @@ func Joining(read reader) reader {
 			}
 			for _, name := range names {
 				if !found[name] {
-					opts.Warn(in.Errorf(0, "no record has the field %q of --text-field", name).Error())
+					opts.Warn(in.Errorf(0, "--text-field: no record has a text in a field that is named %q", name).Error())
 				}
 			}
 		}
@@ -45,7 +46,7 @@ func Joining(read reader) reader {
 }
 
 // joined returns the named fields of a record and then its text, and notes which of them it has.
-func joined(rec format.Record, wanted []string, found map[string]bool) string {
+func joined(rec format.Record, wanted []string, idField string, found map[string]bool) string {
 	meta, _ := format.ParseMeta(rec.Meta) // readers make only objects
 	names := make([]string, len(meta))
 	for i, f := range meta {
@@ -53,8 +54,14 @@ func joined(rec format.Record, wanted []string, found map[string]bool) string {
 	}
 	var parts []string
 	for _, name := range wanted {
+		field, _ := meta.At(name)
 		if i := index(names, name); i >= 0 {
-			parts, found[name] = append(parts, meta[i].Text()), true
+			field = meta[i]
+		} else if strings.EqualFold(name, idField) {
+			field.Value = format.Marshal(rec.ID)
+		}
+		if bytes.HasPrefix(field.Value, []byte(`"`)) {
+			parts, found[name] = append(parts, field.Text()), true
 		}
 	}
 	return strings.Join(slices.DeleteFunc(append(parts, rec.Text), func(s string) bool { return strings.TrimSpace(s) == "" }), "\n\n")

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/columns"
@@ -114,7 +113,7 @@ func (d *Decoder) takeText(fields *format.Meta) (format.Field, error) {
 		*fields = slices.Delete(*fields, i, i+1)
 		return field, nil
 	}
-	if field, ok := nested(*fields, d.Options.TextField); ok {
+	if field, ok := fields.At(d.Options.TextField); ok {
 		return field, nil
 	}
 	for _, outer := range *fields {
@@ -124,19 +123,6 @@ func (d *Decoder) takeText(fields *format.Meta) (format.Field, error) {
 		}
 	}
 	return format.Field{}, err
-}
-
-// nested returns the field at a path such as "data.text".
-func nested(fields format.Meta, path string) (found format.Field, ok bool) {
-	for name := range strings.SplitSeq(path, ".") {
-		i := slices.IndexFunc(fields, func(f format.Field) bool { return f.Name == name })
-		if i < 0 || name == "" {
-			return found, false
-		}
-		found = format.Field{Name: path, Value: fields[i].Value}
-		fields, _ = format.ParseMeta(found.Value) // what is no object has no fields
-	}
-	return found, true
 }
 
 func (d *Decoder) findText(names []string) (int, error) {
