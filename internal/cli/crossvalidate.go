@@ -76,6 +76,9 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := c.checkReportFolder(c.output); err != nil {
+		return err
+	}
 	plan, err := steps.Open(c.output, steps.Settings{
 		"command": "cross-validate " + c.task.Job, "--data": fingerprints(gold), "--folds": c.folds, "--given": c.task.Keyphrases.Given,
 		"--recipe": c.opts.Recipe, "--encoder": c.opts.Encoder, "--epochs": c.opts.Epochs, "--learning-rate": c.opts.LearningRate, "--seed": c.opts.Seed,

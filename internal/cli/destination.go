@@ -12,7 +12,6 @@ import (
 	"github.com/salient/salient/internal/format/jsonl"
 	"github.com/salient/salient/internal/format/plain"
 	"github.com/salient/salient/internal/format/table"
-	"github.com/salient/salient/internal/output"
 	"github.com/salient/salient/text"
 )
 
@@ -23,7 +22,6 @@ type destination struct {
 	format   *format.Format // until settle, only what --to says; nil in a folder where each input keeps its own
 	options  format.WriteOptions
 	isFolder bool
-	inputs   output.Inputs
 	places   map[string]string
 }
 
@@ -37,24 +35,23 @@ func (m *marking) destination() (d *destination, err error) {
 		}
 	}
 	for _, src := range m.files {
-		for _, path := range src.Files() {
-			d.inputs.Add(os.Stat(path))
-		}
 		if f, ok := m.stdin.(*os.File); ok && src.Name == format.StandardInput {
-			d.inputs.Add(f.Stat())
+			d.read.Add(f.Stat())
 		}
 		if src.Folder != "" {
+			if d.path != "" && isBeneath(d.path, src.Folder) && isBeneath(src.Path, d.path) {
+				return nil, usagef("%s is both in the input folder and in the output folder; give -o a folder outside %s", src.Path, src.Folder)
+			}
 			d.places[src.Name], _ = filepath.Rel(src.Folder, src.Path)
 		}
 	}
-	for _, path := range append(m.listFiles, m.model, m.font) {
-		d.inputs.Add(os.Stat(path))
-	}
+	d.read.Add(os.Stat(m.model))
+	d.read.Add(os.Stat(m.font))
 
 	if d.path == "" {
 		d.options.Terminal, d.options.Width = m.colour(m.stdout), terminalWidth(m.stdout)
 		if f, ok := m.stdout.(*os.File); ok { // with >>, the run would feed on its own output for ever
-			if info, err := f.Stat(); err == nil && d.inputs.Has(info) {
+			if info, err := f.Stat(); err == nil && d.read.Has(info) {
 				return nil, usagef("standard output goes to a file that is also an input; send it to another")
 			}
 		}
@@ -62,7 +59,7 @@ func (m *marking) destination() (d *destination, err error) {
 	}
 	info, err := os.Stat(d.path)
 	d.isFolder = err == nil && info.IsDir() || os.IsPathSeparator(d.path[len(d.path)-1])
-	if err := d.inputs.Check(d.path); err != nil {
+	if err := d.read.Check(d.path); err != nil {
 		return nil, usageError{err}
 	}
 	return d, nil
@@ -136,16 +133,11 @@ func (d *destination) replacesAFile() bool {
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
 
-// withoutOutput drops the files that an earlier run wrote into a folder that lies beneath its input folder.
-func withoutOutput(sources []table.Source, out string) []table.Source {
-	beneath := func(path, dir string) bool {
-		path, _ = filepath.Abs(path) // without a working folder, nothing is dropped
-		dir, _ = filepath.Abs(dir)
-		return strings.HasPrefix(path, dir+string(filepath.Separator))
-	}
-	return slices.DeleteFunc(sources, func(s table.Source) bool {
-		return out != "" && s.Folder != "" && beneath(out, s.Folder) && beneath(s.Path, out)
-	})
+// isBeneath reports whether path lies somewhere inside dir.
+func isBeneath(path, dir string) bool {
+	path, _ = filepath.Abs(path) // without a working folder, no file can be opened either
+	dir, _ = filepath.Abs(dir)
+	return strings.HasPrefix(path, dir+string(filepath.Separator))
 }
 
 // holdsOne reports whether the output is a single file of a single record.

@@ -57,7 +57,7 @@ leads from each term to its documents and offsets.`,
 	flags.Var(countFlag{&d.report.Top}, "top", "show the N commonest terms of each type (default: 10 in text, 100 in HTML, or else all)")
 	flags.StringVar(&d.report.Title, "title", "", "HTML: the page's `TITLE`")
 	flags.Var(shareFlag{p: &d.options.Threshold, allowZero: true}, "threshold", "count only the phrases that score at least P")
-	flags.Var(phrasesFlag{&d.options.Never, &a.listFiles}, "never", "leave out these terms: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&d.options.Never, &a.read}, "never", "leave out these terms: a list with commas, or a file of lines")
 	flags.BoolVar(&d.options.KeepGeneric, "keep-generic", false, `also count words such as "method" and "results"`)
 	flags.Var(countFlag{&d.options.Terms}, "terms", "count at most N terms, which bounds the memory (default: "+format.Commas(digest.DefaultTerms)+")")
 	flags.StringVar(&d.offsets, "offsets", "codepoints", "the `UNIT` of the mentions' offsets: codepoints, bytes or utf16")
@@ -99,11 +99,8 @@ func (d *digesting) run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	defer in.close()
-	for _, path := range d.listFiles {
-		in.files.Add(os.Stat(path))
-	}
 	for _, f := range append(files, render.File{Name: d.mentions}) {
-		if err := in.files.Check(f.Name); err != nil {
+		if err := d.read.Check(f.Name); err != nil {
 			return usageError{err}
 		}
 	}
@@ -131,11 +128,11 @@ func (d *digesting) run(ctx context.Context, args []string) (err error) {
 // count makes the digest, and on the way writes the mentions if they are wanted.
 func (d *digesting) count(in *results) (result *digest.Digest, err error) {
 	if d.mentions == "" {
-		return digest.Make(in.read, d.options, nil)
+		return digest.Make(in.records, d.options, nil)
 	}
 	err = d.output(d.mentions, func(w io.Writer) (err error) {
 		table := render.NewMentionWriter(w, d.report)
-		if result, err = digest.Make(in.read, d.options, table.Write); err != nil {
+		if result, err = digest.Make(in.records, d.options, table.Write); err != nil {
 			return err
 		}
 		return table.Close()

@@ -29,8 +29,8 @@ Captions, Markdown and HTML come back in their own format.`,
 	flags.Var(shareFlag{p: &opts.Threshold, allowZero: true}, "threshold", "stress every word that scores at least P")
 	flags.Var(shareFlag{p: &opts.Rate}, "rate", "stress this share of the words, spread evenly")
 	flags.BoolVar(&opts.Running, "running", false, "treat each text as running text, as captions and articles are")
-	flags.Var(phrasesFlag{&opts.Always, &a.listFiles}, "always", "stress these words and phrases: a list with commas, or a file of lines")
-	flags.Var(phrasesFlag{&opts.Never, &a.listFiles}, "never", "leave these words and phrases alone: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&opts.Always, &a.read}, "always", "stress these words and phrases: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&opts.Never, &a.read}, "never", "leave these words and phrases alone: a list with commas, or a file of lines")
 
 	flags.StringVar(&m.write.Color, "color", "", "captions: stress with this `COLOR`, a name or #rrggbb, instead of bold")
 	flags.StringVar(&m.write.Dialect, "dialect", "", "SSML: the `DIALECT`: "+choices(ssml.Dialects()))

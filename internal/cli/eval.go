@@ -71,6 +71,11 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if e.report != "" && e.model != "" {
+		if err := e.checkReportFolder(e.report); err != nil {
+			return err
+		}
+	}
 	var predicted []text.Document
 	if e.pred != "" {
 		predicted, err = e.loadPredictions(ctx, e.pred, e.task.Job, gold)

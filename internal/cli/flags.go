@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/output"
 	"github.com/salient/salient/internal/pipeline"
 )
 
@@ -53,7 +54,10 @@ func (f shareFlag) Set(s string) error {
 }
 
 // phrasesFlag collects words and phrases, from lists with commas and from files with one on each line.
-type phrasesFlag struct{ list, files *[]string }
+type phrasesFlag struct {
+	list *[]string
+	read *output.Inputs
+}
 
 func (f phrasesFlag) Type() string   { return "WORDS" }
 func (f phrasesFlag) String() string { return strings.Join(*f.list, "\n") }
@@ -66,7 +70,7 @@ func (f phrasesFlag) Set(s string) error {
 		if err != nil {
 			return err
 		}
-		*f.files = append(*f.files, path)
+		f.read.Add(info, nil)
 		items = strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' })
 	} else if regexp.MustCompile(`^\.{0,2}/|\.(txt|csv|lst|list)$`).MatchString(path) {
 		return fmt.Errorf("there is no such file; if it is a word, write it with a comma: %q", s+",")

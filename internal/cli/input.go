@@ -70,6 +70,11 @@ func (a *app) sources(paths []string, from *format.Format, opts format.ReadOptio
 		if err != nil {
 			return nil, err
 		}
+		for _, src := range found {
+			for _, file := range src.Files() {
+				a.read.Add(os.Stat(file))
+			}
+		}
 		all = append(all, found...)
 	}
 	return all, nil

@@ -26,7 +26,7 @@ abbreviations. Each file of plain text is one document.`,
 	flags.Var(countFlag{&opts.Top}, "top", "cut the summary to its N best terms")
 	flags.Var(shareFlag{p: &opts.Threshold, allowZero: true}, "threshold", "keep the phrases that score at least P, before the summary weighs them (default: the model's own)")
 	flags.StringSliceVar(&opts.Types, "types", nil, "keep only these `TYPES`, such as task,material")
-	flags.Var(phrasesFlag{&opts.Never, &a.listFiles}, "never", "drop these phrases: a list with commas, or a file of lines")
+	flags.Var(phrasesFlag{&opts.Never, &a.read}, "never", "drop these phrases: a list with commas, or a file of lines")
 	flags.BoolVar(&opts.Flat, "flat", false, "keep only the best of phrases that overlap")
 	registerGiven(cmd, &m.task, "`WHAT` the input has already: spans (type and link them) or phrases (link them)")
 	complete(cmd, "types", format.UsualTypes()...)

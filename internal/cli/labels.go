@@ -12,20 +12,20 @@ import (
 func (a *app) warnOfIgnoredPicks(path string, docs []text.Document) {
 	n := 0
 	for _, doc := range docs {
-		leastPicked, mostOther := 1.0, 0.0
+		bestPicked, bestOther := -1.0, 0.0
 		for _, w := range doc.Words {
 			if w.Emphasized {
-				leastPicked = min(leastPicked, w.Score)
+				bestPicked = max(bestPicked, w.Score)
 			} else {
-				mostOther = max(mostOther, min(w.Score, 1))
+				bestOther = max(bestOther, w.Score)
 			}
 		}
-		if leastPicked < mostOther {
+		if 0 <= bestPicked && bestPicked < bestOther {
 			n++
 		}
 	}
 	if n > 0 {
-		a.warn(fmt.Sprintf(`%s: texts whose "emphasized" words are not their best-scored: %d; the label is "score", so correct a word by setting that to 1 or 0`, path, n))
+		a.warn(fmt.Sprintf(`%s: texts whose best-scored word is not "emphasized": %d; the label is "score", so correct a word by setting that to 1 or 0`, path, n))
 	}
 }
 

@@ -168,7 +168,6 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 		fallthrough
 	default:
 		m.files, err = m.sources(args, from, opts)
-		m.files = withoutOutput(m.files, m.out)
 	}
 	return table.Records(m.files, from, opts), err
 }
@@ -239,7 +238,7 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 // writeRecord writes and counts a record. One that the format cannot show, such as a text too long for a card, is
 // bad like any other, unless it was to be the whole output.
 func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
-	if !m.starred && m.task.Job == text.Emphasis && starredWord.MatchString(rec.Text) {
+	if !m.starred && m.task.Job == text.Emphasis && !m.dest.comesBack(rec) && starredWord.MatchString(rec.Text) {
 		m.starred = true
 		m.warn("the input has **marks**, which are read as asterisks; --from markdown reads them as bold, and 'salient eval' as labels")
 	}

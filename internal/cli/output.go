@@ -29,7 +29,7 @@ func (a *app) output(path string, fill func(io.Writer) error) error {
 func (d *destination) fill(state *resume.State, work func(w format.Writer, flush func() error) error) error {
 	noFlush := func() error { return nil }
 	if d.isFolder {
-		folder := &output.Folder{Dir: d.path, Format: d.formatOf, Options: d.options, Inputs: &d.inputs, Places: d.places}
+		folder := &output.Folder{Dir: d.path, Format: d.formatOf, Options: d.options, Inputs: &d.read, Places: d.places}
 		defer folder.Abort()
 		if err := os.MkdirAll(d.path, 0o777); err != nil {
 			return err

@@ -11,7 +11,6 @@ import (
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table"
-	"github.com/salient/salient/internal/output"
 	"github.com/salient/salient/text"
 )
 
@@ -20,7 +19,6 @@ type results struct {
 	*app
 	sources []table.Source
 	copies  []*os.File // of standard input and pipes, which can be read only once
-	files   output.Inputs
 	from    *format.Format
 	options format.ReadOptions
 	bad     int // records that could not be read
@@ -61,7 +59,7 @@ func (r *results) add(path string) error {
 	}
 	found, err := table.List(path, r.from, r.options)
 	for _, src := range found {
-		r.files.Add(os.Stat(src.Path))
+		r.read.Add(os.Stat(src.Path))
 	}
 	r.sources = append(r.sources, found...)
 	return err
@@ -87,8 +85,8 @@ func (r *results) close() {
 	}
 }
 
-// read yields the records for one pass. Whatever is wrong with them is reported in the first.
-func (r *results) read(pass digest.Pass) iter.Seq2[format.Record, error] {
+// records yields the records for one pass. Whatever is wrong with them is reported in the first.
+func (r *results) records(pass digest.Pass) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		for _, f := range r.copies {
 			if _, err := f.Seek(0, io.SeekStart); err != nil {

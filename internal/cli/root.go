@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/output"
 )
 
 // The exit statuses.
@@ -31,9 +32,9 @@ type app struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 
-	quiet     bool
-	listFiles []string // that flags such as --never have read, and that no output may replace
-	console   console
+	quiet   bool
+	read    output.Inputs // the files that the command reads, which no output may replace
+	console console
 }
 
 // Main runs the program with the process's arguments, streams and signals, and returns its exit status.

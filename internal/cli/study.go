@@ -41,6 +41,16 @@ func onCores(d time.Duration) string {
 	return roughly(d.Seconds()) + " on one core"
 }
 
+// checkReportFolder refuses a folder whose report or predictions would replace an input.
+func (a *app) checkReportFolder(dir string) error {
+	for _, name := range []string{predictionsFile, studyreport.JSONFile, studyreport.PageFile} {
+		if err := a.read.Check(filepath.Join(dir, name)); err != nil {
+			return usageError{err}
+		}
+	}
+	return nil
+}
+
 // fingerprints stands for sets of documents among a plan's settings.
 func fingerprints(sets ...[]text.Document) (all []string) {
 	for _, docs := range sets {

@@ -80,15 +80,8 @@ func (t *training) check(args []string) (err error) {
 	case !(t.holdout >= 0 && t.holdout < 1):
 		return usagef("--holdout is %v; give a share from 0 to below 1", t.holdout)
 	}
-	if out, err := os.Stat(t.output); err == nil {
-		if out.IsDir() {
-			return usagef("-o names the folder %s, which exists; name a file, or a new folder for an ensemble", t.output)
-		}
-		for _, path := range append([]string{t.validation}, t.data...) {
-			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
-				return usagef("-o names %s, which holds the labels; name another file", t.output)
-			}
-		}
+	if out, err := os.Stat(t.output); err == nil && out.IsDir() {
+		return usagef("-o names the folder %s, which exists; name a file, or a new folder for an ensemble", t.output)
 	}
 	probe, err := os.CreateTemp(filepath.Dir(filepath.Clean(t.output)), ".salient-*")
 	if err != nil {
@@ -104,6 +97,9 @@ func (t *training) run(ctx context.Context, args []string) error {
 	docs, err := t.load(ctx)
 	if err != nil {
 		return err
+	}
+	if t.read.Check(t.output) != nil {
+		return usagef("-o names %s, which holds the labels; name another file", t.output)
 	}
 	t.opts.Checkpoint = filepath.Clean(t.output) + ".checkpoint"
 	model, err := t.train(ctx, docs)

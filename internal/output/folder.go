@@ -47,12 +47,17 @@ func (f *Folder) Write(rec format.Record) error {
 			return err
 		}
 	}
+	f.open.keepOld = f.open.keepOld && rec.Err != nil
 	return f.open.writer.Write(rec)
 }
 
 // Close finishes the file that is being written.
 func (f *Folder) Close() error {
 	if f.open == nil {
+		return nil
+	}
+	if f.open.keepOld {
+		f.Abort()
 		return nil
 	}
 	return f.finish(f.open.writer.Close())
@@ -67,10 +72,11 @@ func (f *Folder) Abort() {
 
 // openFile turns atomicfile's callback inside out, so that a file can take its records one call at a time.
 type openFile struct {
-	from   string
-	writer format.Writer
-	pipe   *io.PipeWriter
-	done   chan error
+	from    string
+	writer  format.Writer
+	pipe    *io.PipeWriter
+	done    chan error
+	keepOld bool // there is a file already, and no good record so far to put in its place
 }
 
 func (f *Folder) start(rec format.Record, to *format.Format) error {
@@ -83,7 +89,8 @@ func (f *Folder) start(rec format.Record, to *format.Format) error {
 		return err
 	}
 	r, w := io.Pipe()
-	open := &openFile{from: rec.File, pipe: w, done: make(chan error, 1)}
+	_, missing := os.Stat(path)
+	open := &openFile{from: rec.File, pipe: w, done: make(chan error, 1), keepOld: missing == nil}
 	go func() {
 		err := atomicfile.Write(path, func(file io.Writer) error {
 			_, err := io.Copy(file, r)
