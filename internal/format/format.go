@@ -30,9 +30,7 @@ type Format struct {
 	Limit Limit
 
 	Reads []text.Job
-	// Read yields a record for each text of the input. A fault that spoils one record goes in its Err, and
-	// reading goes on. A fault that spoils the rest of the input is yielded as the error, and ends it.
-	Read func(in Input, opts ReadOptions) iter.Seq2[Record, error]
+	Read  Reader
 
 	Writes    []text.Job
 	NewWriter func(w io.Writer, opts WriteOptions) (Writer, error)
@@ -102,6 +100,10 @@ type Record struct {
 
 // Page returns the number, from 1, of the page that holds an offset of the text, or 0 if there are no pages.
 func (r Record) Page(offset int) int { return sort.SearchInts(r.Pages, offset+1) }
+
+// Reader yields a record for each text of the input. A fault that spoils one record goes in its Err, and reading goes
+// on. A fault that spoils the rest of the input is yielded as the error, and ends it.
+type Reader func(in Input, opts ReadOptions) iter.Seq2[Record, error]
 
 // Writer writes records in order, the bad ones too where the format can show them.
 type Writer interface {

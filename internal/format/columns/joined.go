@@ -10,12 +10,9 @@ import (
 	"github.com/salient/salient/internal/format"
 )
 
-// reader is the type of format.Format.Read.
-type reader = func(format.Input, format.ReadOptions) iter.Seq2[format.Record, error]
-
 // Joining lets read take a list of text fields, such as "title,abstract". It reads the last, and puts the others before
 // that as paragraphs; they also stay in the record's meta. A comma before a space is taken as part of a name.
-func Joining(read reader) reader {
+func Joining(read format.Reader) format.Reader {
 	return func(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 		names := strings.Split(opts.TextField, ",")
 		if len(names) == 1 || strings.Contains(opts.TextField, ", ") {

@@ -71,7 +71,7 @@ func sniffer(delimiters ...string) func([]byte) bool {
 	}
 }
 
-func reader(usual string) func(format.Input, format.ReadOptions) iter.Seq2[format.Record, error] {
+func reader(usual string) format.Reader {
 	return func(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 		return columns.Records(func(yield func(columns.Row, error) bool) {
 			r := bufio.NewReaderSize(in, 1<<16)

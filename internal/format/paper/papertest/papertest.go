@@ -15,9 +15,6 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Reader is a format's Read function.
-type Reader func(format.Input, format.ReadOptions) iter.Seq2[format.Record, error]
-
 // Record is what the tests compare of a format.Record. The error that ends an input is a last record with only Err.
 type Record struct {
 	ID, Text, Meta string
@@ -45,7 +42,7 @@ func Collect(records iter.Seq2[format.Record, error]) (all []Record) {
 }
 
 // Check reads data and compares its records with those wanted.
-func Check(t *testing.T, read Reader, data string, want ...Record) {
+func Check(t *testing.T, read format.Reader, data string, want ...Record) {
 	t.Helper()
 	got := Collect(read(Open(data)))
 	for i := range min(len(got), len(want)) {
@@ -59,7 +56,7 @@ func Check(t *testing.T, read Reader, data string, want ...Record) {
 }
 
 // Fuzz checks that no input makes a format panic, yield after a fatal error, or give untidy text or broken meta.
-func Fuzz(f *testing.F, sniff func([]byte) bool, read Reader, seeds ...string) {
+func Fuzz(f *testing.F, sniff func([]byte) bool, read format.Reader, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
