@@ -35,9 +35,6 @@ func (m *marking) destination() (d *destination, err error) {
 		}
 	}
 	for _, src := range m.files {
-		if f, ok := m.stdin.(*os.File); ok && src.Name == format.StandardInput {
-			d.read.Add(f.Stat())
-		}
 		if src.Folder != "" {
 			if d.path != "" && isBeneath(d.path, src.Folder) && isBeneath(src.Path, d.path) {
 				return nil, usagef("%s is both in the input folder and in the output folder; give -o a folder outside %s", src.Path, src.Folder)

@@ -80,10 +80,11 @@ func (a *app) sources(paths []string, from *format.Format, opts format.ReadOptio
 	return all, nil
 }
 
-// input returns standard input such that waiting for it ends with the context.
+// input returns standard input such that waiting for it ends with the context. A file behind it counts as read.
 func (a *app) input(ctx context.Context) io.Reader {
 	if f, ok := a.stdin.(*os.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			a.read.Add(info, nil)
 			return f
 		}
 	}

@@ -31,12 +31,19 @@ func (a *app) warnOfIgnoredPicks(path string, docs []text.Document) {
 
 // warnOfFewMarks says when Match_m flatters: past the number of marked words, every word ties for a place.
 func (a *app) warnOfFewMarks(job text.Job, gold []text.Document) {
-	var marks []int
-	for _, doc := range gold {
-		marks = append(marks, len(slices.DeleteFunc(slices.Clone(doc.Words), func(w text.Word) bool { return w.Score == 0 })))
-	}
-	if slices.Sort(marks); job != text.Emphasis || marks[len(marks)/2] >= emphasis.MaxM {
+	if job != text.Emphasis {
 		return
 	}
-	a.warn(fmt.Sprintf("most texts mark no more than %d of their words, so above Match_%[1]d any word counts as right, and the mean is too high", max(1, marks[len(marks)/2])))
+	marks := make([]int, len(gold))
+	for i, doc := range gold {
+		for _, w := range doc.Words {
+			if w.Score > 0 {
+				marks[i]++
+			}
+		}
+	}
+	slices.Sort(marks)
+	if median := marks[len(marks)/2]; median < emphasis.MaxM {
+		a.warn(fmt.Sprintf("most texts mark no more than %d of their words, so above Match_%[1]d any word counts as right, and the mean is too high", max(1, median)))
+	}
 }

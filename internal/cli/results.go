@@ -17,7 +17,7 @@ import (
 // results are keyphrase results that can be read once for each pass of a digest.
 type results struct {
 	*app
-	sources []table.Source
+	files   []table.Source
 	copies  []*os.File // of standard input and pipes, which can be read only once
 	from    *format.Format
 	options format.ReadOptions
@@ -57,11 +57,8 @@ func (r *results) add(path string) error {
 		defer pipe.Close()
 		return r.addCopy(path, pipe)
 	}
-	found, err := table.List(path, r.from, r.options)
-	for _, src := range found {
-		r.read.Add(os.Stat(src.Path))
-	}
-	r.sources = append(r.sources, found...)
+	found, err := r.sources([]string{path}, r.from, r.options)
+	r.files = append(r.files, found...)
 	return err
 }
 
@@ -74,7 +71,7 @@ func (r *results) addCopy(name string, stream io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("cannot keep a copy of %s, which is read three times: %w; name a file instead", name, err)
 	}
-	r.sources = append(r.sources, table.Stream(name, f))
+	r.files = append(r.files, table.Stream(name, f))
 	return nil
 }
 
@@ -101,7 +98,7 @@ func (r *results) records(pass digest.Pass) iter.Seq2[format.Record, error] {
 		bar := r.progress(fmt.Sprintf("digest, pass %d of %d", pass+1, digest.Detail+1), "records")
 		defer bar.Done()
 		done, marked := 0, false
-		for rec, err := range table.Records(r.sources, r.from, opts) {
+		for rec, err := range table.Records(r.files, r.from, opts) {
 			// A result that says why its record failed was reported when it was made.
 			if first && err == nil && rec.Err != nil && !errors.Is(rec.Err, format.ErrNoResult) {
 				r.bad++
