@@ -31,6 +31,41 @@ func TestStoredModelsStillGiveTheirPredictions(t *testing.T) {
 	}
 }
 
+// rawTexts come with no words or spans, so a model must find its own.
+var rawTexts = []text.Document{
+	{Text: "We ate rice with oil, and then toast with jam."},
+	{Text: "Fish with cream is good. We deposited zinc oxide films on silicon wafers."},
+}
+
+// An EELECTION model types the spans of whichever Small is built in, so it is held to the types that it gave the
+// recorded spans. Which words are picked may improve from release to release; their scores may not change.
+func TestStoredModelsStillMarkRawText(t *testing.T) {
+	tinyHub(t)
+	for name, r := range tinyRecipes(t, nil) {
+		fixture := filepath.Join("testdata/models", name)
+		m := must(salient.Load(t.Context(), fixture))
+		var got, want []text.Document
+		if r.job == text.Emphasis {
+			got = must(m.EmphasizeAll(t.Context(), rawTexts, salient.EmphasisOptions{Top: 2}))
+		} else {
+			got = must(m.ExtractAll(t.Context(), rawTexts, salient.KeyphraseOptions{}))
+		}
+		if _, err := os.Stat(fixture + ".raw.json"); *addFixtures && errors.Is(err, fs.ErrNotExist) {
+			must(0, os.WriteFile(fixture+".raw.json", must(json.Marshal(got)), 0o666))
+		}
+		must(0, json.Unmarshal(must(os.ReadFile(fixture+".raw.json")), &want))
+
+		options := cmp.Options{cmpopts.EquateApprox(0, 0.02), cmpopts.EquateEmpty()}
+		if typesOnly := r.job == text.Keyphrases && r.opts.Encoder == ""; typesOnly {
+			got = must(m.ExtractAll(t.Context(), want, salient.KeyphraseOptions{Given: salient.GivenSpans}))
+			options = append(options, cmpopts.IgnoreFields(text.Phrase{}, "Score"), cmpopts.IgnoreFields(text.Document{}, "Relations", "Summary"))
+		}
+		if diff := cmp.Diff(want, got, options); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
 // The papers' recipes keep a folder as their checkpoint. internal/cli has the other kinds of unfinished run.
 func TestStoredCheckpointsStillResume(t *testing.T) {
 	tinyHub(t)
