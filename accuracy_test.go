@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/salient/salient/internal/emphasis"
-	"github.com/salient/salient/internal/format/brat"
 	"github.com/salient/salient/internal/format/formattest"
-	"github.com/salient/salient/internal/format/semeval"
+	"github.com/salient/salient/internal/format/label/brat"
+	"github.com/salient/salient/internal/format/label/semeval"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/text"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/keyphrase"
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 	"github.com/salient/salient/text"
 )
 

@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salient/salient"
-	_ "github.com/salient/salient/internal/seeded"
+	_ "github.com/salient/salient/internal/sys/seeded"
 	"github.com/salient/salient/text"
 )
 

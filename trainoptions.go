@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
@@ -100,6 +100,6 @@ func (o TrainOptions) inputs() model.Inputs {
 		Encoder: o.Encoder, ELMo: o.ELMo, CoNLLU: o.CoNLLU, Cache: o.Cache, Vectors: o.Vectors,
 		Stackers: o.Members.Stackers, CharCNNs: o.Members.CharCNNs, ABLSTMs: o.Members.ABLSTMs,
 		Hub:      newClient(o.Progress),
-		Treebank: func() (ud, uner string, err error) { return corpus.Treebank(o.Corpora) },
+		Treebank: func() (ud, uner string, err error) { return dataset.Treebank(o.Corpora) },
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/render"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/text"
 )
 
@@ -55,7 +55,7 @@ func (o ReadOptions) from() (*format.Format, error) {
 	if o.Format == "" {
 		return nil, nil
 	}
-	return table.Reader(o.Format, o.job())
+	return registry.Reader(o.Format, o.job())
 }
 
 // Read reads the files that match a glob, in JSONL, Parquet or any other format of the salient command, gzipped
@@ -140,14 +140,14 @@ func (fn *readFn) ProcessElement(ctx context.Context, file inputFile, emit, emit
 		return err
 	}
 
-	src := table.Stream(file.Path, f)
+	src := registry.Stream(file.Path, f)
 	src.OneOfMany = file.Count > 1
 	opts := format.ReadOptions{
 		Context: ctx, Job: fn.Options.job(), Labels: fn.Options.Labels, TextField: fn.Options.TextField, IDField: fn.Options.IDField,
 		Warn: func(message string) { log.Warn(ctx, message) },
 	}
 	n := 0
-	for rec := range table.Records([]table.Source{src}, from, opts) { // an error comes with a bad record that holds it
+	for rec := range registry.Records([]registry.Source{src}, from, opts) { // an error comes with a bad record that holds it
 		place := Record{Shard: fmt.Sprintf("part-%06d-%05d", file.Index, n/cmp.Or(fn.Options.ShardSize, DefaultShardSize)), Number: n}
 		sortOut(ctx, place.with(rec), readCount, emit, emitBad)
 		n++

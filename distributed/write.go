@@ -11,8 +11,8 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/jsonl"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 
@@ -42,7 +42,7 @@ func (o WriteOptions) Validate() error {
 func (o WriteOptions) job() text.Job { return cmp.Or(o.Job, text.Keyphrases) }
 
 func (o WriteOptions) to() (*format.Format, error) {
-	return table.Writer(cmp.Or(o.Format, jsonl.Lines.Name), o.job())
+	return registry.Writer(cmp.Or(o.Format, jsonl.Lines.Name), o.job())
 }
 
 // Write writes a PCollection<Record> into a folder, one file for each [Record.Shard]. A retry writes the same

@@ -10,7 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 	"pgregory.net/rapid"
 
-	_ "github.com/salient/salient/internal/seeded"
+	_ "github.com/salient/salient/internal/sys/seeded"
 	"github.com/salient/salient/text"
 )
 

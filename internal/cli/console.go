@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/document/plain"
 )
 
 // terminalWidth returns the number of columns of the terminal behind a stream, or 0 if there is none.

@@ -7,21 +7,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/hub/dataset"
 )
 
 func (a *app) dataCommand() *cobra.Command {
 	var dir string
 	// run turns the flag and the arguments into what the subcommands work on.
-	run := func(do func(context.Context, *corpus.Store, []corpus.Corpus) error) func(*cobra.Command, []string) error {
+	run := func(do func(context.Context, *dataset.Store, []dataset.Corpus) error) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, names []string) (err error) {
-			corpora := make([]corpus.Corpus, len(names))
+			corpora := make([]dataset.Corpus, len(names))
 			for i, name := range names {
-				if corpora[i], err = corpus.Named(name); err != nil {
+				if corpora[i], err = dataset.Named(name); err != nil {
 					return usageError{err}
 				}
 			}
-			store, err := corpus.Open(dir)
+			store, err := dataset.Open(dir)
 			if err != nil {
 				return err
 			}
@@ -49,21 +49,21 @@ Other people made and labelled them: credit them, and mind their terms.`,
 	}, &cobra.Command{
 		Use:       "pull [NAME...]",
 		Short:     "Download the corpora named, or all, and print their folders",
-		ValidArgs: corpus.Names(),
+		ValidArgs: dataset.Names(),
 		RunE:      run(a.pullCorpora),
 	}, &cobra.Command{
 		Use:       "path [NAME]",
 		Short:     "Print the folder of a corpus, or of all",
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: corpus.Names(),
+		ValidArgs: dataset.Names(),
 		RunE:      run(a.printCorpusPath),
 	})
 	return cmd
 }
 
-func (a *app) listCorpora(_ context.Context, store *corpus.Store, _ []corpus.Corpus) error {
+func (a *app) listCorpora(_ context.Context, store *dataset.Store, _ []dataset.Corpus) error {
 	var b strings.Builder
-	for _, c := range corpus.All() {
+	for _, c := range dataset.All() {
 		state := "ready"
 		if len(store.Missing(c)) > 0 {
 			state = "to download"
@@ -75,9 +75,9 @@ func (a *app) listCorpora(_ context.Context, store *corpus.Store, _ []corpus.Cor
 }
 
 // pullCorpora goes on after a failure, since each corpus has its own source.
-func (a *app) pullCorpora(ctx context.Context, store *corpus.Store, corpora []corpus.Corpus) error {
+func (a *app) pullCorpora(ctx context.Context, store *dataset.Store, corpora []dataset.Corpus) error {
 	if len(corpora) == 0 {
-		corpora = corpus.All()
+		corpora = dataset.All()
 	}
 	var failed []string
 	for _, c := range corpora {
@@ -102,7 +102,7 @@ func (a *app) pullCorpora(ctx context.Context, store *corpus.Store, corpora []co
 	return nil
 }
 
-func (a *app) printCorpusPath(_ context.Context, store *corpus.Store, corpora []corpus.Corpus) (err error) {
+func (a *app) printCorpusPath(_ context.Context, store *dataset.Store, corpora []dataset.Corpus) (err error) {
 	dir := store.Dir
 	if len(corpora) > 0 {
 		if dir, err = store.Path(corpora[0]); err != nil {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
-	"github.com/salient/salient/internal/format/jsonl"
-	"github.com/salient/salient/internal/format/plain"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 
@@ -30,7 +30,7 @@ func (m *marking) destination() (d *destination, err error) {
 	d = &destination{app: m.app, path: m.out, options: m.write, places: map[string]string{}}
 	d.options.Rows = m.task.Keyphrases.Top
 	if m.to != "" {
-		if d.format, err = table.Writer(m.to, m.task.Job); err != nil {
+		if d.format, err = registry.Writer(m.to, m.task.Job); err != nil {
 			return nil, usagef("--to: %w", err)
 		}
 	}
@@ -63,7 +63,7 @@ func (m *marking) destination() (d *destination, err error) {
 }
 
 // settle chooses the format, and between a file and a folder, from the first records.
-func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
+func (d *destination) settle(ahead *lookahead, sources []registry.Source) error {
 	var first format.Record
 	if seen := ahead.first(1); len(seen) > 0 {
 		first = seen[0]
@@ -81,7 +81,7 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 		return usageError{err}
 	}
 	if d.format != nil {
-		table.WarnOfIdleFlags(d.format, d.options)
+		registry.WarnOfIdleFlags(d.format, d.options)
 	}
 	if d.isFolder {
 		return nil
@@ -91,7 +91,7 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 	}
 
 	_, statErr := os.Stat(d.path)
-	couldBeFolder := d.path != "" && statErr != nil && !table.Known(d.path)
+	couldBeFolder := d.path != "" && statErr != nil && !registry.Known(d.path)
 	several := to.OnePerFile && len(ahead.first(2)) > 1
 	// Whether a script gets a file or a folder should not hang on how many records its input happens to have.
 	couldBeSeveral := to.OnePerFile && len(sources) > 0 && !d.comesBack(first) || len(d.places) > 0 && (to.OnePerFile || to.RoundTrip)
@@ -108,14 +108,14 @@ func (d *destination) settle(ahead *lookahead, sources []table.Source) error {
 	return nil
 }
 
-func (d *destination) chooseFormat(first format.Record, sources []table.Source) error {
-	if d.format = table.WriterFor(d.path, d.options.Job, first.Format); d.format != nil {
+func (d *destination) chooseFormat(first format.Record, sources []registry.Source) error {
+	if d.format = registry.WriterFor(d.path, d.options.Job, first.Format); d.format != nil {
 		return nil
 	}
 	if filepath.Ext(d.path) != "" {
-		return usagef("the name %s tells no format that %s is written in; choose another name, or give --to one of: %s", d.path, d.options.Job, table.Names(table.Writers(d.options.Job)))
+		return usagef("the name %s tells no format that %s is written in; choose another name, or give --to one of: %s", d.path, d.options.Job, registry.Names(registry.Writers(d.options.Job)))
 	}
-	mixed := slices.ContainsFunc(sources, func(s table.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
+	mixed := slices.ContainsFunc(sources, func(s registry.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
 	if _, err := os.Stat(d.path); d.path != "" && err != nil && (len(d.places) > 0 || len(sources) > 1 && d.comesBack(first)) {
 		d.isFolder = true
 	} else if d.format = &plain.Format; d.comesBack(first) && !mixed {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient/internal/format/card"
-	"github.com/salient/salient/internal/format/ssml"
+	"github.com/salient/salient/internal/format/document/ssml"
 	"github.com/salient/salient/text"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/salient/salient/internal/emphasis"
-	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/study"
 	studyreport "github.com/salient/salient/internal/study/report"

@@ -13,8 +13,8 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/output"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/run/output"
+	"github.com/salient/salient/internal/run/pipeline"
 )
 
 // The library takes zero to mean "not set". These flag types keep a user's zero from being taken so.

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/text"
 )
 
@@ -45,7 +45,7 @@ func (a *app) readOptions(ctx context.Context, job text.Job, f *inputFlags) (fro
 	}
 	opts = format.ReadOptions{Context: ctx, Job: job, TextField: f.textField, IDField: f.idField, NoHeader: f.noHeader, Sheet: f.sheet, Warn: a.warn, Note: a.note}
 	if f.from != "" {
-		if from, err = table.Reader(f.from, job); err != nil {
+		if from, err = registry.Reader(f.from, job); err != nil {
 			return nil, opts, usagef("--from: %w", err)
 		}
 	}
@@ -59,14 +59,14 @@ func (a *app) readOptions(ctx context.Context, job text.Job, f *inputFlags) (fro
 }
 
 // sources lists the files and folders at the paths, where "-" is standard input.
-func (a *app) sources(paths []string, from *format.Format, opts format.ReadOptions) ([]table.Source, error) {
-	var all []table.Source
+func (a *app) sources(paths []string, from *format.Format, opts format.ReadOptions) ([]registry.Source, error) {
+	var all []registry.Source
 	for _, path := range paths {
 		if path == "-" {
-			all = append(all, table.Stream(format.StandardInput, a.input(opts.Context)))
+			all = append(all, registry.Stream(format.StandardInput, a.input(opts.Context)))
 			continue
 		}
-		found, err := table.List(path, from, opts)
+		found, err := registry.List(path, from, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +100,7 @@ func (a *app) input(ctx context.Context) io.Reader {
 // sentenceHint returns a usage error if the arguments are no files but read like a sentence, quoted or not.
 func sentenceHint(cmd *cobra.Command, args []string) error {
 	for _, arg := range args {
-		if _, err := os.Lstat(arg); err == nil || arg == "-" || table.Known(arg) {
+		if _, err := os.Lstat(arg); err == nil || arg == "-" || registry.Known(arg) {
 			return nil
 		}
 	}
@@ -142,7 +142,7 @@ func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opt
 	}
 	var docs []text.Document
 	bad := 0
-	for rec, err := range table.Records(sources, from, opts) {
+	for rec, err := range registry.Records(sources, from, opts) {
 		if err != nil {
 			return nil, err
 		}

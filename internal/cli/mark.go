@@ -13,9 +13,9 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table"
-	"github.com/salient/salient/internal/pipeline"
-	"github.com/salient/salient/internal/resume"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/pipeline"
+	"github.com/salient/salient/internal/run/resume"
 	"github.com/salient/salient/text"
 )
 
@@ -32,7 +32,7 @@ type marking struct {
 	resume               bool
 
 	// What the run finds.
-	files         []table.Source
+	files         []registry.Source
 	dest          *destination
 	state         *resume.State
 	records, bad  int
@@ -45,7 +45,7 @@ type marking struct {
 func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
 	m.task.Job, m.write.Job, m.write.Warn = job, job, m.warn
 	cmd.Long += "\n\nThe input is the files and folders named, or -t, or else standard input.\n\n" +
-		wrapList("Reads:  ", table.Names(table.Readers(job))) + "\n" + wrapList("Writes: ", table.Names(table.Writers(job)))
+		wrapList("Reads:  ", registry.Names(registry.Readers(job))) + "\n" + wrapList("Writes: ", registry.Names(registry.Writers(job)))
 	cmd.RunE = m.run
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -53,7 +53,7 @@ func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
 	flags.StringVarP(&m.out, "output", "o", "", "write to this file or folder `PATH` instead of standard output")
 	flags.StringVar(&m.to, "to", "", "the output's `FORMAT` (default: by the name of -o, or else text)")
 	flags.StringVarP(&m.model, "model", "m", salient.Small, "the `MODEL`: small, best or a path")
-	complete(cmd, "to", describe(table.Writers(job))...)
+	complete(cmd, "to", describe(registry.Writers(job))...)
 	return cmd
 }
 
@@ -63,7 +63,7 @@ func (m *marking) registerShared(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&m.write.Offsets, "offsets", "codepoints", "the `UNIT` of offsets in JSON and tables: codepoints, bytes or utf16")
 	cmd.Flags().BoolVar(&m.write.BOM, "bom", false, "CSV and TSV: write a byte order mark, which Excel needs to read UTF-8")
 	cmd.Flags().BoolVar(&m.resume, "resume", false, "save the work beside -o as it goes, and go on from a run that was cut off")
-	complete(cmd, "from", describe(table.Readers(m.task.Job))...)
+	complete(cmd, "from", describe(registry.Readers(m.task.Job))...)
 	complete(cmd, "offsets", text.CodePoints.String(), text.Bytes.String(), text.UTF16.String())
 }
 
@@ -161,7 +161,7 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 		return literals(m.texts), nil
 	case len(m.texts) > 0:
 		for _, s := range m.texts {
-			m.files = append(m.files, table.Stream("text", strings.NewReader(s)))
+			m.files = append(m.files, registry.Stream("text", strings.NewReader(s)))
 		}
 	case len(args) == 0:
 		args, m.interactively = []string{"-"}, terminalWidth(m.stdin) > 0
@@ -169,7 +169,7 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 	default:
 		m.files, err = m.sources(args, from, opts)
 	}
-	return table.Records(m.files, from, opts), err
+	return registry.Records(m.files, from, opts), err
 }
 
 // literals yields each text as one record, line breaks and all.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/plain"
-	"github.com/salient/salient/internal/output"
-	"github.com/salient/salient/internal/resume"
+	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/internal/run/output"
+	"github.com/salient/salient/internal/run/resume"
 )
 
 // output gives fill the file at path, which appears whole or not at all, or standard output if path is "" or "-".

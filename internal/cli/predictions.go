@@ -7,8 +7,8 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/brat"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/format/label/brat"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 

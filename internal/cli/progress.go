@@ -10,7 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/document/plain"
 )
 
 // The units that a progress bar treats specially.

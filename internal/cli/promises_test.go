@@ -27,9 +27,9 @@ import (
 	"github.com/salient/salient/internal/digest/render"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/card"
-	"github.com/salient/salient/internal/format/csv"
-	"github.com/salient/salient/internal/format/ssml"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/document/ssml"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/format/table/csv"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )
@@ -54,10 +54,10 @@ func TestWhatIsPublicIsPromised(t *testing.T) {
 		for _, recipe := range recipesOf(t, job) {
 			public = append(public, fmt.Sprint("recipe ", job, " ", recipe))
 		}
-		for _, f := range table.Readers(job) {
+		for _, f := range registry.Readers(job) {
 			public = append(public, fmt.Sprint("format ", job, " from ", f.Name))
 		}
-		for _, f := range table.Writers(job) {
+		for _, f := range registry.Writers(job) {
 			public = append(public, fmt.Sprint("format ", job, " to ", f.Name))
 		}
 	}
@@ -129,7 +129,7 @@ func columns(t *testing.T) (lines []string) {
 // namesInSource lists what no value of this module can be asked for.
 func namesInSource(t *testing.T) (lines []string) {
 	for _, source := range []struct{ prefix, path, pattern string }{
-		{"env ", "../env/env.go", `\("([A-Z]+_[A-Z_]+)"\)`},
+		{"env ", "../sys/env/env.go", `\("([A-Z]+_[A-Z_]+)"\)`},
 		{"env ", "serve.go", `getenv\("(\w+)"\)`},
 		{"metric ", "../server/observe.go", `Name: "(\w+)"`},
 		{"cli salient-beam --", "../../distributed/cmd/salient-beam/job.go", `\bf\.(?:\w+Var\([^,]+, |Func\()"(\w+)"`},

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/model"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
@@ -71,7 +71,7 @@ func (r *reproducing) splits(ctx context.Context, dir string, job text.Job, spli
 // withSources returns the inputs, and where to get them.
 func (r *reproducing) withSources() model.Inputs {
 	in := r.inputs
-	in.Hub, in.Treebank = r.hub(), func() (ud, uner string, err error) { return corpus.Treebank(r.data) }
+	in.Hub, in.Treebank = r.hub(), func() (ud, uner string, err error) { return dataset.Treebank(r.data) }
 	return in
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/corpus"
+	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/keyphrase/eelection"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study/eelectionstudy"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
@@ -48,7 +48,7 @@ It needs the corpora scienceie, ud-ewt and uner-ewt from 'salient data pull'.`,
 }
 
 func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fields []string) error {
-	dir, err := corpus.Find(r.data, "scienceie")
+	dir, err := dataset.Find(r.data, "scienceie")
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fi
 	if err != nil {
 		return err
 	}
-	if _, _, err := corpus.Treebank(r.data); err != nil {
+	if _, _, err := dataset.Treebank(r.data); err != nil {
 		return err
 	}
 	o := eelectionstudy.Options{

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/salient/salient/internal/corpus"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/hub/dataset"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study/laststudy"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
@@ -44,7 +44,7 @@ It needs the corpora emphasis, ud-ewt and uner-ewt from 'salient data pull'.`,
 }
 
 func (r *reproducing) last(ctx context.Context, limit time.Duration) error {
-	dir, err := corpus.Find(r.data, "emphasis")
+	dir, err := dataset.Find(r.data, "emphasis")
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (r *reproducing) last(ctx context.Context, limit time.Duration) error {
 		return err
 	}
 	if r.inputs.CoNLLU == "" {
-		if _, _, err := corpus.Treebank(r.data); err != nil {
+		if _, _, err := dataset.Treebank(r.data); err != nil {
 			return err
 		}
 	}

@@ -10,14 +10,14 @@ import (
 
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/text"
 )
 
 // results are keyphrase results that can be read once for each pass of a digest.
 type results struct {
 	*app
-	files   []table.Source
+	files   []registry.Source
 	copies  []*os.File // of standard input and pipes, which can be read only once
 	from    *format.Format
 	options format.ReadOptions
@@ -71,7 +71,7 @@ func (r *results) addCopy(name string, stream io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("cannot keep a copy of %s, which is read three times: %w; name a file instead", name, err)
 	}
-	r.files = append(r.files, table.Stream(name, f))
+	r.files = append(r.files, registry.Stream(name, f))
 	return nil
 }
 
@@ -98,7 +98,7 @@ func (r *results) records(pass digest.Pass) iter.Seq2[format.Record, error] {
 		bar := r.progress(fmt.Sprintf("digest, pass %d of %d", pass+1, digest.Detail+1), "records")
 		defer bar.Done()
 		done, marked := 0, false
-		for rec, err := range table.Records(r.files, r.from, opts) {
+		for rec, err := range registry.Records(r.files, r.from, opts) {
 			// A result that says why its record failed was reported when it was made.
 			if first && err == nil && rec.Err != nil && !errors.Is(rec.Err, format.ErrNoResult) {
 				r.bad++

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/resume"
+	"github.com/salient/salient/internal/run/resume"
 )
 
 // openState opens the saved work of the same run, if there is any.

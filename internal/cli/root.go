@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/output"
+	"github.com/salient/salient/internal/run/output"
 )
 
 // The exit statuses.

@@ -8,12 +8,12 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/model"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/internal/study/steps"
+	"github.com/salient/salient/internal/sys/atomicfile"
 	"github.com/salient/salient/text"
 )
 
@@ -73,7 +73,7 @@ func (a *app) saveStudy(plan *steps.Plan, r *studyreport.Report, dir string) err
 
 // writeDocuments saves marked documents in a format.
 func (a *app) writeDocuments(path, formatName string, job text.Job, docs []text.Document) error {
-	to, err := table.Writer(formatName, job)
+	to, err := registry.Writer(formatName, job)
 	if err != nil {
 		return err
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
-	"github.com/salient/salient/internal/corpus"
-	"github.com/salient/salient/internal/folds"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/hub/dataset"
+	"github.com/salient/salient/internal/model/folds"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 
@@ -125,10 +125,10 @@ func (a *app) loadTraining(ctx context.Context, job text.Job, paths []string, in
 		paths = []string{""}
 	}
 	for _, data := range paths {
-		if _, _, missing := corpus.Treebank(data); missing == nil {
+		if _, _, missing := dataset.Treebank(data); missing == nil {
 			opts.Corpora = data
 		}
-		path, err := corpus.TrainingSplit(job, data)
+		path, err := dataset.TrainingSplit(job, data)
 		if err != nil {
 			return nil, err
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/digesttest"
 	"github.com/salient/salient/internal/format"
-	_ "github.com/salient/salient/internal/seeded"
+	_ "github.com/salient/salient/internal/sys/seeded"
 	"github.com/salient/salient/text"
 )
 

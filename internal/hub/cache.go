@@ -13,8 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/salient/salient/internal/atomicfile"
-	"github.com/salient/salient/internal/download"
+	"github.com/salient/salient/internal/hub/download"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 // repo is a model at some revision, and its place in the cache:

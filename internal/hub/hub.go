@@ -17,8 +17,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/salient/salient/internal/download"
-	"github.com/salient/salient/internal/env"
+	"github.com/salient/salient/internal/hub/download"
+	"github.com/salient/salient/internal/sys/env"
 )
 
 // Client reads and fills a cache. It is safe for concurrent use, also beside other processes.

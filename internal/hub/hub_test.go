@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/salient/salient/internal/download"
+	"github.com/salient/salient/internal/hub/download"
 	"github.com/salient/salient/internal/hub/hubtest"
 )
 

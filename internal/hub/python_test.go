@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient/salient/internal/download"
+	"github.com/salient/salient/internal/hub/download"
 )
 
 // python prepares a script that uses huggingface_hub, as hf, with the client's hub and cache.

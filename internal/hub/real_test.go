@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/salient/salient/internal/download"
+	"github.com/salient/salient/internal/hub/download"
 )
 
 func TestRealHub(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/kernel"
 	"github.com/salient/salient/internal/ml/nn"
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 	"github.com/salient/salient/text"
 )
 

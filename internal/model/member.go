@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/ml/tensors"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 // mainFile is the file in an ensemble's folder that lists the members.

@@ -17,10 +17,10 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/jsonl"
-	"github.com/salient/salient/internal/format/table"
-	"github.com/salient/salient/internal/output"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/output"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 
@@ -28,7 +28,7 @@ import (
 // for the API's plain JSON. It has the format check its options, so that no work is done in vain.
 func (req *request) outputFormat() (to *format.Format, err error) {
 	if req.to != "" {
-		if to, err = table.Writer(req.to, req.task.Job); err != nil {
+		if to, err = registry.Writer(req.to, req.task.Job); err != nil {
 			return nil, badRequestf("to: %w", err)
 		}
 	} else if len(req.records) > 0 && req.task.Job == text.Emphasis {
@@ -36,7 +36,7 @@ func (req *request) outputFormat() (to *format.Format, err error) {
 			to = from
 		}
 	}
-	table.WarnOfIdleFlags(cmp.Or(to, &jsonl.Array), req.write)
+	registry.WarnOfIdleFlags(cmp.Or(to, &jsonl.Array), req.write)
 	if to != nil {
 		_, err = to.NewWriter(io.Discard, req.write)
 	}

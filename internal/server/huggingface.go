@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/jsonl"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 

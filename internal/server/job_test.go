@@ -15,8 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/image/font/gofont/gomono"
 
-	"github.com/salient/salient/internal/format/jsonl"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/pipeline"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/card"
-	"github.com/salient/salient/internal/format/table"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 
@@ -72,7 +72,7 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 	}
 	formats := object{}
 	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
-		formats[string(job)] = object{"from": formatNames(table.Readers(job)), "to": formatNames(table.Writers(job))}
+		formats[string(job)] = object{"from": formatNames(registry.Readers(job)), "to": formatNames(registry.Writers(job))}
 	}
 	s.sendJSON(w, http.StatusOK, object{
 		"version": s.config.Version, "models": models, "formats": formats, "themes": card.Themes(), "sizes": card.Sizes(),
@@ -81,4 +81,6 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 	return nil
 }
 
-func formatNames(formats []*format.Format) []string { return strings.Split(table.Names(formats), ", ") }
+func formatNames(formats []*format.Format) []string {
+	return strings.Split(registry.Names(formats), ", ")
+}

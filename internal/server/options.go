@@ -13,7 +13,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/pipeline"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 

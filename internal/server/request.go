@@ -17,8 +17,8 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/jsonl"
-	"github.com/salient/salient/internal/format/table"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 
@@ -207,14 +207,14 @@ func (s *Server) readTexts(req *request) error {
 func (s *Server) readFile(req *request) (err error) {
 	var from *format.Format
 	if req.from != "" {
-		if from, err = table.Reader(req.from, req.task.Job); err != nil {
+		if from, err = registry.Reader(req.from, req.task.Job); err != nil {
 			return badRequestf("from: %w", err)
 		}
 	}
-	source := table.Stream(req.file.name, bytes.NewReader(req.file.data))
+	source := registry.Stream(req.file.name, bytes.NewReader(req.file.data))
 	source.Size = int64(len(req.file.data))
 	unpacked := 0
-	for rec, err := range table.Records([]table.Source{source}, from, req.read) {
+	for rec, err := range registry.Records([]registry.Source{source}, from, req.read) {
 		if err != nil && len(req.records) == 0 {
 			if rec.Format == nil && !is[*format.LimitError](err) {
 				return &problem{http.StatusUnsupportedMediaType, err}

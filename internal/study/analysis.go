@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/emphasis"
-	"github.com/salient/salient/internal/folds"
 	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/model/folds"
 	"github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/salient/salient/internal/folds"
+	"github.com/salient/salient/internal/model/folds"
 	"github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"

@@ -8,8 +8,8 @@ import (
 	"maps"
 	"os"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/model"
+	"github.com/salient/salient/internal/sys/atomicfile"
 	"github.com/salient/salient/text"
 )
 

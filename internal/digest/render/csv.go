@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
-	safe "github.com/salient/salient/internal/format/csv"
+	safe "github.com/salient/salient/internal/format/table/csv"
 )
 
 // Table is one of the tables that a digest makes.

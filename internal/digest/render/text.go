@@ -8,7 +8,7 @@ import (
 
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/plain"
+	"github.com/salient/salient/internal/format/document/plain"
 )
 
 // How much the text shows: terms of each type, rows of the other sections, and names in one row.

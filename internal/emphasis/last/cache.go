@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/ml/tensors"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 const recordTensor = "record"

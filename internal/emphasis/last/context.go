@@ -11,7 +11,7 @@ import (
 
 	"github.com/salient/salient/internal/lang/syntax"
 	"github.com/salient/salient/internal/ml/trees"
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // Item is the tokens of a short text, or of a sentence in a long one. A lemma is in lower case.

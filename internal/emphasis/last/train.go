@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 
 	"github.com/salient/salient/internal/emphasis"
-	"github.com/salient/salient/internal/folds"
 	"github.com/salient/salient/internal/ml/tensors"
 	"github.com/salient/salient/internal/ml/trees"
 	"github.com/salient/salient/internal/model"
+	"github.com/salient/salient/internal/model/folds"
 )
 
 // TrainBase trains the base system on the Scores of the documents' Words.

@@ -13,13 +13,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/ass"
 	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/caption/ass"
+	"github.com/salient/salient/internal/format/caption/srt"
+	"github.com/salient/salient/internal/format/caption/vtt"
+	"github.com/salient/salient/internal/format/caption/whisper"
 	"github.com/salient/salient/internal/format/splice/splicetest"
-	"github.com/salient/salient/internal/format/srt"
-	"github.com/salient/salient/internal/format/vtt"
-	"github.com/salient/salient/internal/format/whisper"
-	_ "github.com/salient/salient/internal/seeded"
+	_ "github.com/salient/salient/internal/sys/seeded"
 	"github.com/salient/salient/text"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/internal/format/splice/splicetest"
-	_ "github.com/salient/salient/internal/seeded"
+	_ "github.com/salient/salient/internal/sys/seeded"
 )
 
 const quote = "It is the courage to continue that counts."

@@ -8,7 +8,7 @@ import (
 
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/train"
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // network returns a row of logits for each example.

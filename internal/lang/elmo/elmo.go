@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/ml/kernel"
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // Model is a loaded ELMo. It is safe for concurrent use.

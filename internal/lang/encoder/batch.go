@@ -9,7 +9,7 @@ import (
 
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/train"
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 	"github.com/salient/salient/text"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/salient/salient/internal/seeded"
+	_ "github.com/salient/salient/internal/sys/seeded"
 )
 
 // checkPieces holds pieces to the promises of Piece.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // Train makes a model from the training splits in the folders of the corpora ud-ewt and uner-ewt. The same files give

@@ -8,8 +8,8 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/ml/tensors"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 const checkpointVersion = 1

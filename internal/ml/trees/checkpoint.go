@@ -9,8 +9,8 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/salient/salient/internal/atomicfile"
 	"github.com/salient/salient/internal/ml/tensors"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 // checkpoint is the file that a run of Boost keeps its trees in. Without a path it does nothing.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // DefaultMaxBin is LightGBM's max_bin. It suits forests too.

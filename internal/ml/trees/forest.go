@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // Criterion is the impurity that a forest's splits lower.

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salient/salient/internal/parallel"
+	"github.com/salient/salient/internal/sys/parallel"
 )
 
 // Model is an ensemble of trees. It never changes, so any number of goroutines can use it at once.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/salient/salient/internal/emphasis/last"
-	"github.com/salient/salient/internal/folds"
 	"github.com/salient/salient/internal/ml/trees"
+	"github.com/salient/salient/internal/model/folds"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
 )

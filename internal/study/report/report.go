@@ -8,7 +8,7 @@ import (
 	"math"
 	"path/filepath"
 
-	"github.com/salient/salient/internal/atomicfile"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 // The files that Save writes.

@@ -28,7 +28,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/salient/salient/internal/atomicfile"
+	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
 // Plan is a study's steps, in the order in which they run.

@@ -1,0 +1,119 @@
+package markdown
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/document/webpage"
+	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
+)
+
+type writer struct {
+	w       io.Writer
+	job     text.Job
+	started bool
+}
+
+func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	return &writer{w: w, job: opts.Job}, nil
+}
+
+func (w *writer) Write(rec format.Record) error {
+	if rec.Err != nil {
+		return nil
+	}
+	if w.started {
+		if _, err := io.WriteString(w.w, "\n"); err != nil {
+			return err
+		}
+	}
+	w.started = true
+	summary := ""
+	if w.job == text.Keyphrases {
+		summary = summaryTable(rec.Summary)
+	}
+	if file, ok := rec.Source.(source); ok {
+		edits := splice.Wrap(file.Ranges(file.Marks(rec.Document)), func(r splice.Range) (before, after string) {
+			if r.Style.Stressed || touchesDelimiter(file.Original, r.Span) {
+				return "", ""
+			}
+			return delimiters(file.Original, r.Span)
+		})
+		if summary != "" && !strings.HasSuffix(file.Original, "\n") {
+			summary = "\n" + summary
+		}
+		return file.Save(w.w, append(edits, splice.Insert(len(file.Original), summary)))
+	}
+	escaped, ranges := escapeText(rec.Text, splice.MarksOf(rec))
+	edits := splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(escaped, r.Span) })
+	_, err := w.w.Write(append(splice.Apply(escaped, edits), "\n"+summary...))
+	return err
+}
+
+func (w *writer) Close() error { return nil }
+
+func summaryTable(terms []text.Term) string {
+	if len(terms) == 0 {
+		return ""
+	}
+	cell := func(s string) string {
+		escaped, _ := escapeText(strings.Join(strings.Fields(s), " "), nil)
+		return escaped
+	}
+	var out strings.Builder
+	out.WriteString("\n| Keyphrase | Type | Score | Mentions |\n| --- | --- | ---: | ---: |\n")
+	for _, term := range terms {
+		fmt.Fprintf(&out, "| %s | %s | %.2f | %d |\n", cell(term.Text), cell(term.Type), term.Score, len(term.Mentions))
+	}
+	return out.String()
+}
+
+// delimiters returns "**" where CommonMark's flanking rules make the first only an opener and the second a closer,
+// and HTML tags elsewhere. Versions of CommonMark differ on whether a symbol is punctuation, so this leans on neither.
+func delimiters(src string, at text.Span) (before, after string) {
+	prev, first, last, next := edges(src, at)
+	opens := !unicode.IsSpace(first) && (isBlank(prev) || isPunct(prev) && isWordy(first))
+	closes := !unicode.IsSpace(last) && (isBlank(next) || isPunct(next) || isWordy(last))
+	// Two marks that touch would make one run of four asterisks, unless the second takes tags.
+	if opens && closes && prev != '*' && next != '*' && !strings.Contains(at.In(src), "*") {
+		return "**", "**"
+	}
+	return webpage.Open, webpage.Close
+}
+
+// touchesDelimiter reports whether any tag around a span could change the meaning of the author's own
+// characters, which depends on their neighbours.
+func touchesDelimiter(src string, at text.Span) bool {
+	prev, first, last, next := edges(src, at)
+	// A dollar sign opens or closes maths by what touches it. A price such as $5 does neither.
+	dollar := prev == '$' || last == '$' || next == '$' || first == '$' && !startsPrice(at.In(src))
+	return strings.ContainsAny(string([]rune{prev, first, last, next}), "*_~") || prev == '\\' || last == '\\' || dollar ||
+		next == '@' // which would then start a mention
+}
+
+func startsPrice(s string) bool {
+	return len(s) > 1 && s[0] == '$' && '0' <= s[1] && s[1] <= '9'
+}
+
+// edges returns the characters on both sides of both ends of a span. The ends of src count as spaces.
+func edges(src string, at text.Span) (prev, first, last, next rune) {
+	prev, next = ' ', ' '
+	if at.Start > 0 {
+		prev, _ = utf8.DecodeLastRuneInString(src[:at.Start])
+	}
+	if at.End < len(src) {
+		next, _ = utf8.DecodeRuneInString(src[at.End:])
+	}
+	first, _ = utf8.DecodeRuneInString(at.In(src))
+	last, _ = utf8.DecodeLastRuneInString(at.In(src))
+	return prev, first, last, next
+}
+
+func isBlank(r rune) bool { return r == '\t' || r == '\n' || r == '\r' || unicode.Is(unicode.Zs, r) }
+func isPunct(r rune) bool { return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r) }
+func isWordy(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }

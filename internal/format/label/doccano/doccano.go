@@ -1,0 +1,85 @@
+// Package doccano writes keyphrases as JSON lines that doccano imports as pre-annotations.
+package doccano
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/text"
+)
+
+// Format is doccano's JSONL.
+var Format = format.Format{
+	Name: "doccano", Summary: "pre-annotations for doccano", Extensions: []string{".jsonl"}, MediaType: "application/jsonl",
+	Writes: []text.Job{text.Keyphrases}, NewWriter: newWriter,
+}
+
+// example has its phrases twice, so that one file suits both kinds of project: those with relations read Entities,
+// and those without read Label.
+type example struct {
+	ID        json.RawMessage `json:"id"`
+	Text      string          `json:"text"`
+	Label     [][3]any        `json:"label"`
+	Entities  []entity        `json:"entities"`
+	Relations []relation      `json:"relations"`
+	Meta      json.RawMessage `json:"meta,omitzero"`
+	Error     string          `json:"error,omitzero"`
+}
+
+type entity struct {
+	ID    int    `json:"id"`
+	Label string `json:"label"`
+	Start int    `json:"start_offset"`
+	End   int    `json:"end_offset"`
+}
+
+type relation struct {
+	ID   int    `json:"id"`
+	From int    `json:"from_id"`
+	To   int    `json:"to_id"`
+	Type string `json:"type"`
+}
+
+type writer struct {
+	w    io.Writer
+	unit text.Unit
+	warn func(string) // nil once it has warned
+	// Ids run through the file, because some versions of doccano look them up across examples.
+	entities, relations int
+}
+
+// newWriter returns a writer of one example a line, with offsets in the unit that the options name.
+func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	unit, err := text.ParseUnit(opts.Offsets)
+	return &writer{w: w, unit: unit, warn: opts.Warn}, err
+}
+
+func (w *writer) Write(rec format.Record) error {
+	r := jsonl.NewResult(rec, text.Keyphrases, w.unit)
+	e := example{ID: r.ID, Label: [][3]any{}, Entities: []entity{}, Relations: []relation{}, Meta: r.Meta, Error: r.Error}
+	if r.Text != nil {
+		e.Text = *r.Text
+	}
+	firstID := w.entities + 1
+	for _, p := range r.Phrases {
+		w.entities++
+		e.Label = append(e.Label, [3]any{p.Start, p.End, p.Type})
+		e.Entities = append(e.Entities, entity{w.entities, p.Type, p.Start, p.End})
+	}
+	for _, link := range r.Relations {
+		w.relations++
+		e.Relations = append(e.Relations, relation{w.relations, firstID + link.From, firstID + link.To, link.Type})
+	}
+	// Programs that read doccano's files count code points, but its editor counts as JavaScript does.
+	if w.warn != nil && w.unit == text.CodePoints && strings.ContainsFunc(e.Text, func(r rune) bool { return r > 0xffff }) {
+		w.warn("record " + rec.ID + " has a character, such as an emoji, that doccano's editor counts as two; give --offsets utf16 so that the marks after it stay in place")
+		w.warn = nil
+	}
+	_, err := w.w.Write(append(format.Marshal(e), '\n'))
+	return err
+}
+
+func (*writer) Close() error { return nil }

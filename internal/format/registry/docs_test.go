@@ -1,0 +1,43 @@
+package registry
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
+)
+
+func TestTheManualHasEveryFormatAndLimit(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/formats.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	letters := func(jobs []text.Job) (s string) {
+		if slices.Contains(jobs, text.Emphasis) {
+			s += " E"
+		}
+		if slices.Contains(jobs, text.Keyphrases) {
+			s += " K"
+		}
+		return s
+	}
+	for _, f := range All {
+		row := fmt.Sprintf("(?m)^\\| \\[`%s`\\][^|]*\\|[^|]*\\|%s \\|%s \\|", f.Name, letters(f.Reads), letters(f.Writes))
+		if !regexp.MustCompile(row).Match(page) {
+			t.Errorf("no row says that %s is read for %v and written for %v", f.Name, f.Reads, f.Writes)
+		}
+	}
+	if rows := strings.Count(string(page), "\n| [`"); rows != len(All) {
+		t.Errorf("the table has %d rows for %d formats", rows, len(All))
+	}
+	for _, limit := range []any{format.MaxText, format.MaxFile, format.MaxUnpacked, format.MaxColumns, fmt.Sprint(format.MaxDepth, " levels")} {
+		if !strings.Contains(string(page), fmt.Sprintf("| %v |", limit)) {
+			t.Errorf("the limit of %v is not stated", limit)
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/text"
+)
+
+// Records reads the sources in turn, each in its own format unless from names one. Records without an id are
+// numbered from 1, behind their file's name if there are several files.
+//
+// A fault that spoils the rest of a source is yielded as the error, with a bad record that stands for what is
+// lost. The caller may stop there, or go on to the next source.
+func Records(sources []Source, from *format.Format, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		var before, total int64
+		var used []*format.Format
+		for _, src := range sources {
+			total += src.Size
+		}
+		for _, src := range sources {
+			stem, count := format.Input{Name: src.Name}.Stem(), 0
+			for rec, err := range read(src, from, opts) {
+				if count++; rec.Format != nil && !slices.Contains(used, rec.Format) {
+					used = append(used, rec.Format)
+				}
+				if rec.File == "" {
+					rec.File = src.Name
+				}
+				switch {
+				case err != nil:
+					rec.ID, rec.Err, rec.Progress = stem, withoutVerb(err), 1
+				case rec.ID != "" || rec.RawID != nil:
+				case len(sources) > 1 || src.OneOfMany:
+					rec.ID = stem + ":" + strconv.Itoa(count)
+				default:
+					rec.ID = strconv.Itoa(count)
+				}
+				if rec.Err == nil {
+					rec.Err = format.MaxText.Check("the text", len(rec.Text))
+				}
+				if rec.Err = format.At(rec.File, rec.Line, rec.Err); err != nil {
+					err = rec.Err
+				}
+				rec.Progress = (float64(before) + rec.Progress*float64(src.Size)) / float64(max(total, 1))
+				if !yield(rec, err) || opts.Context.Err() != nil {
+					return
+				}
+			}
+			before += src.Size
+		}
+		warnOfIdle(opts.Flags(), used, Readers(opts.Job), opts.Warn)
+	}
+}
+
+// read yields the records of one source, and ends after the first error.
+func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		r := src.stream
+		if r == nil {
+			file, err := os.Open(src.Path)
+			if err != nil {
+				yield(format.Record{}, err)
+				return
+			}
+			defer file.Close()
+			r = file
+		}
+		o := opened{packed: &meter{r: r}, lines: &meter{}}
+		if err := o.open(src, from, opts); err != nil {
+			yield(format.Record{}, err)
+			return
+		}
+		for rec, err := range o.format.Read(o.input, opts) {
+			rec.Format = o.format
+			// Whatever holds the texts, a table or JSON, their labels may be marks `like **this**`.
+			if opts.Labels && opts.Job == text.Emphasis && rec.Err == nil && rec.Words == nil && rec.Source == nil && strings.Contains(rec.Text, "**") {
+				rec.Text, rec.Words, rec.Err = plain.Unmark(rec.Text)
+			}
+			if rec.Progress == 0 {
+				rec.Progress = o.progress(src, rec.Line)
+			}
+			if !yield(rec, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// opened is a source that is ready for its format's reader.
+type opened struct {
+	format *format.Format
+	input  format.Input
+	packed *meter // beneath unpacking and decoding
+	lines  *meter // above them
+}
+
+func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) error {
+	head, r := peek(o.packed, src.Size == 0)
+	gzipped := bytes.HasPrefix(head, []byte("\x1f\x8b\x08"))
+	if gzipped {
+		z, err := gzip.NewReader(r)
+		if err != nil {
+			return unpackError(err)
+		}
+		head, r = peek(unpacker{z}, false)
+	}
+	var err error
+	if o.format = from; from == nil {
+		if o.format, err = detect(src, head, opts); err != nil {
+			return err
+		}
+	}
+	o.input = format.Input{Reader: r, Name: src.Name, Path: src.Path}
+	if !gzipped && src.stream == nil {
+		o.input.Size = src.Size
+	}
+	switch file, isFile := o.packed.r.(*os.File); {
+	case o.format.Binary && isFile && !gzipped && src.Size > 0:
+		o.input.Reader = io.NewSectionReader(file, 0, src.Size) // lets a reader seek instead of holding the file
+		o.packed.bytes.Store(src.Size)
+		return nil
+	case o.format.Binary:
+		return nil
+	case o.format.RoundTrip: // the encoding must hold for every byte, so the whole file decides it
+		data, err := o.input.ReadAll(cmp.Or(o.format.Limit, format.MaxFile))
+		if err != nil {
+			return err
+		}
+		if data, o.input.Encoding, err = format.Decode(data, opts.Charset); err != nil {
+			return err
+		}
+		o.lines.r = bytes.NewReader(data)
+	default:
+		if o.lines.r, o.input.Encoding, err = format.NewDecoder(r, opts.Charset); err != nil {
+			return err
+		}
+	}
+	if o.input.Reader = o.lines; o.input.Encoding.Charset != format.UTF8 {
+		o.input.Size = 0 // decoding may shrink it
+	}
+	return nil
+}
+
+// progress estimates the share of the source up to a line. Readers read ahead, some to the very end, so the
+// share of bytes read is scaled by the share of their lines that are done.
+func (o *opened) progress(src Source, line int) float64 {
+	share := min(1, float64(o.packed.bytes.Load())/float64(max(src.Size, 1)))
+	if lines := o.lines.newlines.Load(); line > 0 && lines > int64(line) {
+		share *= float64(line) / float64(lines)
+	}
+	return share
+}
+
+// unpacker says what a fault of the gzip stream means.
+type unpacker struct{ z *gzip.Reader }
+
+func (u unpacker) Read(p []byte) (int, error) {
+	n, err := u.z.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = unpackError(err)
+	}
+	return n, err
+}
+
+func unpackError(err error) error {
+	return fmt.Errorf("the gzip file is damaged or cut off (%s); fetch it again", err.Error())
+}

@@ -1,0 +1,77 @@
+package registry
+
+import (
+	"bytes"
+	"io"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	headSize = 8 << 10
+	// patience is how long a stream may pause after a whole line before its format is told from what has come.
+	patience = 50 * time.Millisecond
+)
+
+// peek returns the first bytes of r, and a reader of all of it. If r is live, its writer may have sent a line
+// and be waiting for the answer, so a pause ends the head.
+func peek(r io.Reader, live bool) (head []byte, all io.Reader) {
+	var pause <-chan time.Time
+	for len(head) < headSize {
+		next := &pendingRead{done: make(chan struct{}), data: make([]byte, headSize-len(head)), rest: r}
+		go next.run()
+		select {
+		case <-next.done:
+		case <-pause:
+			return head, io.MultiReader(bytes.NewReader(head), next)
+		}
+		if head = append(head, next.data...); next.err != nil {
+			next.data = head
+			return head, next
+		}
+		if bytes.IndexByte(head, '\n') >= 0 && live {
+			pause = time.After(patience)
+		}
+	}
+	return head, io.MultiReader(bytes.NewReader(head), r)
+}
+
+// pendingRead is a read that is under way, followed by the rest of its reader.
+type pendingRead struct {
+	done chan struct{}
+	data []byte
+	err  error
+	rest io.Reader
+}
+
+func (p *pendingRead) run() {
+	n, err := p.rest.Read(p.data)
+	p.data, p.err = p.data[:n], err
+	close(p.done)
+}
+
+func (p *pendingRead) Read(dst []byte) (int, error) {
+	<-p.done
+	switch {
+	case len(p.data) > 0:
+		n := copy(dst, p.data)
+		p.data = p.data[n:]
+		return n, nil
+	case p.err != nil:
+		return 0, p.err
+	}
+	return p.rest.Read(dst)
+}
+
+// meter counts what passes through it.
+type meter struct {
+	r               io.Reader
+	bytes, newlines atomic.Int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.r.Read(p)
+	m.bytes.Add(int64(n))
+	m.newlines.Add(int64(bytes.Count(p[:n], []byte{'\n'})))
+	return n, err
+}

@@ -1,0 +1,124 @@
+package csv
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/columns"
+)
+
+type parser struct {
+	lines     *format.LineReader
+	delimiter string
+	again     []line // read in search of a closing quote that never came; the next is last
+}
+
+type line struct {
+	text, ending string
+	number       int
+	err          error
+}
+
+var errOpenQuote = errors.New(`a double quote opens a cell and is never closed; write "" for a quote inside quotes`)
+
+func (p *parser) rows(yield func(columns.Row, error) bool) {
+	for {
+		l, ok := p.nextLine()
+		if l.err != nil && !format.TooLarge(l.err) {
+			yield(columns.Row{Line: l.number}, l.err)
+			return
+		}
+		if !ok || !yield(p.row(l), nil) {
+			return
+		}
+	}
+}
+
+func (p *parser) nextLine() (l line, ok bool) {
+	if last := len(p.again) - 1; last >= 0 {
+		l, p.again = p.again[last], p.again[:last]
+		return l, true
+	}
+	number := p.lines.Number + 1
+	data, err := p.lines.Next()
+	if errors.Is(err, io.EOF) {
+		return line{}, false
+	}
+	if string(data) == "\x1a" { // DOS ended a file with Ctrl-Z
+		data = nil
+	}
+	return line{string(data), p.lines.Ending, number, err}, true
+}
+
+func (p *parser) row(l line) columns.Row {
+	row := columns.Row{Line: l.number, Err: l.err}
+	l.text = strings.TrimPrefix(l.text, "\ufeff") // files that were joined with cat keep their BOMs
+	for more := true; more; {
+		if len(row.Cells) == format.MaxColumns {
+			row.Err = fmt.Errorf("the row has more than the limit of %d columns; check --delimiter", format.MaxColumns)
+			break
+		}
+		var cell string
+		closed := false
+		if inside, isQuoted := strings.CutPrefix(strings.TrimLeft(l.text, p.padding()), `"`); isQuoted {
+			var rest line
+			if cell, rest, closed = p.quoted(line{text: inside, ending: l.ending}); closed {
+				l = rest
+				l.text, more = strings.CutPrefix(l.text, p.delimiter)
+			} else if p.delimiter != "\t" && !strings.Contains(inside, `"`) { // TSV is often written without any quoting
+				row.Err = errOpenQuote
+			}
+		}
+		if !closed {
+			cell, l.text, more = strings.Cut(l.text, p.delimiter)
+		}
+		row.Cells = append(row.Cells, cell)
+	}
+	return row
+}
+
+// quoted reads a cell from just after its opening quote, and returns what is left of the line on which it closes.
+// If it does not close at the end of a cell, as in `"Really" works`, the quote was a part of the text, and the
+// lines that were looked at are put back.
+func (p *parser) quoted(l line) (cell string, rest line, closed bool) {
+	var b strings.Builder
+	var seen []line
+	for {
+		before, after, found := strings.Cut(l.text, `"`)
+		b.WriteString(before)
+		if found && strings.HasPrefix(after, `"`) {
+			b.WriteByte('"')
+			l.text = after[1:]
+			continue
+		}
+		if found {
+			if l.text = strings.TrimLeft(after, p.padding()); l.text == "" || strings.HasPrefix(l.text, p.delimiter) {
+				return b.String(), l, true
+			}
+			break
+		}
+		b.WriteString(l.ending)
+		next, ok := p.nextLine()
+		if ok {
+			seen, l = append(seen, next), next
+		}
+		if !ok || next.err != nil || b.Len() > int(format.MaxText) {
+			break
+		}
+	}
+	slices.Reverse(seen)
+	p.again = append(p.again, seen...)
+	return "", line{}, false
+}
+
+// padding is what may stand between a delimiter and a quote.
+func (p *parser) padding() string {
+	if p.delimiter == " " {
+		return ""
+	}
+	return " "
+}

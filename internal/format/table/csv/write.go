@@ -1,0 +1,183 @@
+package csv
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/text"
+)
+
+// The columns between a row's id and the record's own fields.
+var (
+	emphasisColumns  = []string{"text", "marked", "emphasized", "spans"}
+	keyphraseColumns = []string{"text", "type", "score", "start", "end", "page", "term", "rank", "relations"}
+)
+
+// maxHeld is how many bad records may wait for a good one, whose fields decide the columns.
+const maxHeld = 1000
+
+type writer struct {
+	csv  *csv.Writer
+	opts format.WriteOptions
+	unit text.Unit
+
+	own     []string // the columns of the job
+	fields  []string // the fields of the first good record, which get a column each
+	started bool
+	held    []format.Record
+}
+
+func writerWith(delimiter rune) func(io.Writer, format.WriteOptions) (format.Writer, error) {
+	return func(out io.Writer, opts format.WriteOptions) (format.Writer, error) {
+		unit, err := text.ParseUnit(opts.Offsets)
+		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, own: keyphraseColumns}
+		w.csv.Comma = delimiter
+		if opts.Job == text.Emphasis {
+			w.own = emphasisColumns
+		}
+		return w, err
+	}
+}
+
+func (w *writer) Write(rec format.Record) error {
+	w.held = append(w.held, rec)
+	if !w.started && rec.Err != nil && len(w.held) < maxHeld {
+		return nil
+	}
+	return w.release(rec)
+}
+
+func (w *writer) Close() error { return w.release(format.Record{}) }
+
+// release writes the records that are held, after a header that suits the latest. The csv.Writer keeps any error.
+func (w *writer) release(latest format.Record) error {
+	if !w.started {
+		w.started = true
+		w.writeHeader(latest)
+	}
+	for _, rec := range w.held {
+		rows, tail := w.rows(rec), w.tail(rec)
+		if len(rows) == 0 { // no record goes missing
+			rows = [][]string{make([]string, len(w.own))}
+		}
+		for _, row := range rows {
+			_ = w.csv.Write(SafeRow(slices.Concat([]string{rec.ID}, row, tail)))
+		}
+	}
+	w.held = w.held[:0]
+	w.csv.Flush()
+	return w.csv.Error()
+}
+
+func (w *writer) writeHeader(first format.Record) {
+	header := slices.Concat([]string{"id"}, w.own)
+	meta, _ := format.ParseMeta(first.Meta) // readers make only objects
+	for _, f := range meta {
+		name := f.Name
+		clashes := func(taken string) bool { return strings.EqualFold(taken, name) } // in SQL and in Excel's tables
+		for clashes("meta") || clashes("error") || slices.ContainsFunc(header, clashes) {
+			name = "meta." + name
+		}
+		w.fields, header = append(w.fields, f.Name), append(header, name)
+	}
+	if header = SafeRow(append(header, "meta", "error")); w.opts.BOM {
+		header[0] = "\ufeff" + header[0]
+	}
+	_ = w.csv.Write(header)
+}
+
+// tail returns a record's cells for its own fields, for those that have no column, and for its error.
+func (w *writer) tail(rec format.Record) []string {
+	cells := make([]string, len(w.fields)+2)
+	meta, _ := format.ParseMeta(rec.Meta)
+	var others format.Meta
+	for n, f := range meta {
+		if n < len(w.fields) && w.fields[n] == f.Name {
+			cells[n] = f.Text()
+		} else if i := slices.Index(w.fields, f.Name); i >= 0 {
+			cells[i] = f.Text()
+		} else {
+			others = append(others, f)
+		}
+	}
+	if cells[len(w.fields)] = string(others.JSON()); rec.Err != nil {
+		cells[len(w.fields)+1] = rec.Err.Error()
+	}
+	return cells
+}
+
+func (w *writer) rows(rec format.Record) [][]string {
+	result := jsonl.NewResult(rec, w.opts.Job, w.unit)
+	switch {
+	case rec.Err != nil:
+		return nil
+	case w.opts.Job == text.Keyphrases:
+		return phraseRows(result)
+	}
+	words, spans := []string{}, [][2]int{}
+	for _, word := range result.Words {
+		if word.Emphasized {
+			words, spans = append(words, word.Text), append(spans, [2]int{word.Start, word.End})
+		}
+	}
+	return [][]string{{rec.Text, plain.Mark(rec.Document), strings.Join(words, " "), string(format.Marshal(spans))}}
+}
+
+// phraseRows returns a row for each mention of a term of the summary, in the order of the text.
+func phraseRows(r jsonl.Result) (rows [][]string) {
+	rank := make([]int, len(r.Phrases))
+	for i, term := range r.Summary {
+		for _, mention := range term.Mentions {
+			rank[mention] = i + 1
+		}
+	}
+	relations := make([][]string, len(r.Phrases))
+	for _, l := range r.Relations {
+		relations[l.From] = append(relations[l.From], l.Type+" "+text.Tidy(r.Phrases[l.To].Text))
+	}
+	for i, p := range r.Phrases {
+		term := ""
+		if rank[i] > 0 {
+			term = r.Summary[rank[i]-1].Text
+		} else if len(r.Summary) > 0 {
+			continue // --top has cut it
+		}
+		rows = append(rows, []string{p.Text, p.Type, strconv.FormatFloat(p.Score, 'f', -1, 64), strconv.Itoa(p.Start), strconv.Itoa(p.End),
+			unlessZero(p.Page), term, unlessZero(rank[i]), strings.Join(relations[i], "; ")})
+	}
+	return rows
+}
+
+func unlessZero(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+// SafeRow puts an apostrophe before each cell that a spreadsheet would run as a formula, and returns the row.
+func SafeRow(row []string) []string {
+	for i, cell := range row {
+		cell = strings.ToValidUTF8(cell, "\ufffd")
+		if startsFormula(cell) {
+			cell = "'" + cell
+		}
+		row[i] = cell
+	}
+	return row
+}
+
+func startsFormula(cell string) bool {
+	if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.Trim(cell, "+-.0123456789eE") == "" {
+		return false
+	}
+	visible := strings.TrimLeftFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return strings.IndexAny(cell, "\t\r") == 0 || strings.IndexAny(visible, "=+-@＝＋－＠") == 0
+}

@@ -1,0 +1,246 @@
+package jsonl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/columns"
+)
+
+// Unmarshal decodes one record: an input, or a result that Marshal wrote. With opts.Labels it takes the words or
+// phrases too, in any unit of offsets. Whatever is wrong is in the record's Err. Context and Warn may be nil.
+func Unmarshal(value []byte, opts format.ReadOptions) format.Record {
+	d := Decoder{Options: opts}
+	return d.Decode(value, 0)
+}
+
+// Decoder decodes the records of one input. The first that has a text decides which field holds it in the others,
+// so that a record that lacks its text is reported, and not read from some other field.
+type Decoder struct {
+	Options format.ReadOptions
+	File    string
+
+	textField        string
+	trimmed, dropped int // labels
+}
+
+// Decode decodes the record that starts at a line.
+func (d *Decoder) Decode(value []byte, line int) format.Record {
+	rec := format.Record{File: d.File, Line: line}
+	rec.Err = d.decode(&rec, bytes.TrimSpace(value))
+	return rec
+}
+
+// Close warns of how many labels were mended or dropped.
+func (d *Decoder) Close() {
+	if d.trimmed+d.dropped > 0 {
+		d.warn(0, fmt.Errorf("labels trimmed of white space: %d; labels dropped: %d", d.trimmed, d.dropped))
+	}
+}
+
+func (d *Decoder) warn(line int, err error) {
+	if d.Options.Warn != nil {
+		d.Options.Warn(format.At(d.File, line, err).Error())
+	}
+}
+
+func (d *Decoder) decode(rec *format.Record, value []byte) error {
+	value, err := Valid(value)
+	if err != nil {
+		return err
+	}
+	if value[0] == '"' {
+		return json.Unmarshal(value, &rec.Text)
+	}
+	fields, err := format.ParseMeta(value)
+	if err != nil {
+		return fmt.Errorf(`the record is %s; give an object such as {"text": "..."}`, kind(value))
+	}
+
+	i, err := columns.ID(names(fields), d.Options.IDField)
+	if err != nil {
+		return err
+	}
+	if i >= 0 {
+		if rec.ID = fields[i].Text(); rec.ID == "" || fields[i].Value[0] != '"' {
+			rec.RawID = fields[i].Value
+		}
+		if fields[i].Name != d.Options.TextField {
+			fields = slices.Delete(fields, i, i+1)
+		}
+	}
+	if len(fields) == 1 && fields[0].Name == "error" && d.Options.TextField != "error" {
+		return fmt.Errorf("%w: %s", format.ErrNoResult, fields[0].Text())
+	}
+
+	field, err := d.takeText(&fields)
+	if err != nil {
+		return err
+	}
+	if field.Value[0] != '"' {
+		return fmt.Errorf("the field %q is %s, not a string", field.Name, kind(field.Value))
+	}
+	rec.Text = field.Text()
+
+	result := isResult(fields)
+	if d.Options.Labels {
+		if err := d.labels(rec, &fields); err != nil {
+			return err
+		}
+	}
+	if result { // its marks are about to be replaced, and its meta must not sink a level with every pass
+		for _, name := range []string{"words", "phrases", "relations", "summary"} {
+			take(&fields, name)
+		}
+		if len(fields) == 1 && fields[0].Name == "meta" && fields[0].Value[0] == '{' {
+			rec.Meta = fields[0].Value
+			return nil
+		}
+	}
+	rec.Meta = fields.JSON()
+	return nil
+}
+
+// takeText removes the text's field and returns it. One that lies inside another field leaves that whole.
+func (d *Decoder) takeText(fields *format.Meta) (format.Field, error) {
+	i, err := d.findText(names(*fields))
+	if err == nil {
+		field := (*fields)[i]
+		*fields = slices.Delete(*fields, i, i+1)
+		return field, nil
+	}
+	if field, ok := fields.At(d.Options.TextField); ok {
+		return field, nil
+	}
+	for _, outer := range *fields {
+		inner, _ := format.ParseMeta(outer.Value) // what is no object has no fields
+		if i, innerErr := columns.Text(names(inner), ""); innerErr == nil {
+			return format.Field{}, fmt.Errorf("%w, or a nested one such as %s.%s", err, outer.Name, inner[i].Name)
+		}
+	}
+	return format.Field{}, err
+}
+
+func (d *Decoder) findText(names []string) (int, error) {
+	asked := d.Options.TextField
+	if asked == "" && d.textField != "" {
+		i, err := columns.Text(names, "")
+		if err == nil && columns.Outranks(names[i], d.textField) {
+			d.textField = names[i]
+		}
+		asked = d.textField
+	}
+	i, err := columns.Text(names, asked)
+	if err == nil {
+		d.textField = names[i]
+	}
+	return i, err
+}
+
+// isResult reports whether the fields beside a record's id and text are those that Marshal writes.
+func isResult(fields format.Meta) bool {
+	has := func(name string) (json.RawMessage, bool) {
+		i := slices.IndexFunc(fields, func(f format.Field) bool { return f.Name == name && f.Value[0] == '[' })
+		if i < 0 {
+			return nil, false
+		}
+		return fields[i].Value, true
+	}
+	if words, ok := has("words"); ok {
+		return bytes.Contains(words, []byte(`"emphasized"`)) || len(words) == len("[]")
+	}
+	_, phrases := has("phrases")
+	_, relations := has("relations")
+	_, summary := has("summary")
+	return phrases && relations && summary
+}
+
+// take removes a field and returns its value, or nil.
+func take(fields *format.Meta, name string) json.RawMessage {
+	i := slices.IndexFunc(*fields, func(f format.Field) bool { return f.Name == name })
+	if i < 0 {
+		return nil
+	}
+	value := (*fields)[i].Value
+	*fields = slices.Delete(*fields, i, i+1)
+	return value
+}
+
+func names(fields format.Meta) []string {
+	out := make([]string, len(fields))
+	for i, f := range fields {
+		out[i] = f.Name
+	}
+	return out
+}
+
+func kind(value []byte) string {
+	switch value[0] {
+	case '{':
+		return "an object"
+	case '[':
+		return "a list"
+	case 'n', 't', 'f':
+		return string(value)
+	}
+	return "a number"
+}
+
+// Valid checks a value. It forgives what Python writes for a missing number, which becomes null.
+func Valid(value []byte) ([]byte, error) {
+	var s syntax
+	var mended []byte
+	from := 0
+	for i := 0; i < len(value); i++ {
+		if s.step(value[i]); s.depth > format.MaxDepth {
+			return nil, format.ErrTooDeep
+		}
+		if c := value[i]; s.inString || c != 'N' && c != 'I' && c != '-' {
+			continue
+		}
+		for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
+			if bytes.HasPrefix(value[i:], []byte(word)) {
+				mended = append(append(mended, value[from:i]...), "null"...)
+				from = i + len(word)
+				i = from - 1
+				break
+			}
+		}
+	}
+	if mended != nil {
+		value = append(mended, value[from:]...)
+	}
+	if json.Valid(value) {
+		return value, nil
+	}
+	err := json.Unmarshal(value, new(json.RawMessage))
+	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("not valid JSON at byte %d of the record: %w", syntaxErr.Offset, err)
+	}
+	return nil, err
+}
+
+// syntax follows JSON just far enough to know strings and nesting.
+type syntax struct {
+	depth             int
+	inString, escaped bool
+}
+
+func (s *syntax) step(c byte) {
+	switch {
+	case s.escaped:
+		s.escaped = false
+	case c == '"':
+		s.inString = !s.inString
+	case s.inString:
+		s.escaped = c == '\\'
+	case c == '{' || c == '[':
+		s.depth++
+	case c == '}' || c == ']':
+		s.depth--
+	}
+}

@@ -1,0 +1,84 @@
+package jsonl
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+	"sync"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/columns"
+	"github.com/salient/salient/text"
+)
+
+var bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
+
+// Lines is the format with one record a line. It and Array read the same inputs, since users mix up their names.
+var Lines = format.Format{
+	Name: "jsonl", Summary: "one JSON record a line", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl",
+	Sniff: func(head []byte) bool { return opens(head, "{", `"}`) },
+	Reads: bothJobs, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
+	Writes: bothJobs,
+	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+		return newWriter(w, opts, layout{after: "\n"})
+	},
+}
+
+// Array is the format with all records in one JSON array.
+var Array = format.Format{
+	Name: "json", Summary: "a JSON array of records", Extensions: []string{".json"}, MediaType: "application/json",
+	Sniff: func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
+	Reads: bothJobs, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
+	Writes: bothJobs,
+	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+		return newWriter(w, opts, layout{first: "[\n", between: ",\n", last: "\n]\n", empty: "[]\n"})
+	},
+}
+
+// listOfStrings matches the start of such a list, or an empty one, but not a line like ["Run!" she shouts].
+var listOfStrings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*\[\s*(?:\]\s*$|"(?:[^"\\]|\\.?)*(?:$|"\s*(?:[,\]]|$)))`)
+})
+
+// opens reports whether head begins with a bracket and then one of some characters, as prose does not.
+func opens(head []byte, bracket, next string) bool {
+	rest, found := bytes.CutPrefix(bytes.TrimSpace(head), []byte(bracket))
+	return found && bytes.IndexAny(bytes.TrimSpace(rest), next) == 0
+}
+
+// layout is what stands around the records.
+type layout struct{ first, between, after, last, empty string }
+
+type writer struct {
+	layout
+	w       io.Writer
+	job     text.Job
+	unit    text.Unit
+	started bool
+}
+
+func newWriter(w io.Writer, opts format.WriteOptions, l layout) (format.Writer, error) {
+	unit, err := text.ParseUnit(opts.Offsets)
+	return &writer{layout: l, w: w, job: opts.Job, unit: unit}, err
+}
+
+func (w *writer) Write(rec format.Record) error {
+	before := w.between
+	if !w.started {
+		before, w.started = w.first, true
+	}
+	if _, err := io.WriteString(w.w, before); err != nil {
+		return err
+	}
+	_, err := w.w.Write(append(Marshal(rec, w.job, w.unit), w.after...))
+	return err
+}
+
+func (w *writer) Close() error {
+	end := w.last
+	if !w.started {
+		end = w.empty
+	}
+	_, err := io.WriteString(w.w, end)
+	return err
+}

@@ -1,0 +1,116 @@
+// Package parquet reads and writes Apache Parquet. A row is the JSON record of package jsonl, so that fields are
+// found, and results laid out, by the same rules.
+package parquet
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/columns"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/text"
+)
+
+// Format is Parquet.
+var Format = format.Format{
+	Name: "parquet", Summary: "Apache Parquet", Extensions: []string{".parquet", ".pq"}, MediaType: "application/vnd.apache.parquet",
+	Binary: true,
+	// The byte after the magic is Thrift's, which tells the file from a text about the protein PAR1.
+	Sniff: func(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1\x15")) },
+	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
+	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter,
+}
+
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return func(yield func(format.Record, error) bool) {
+		if err := readRows(in, opts, yield); err != nil {
+			yield(format.Record{}, err)
+		}
+	}
+}
+
+func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record, error) bool) error {
+	r, ok := in.Reader.(*io.SectionReader)
+	if !ok { // the index of a Parquet file is at its end, so a stream has to go to disk first
+		spool, err := os.CreateTemp("", "salient-*.parquet")
+		if err != nil {
+			return err
+		}
+		if os.Remove(spool.Name()) != nil { // where an open file can lose its name, not even a kill leaves it behind
+			defer os.Remove(spool.Name())
+		}
+		defer spool.Close()
+		size, err := io.Copy(spool, io.LimitReader(in, int64(format.MaxUnpacked)+1))
+		if err = errors.Join(err, format.MaxUnpacked.Check("a Parquet file that is piped or gzipped", int(size))); err != nil {
+			return err
+		}
+		r = io.NewSectionReader(spool, 0, size)
+	}
+
+	var file *parquet.File
+	var root *node
+	var rows parquet.Rows
+	err := format.Contain(func() (err error) {
+		if file, err = parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err == nil {
+			root, rows = newNode("", file.Schema(), 0, 0), parquet.NewReader(file)
+		}
+		return err
+	})
+	if err != nil {
+		return damaged(err)
+	}
+	defer rows.Close()
+	if err := checkColumns(root, opts); err != nil {
+		return err
+	}
+
+	d := jsonl.Decoder{Options: opts, File: in.Name}
+	defer d.Close()
+	row := make([]parquet.Row, 1)
+	for number := 1; int64(number) <= file.NumRows(); number++ {
+		var record []byte
+		err := format.Contain(func() error {
+			if n, err := rows.ReadRows(row); n == 0 {
+				return errors.Join(err, errors.New("rows are missing"))
+			}
+			record = root.record(row[0])
+			return nil
+		})
+		if err != nil {
+			return format.At(in.Name, number, damaged(err))
+		}
+		rec := d.Decode(record, number)
+		rec.Progress = float64(number) / float64(file.NumRows())
+		if !yield(rec, nil) {
+			break
+		}
+	}
+	return nil
+}
+
+// checkColumns says once what would otherwise be said of every row.
+func checkColumns(root *node, opts format.ReadOptions) error {
+	var names []string
+	for _, column := range root.children {
+		names = append(names, column.name)
+	}
+	outer, _, isPath := strings.Cut(opts.TextField, ".")
+	if _, err := columns.Text(names, opts.TextField); err != nil && (!isPath || !slices.Contains(names, outer)) {
+		return err
+	}
+	_, err := columns.ID(names, opts.IDField)
+	return err
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the Parquet file is damaged or cut off (%s)", err.Error())
+}

@@ -1,0 +1,80 @@
+package parquet
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/formattest"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/text"
+)
+
+// arrowFile was written by pyarrow, with zstd and two row groups. It has a column of each kind that needs care.
+func arrowFile(t *testing.T) string {
+	data, err := os.ReadFile("testdata/arrow.parquet")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestReadsWhatArrowWrites(t *testing.T) {
+	const want = `7|We etched silicon wafers.|{"tags":["a","b"],"who":{"n":"x","k":[[1,2],[3]]},"day":"2020-01-02","at":"2020-01-02T03:04:05Z",` +
+		`"price":-1.50,"f":0.1,"m":[{"key":"k","value":1}],"u":18446744073709551615,"n":null}
+8|line 2: the field "Abstract" is null, not a string
+9|Café deposition|{"tags":null,"who":{"n":null,"k":[[],null]},"day":null,"at":null,"price":2.25,"f":null,"m":[],"u":1,"n":null}`
+	if got := formattest.Read(t, Format, arrowFile(t), format.ReadOptions{}); !got.Matches(want) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestTheTextMayLieInANestedColumn(t *testing.T) {
+	got := formattest.Read(t, Format, arrowFile(t), format.ReadOptions{TextField: "who.n"})
+	if got.Err != nil || got.Records[0].Text != "x" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestFaultsOfTheWholeFile(t *testing.T) {
+	file := arrowFile(t)
+	if got := formattest.Read(t, Format, file, format.ReadOptions{TextField: "title"}); !got.Matches(`stop: no field is named "title"...`) {
+		t.Errorf("no such column: %s", got)
+	}
+	for _, damaged := range []string{"", file[:len(file)-9], file[:4] + strings.Repeat("\x00", 100) + file[104:]} {
+		if got := formattest.Read(t, Format, damaged, format.ReadOptions{}); got.Err == nil || !strings.Contains(got.Err.Error(), "damaged or cut off") {
+			t.Errorf("%d bytes: %s", len(damaged), got)
+		}
+	}
+}
+
+func TestResultsReadBack(t *testing.T) {
+	bad := format.Record{Document: text.Document{ID: "b"}, Err: errors.New("why")}
+	empty := format.Record{Document: text.Document{ID: "e"}}
+	for job, rec := range map[text.Job]format.Record{text.Keyphrases: formattest.Paper(), text.Emphasis: formattest.Poster("🎉 Cafe\u0301 \xff opens")} {
+		file := formattest.Write(t, Format, format.WriteOptions{Job: job}, rec, bad, empty)
+		got := formattest.Read(t, Format, file, format.ReadOptions{Job: job, Labels: true})
+		if len(got.Records) != 3 || !errors.Is(got.Records[1].Err, format.ErrNoResult) || !Format.Sniff([]byte(file)) {
+			t.Fatalf("%s: %s", job, got)
+		}
+		for i, want := range map[int]format.Record{0: rec, 2: empty} {
+			wanted := strings.ReplaceAll(string(jsonl.Marshal(want, job, text.CodePoints)), `\ufffd`, "\ufffd")
+			if back := string(jsonl.Marshal(got.Records[i], job, text.CodePoints)); back != wanted {
+				t.Errorf("%s: got %s, want %s", job, back, wanted)
+			}
+		}
+	}
+}
+
+func TestRowGroupsBoundMemory(t *testing.T) {
+	rec := format.Record{Document: text.Document{Text: strings.Repeat("a", groupSize/2)}}
+	file := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases}, rec, rec, rec)
+	opened, err := parquet.OpenFile(strings.NewReader(file), int64(len(file)))
+	if err != nil || len(opened.RowGroups()) != 2 {
+		t.Errorf("want two row groups: %v", err)
+	}
+}

@@ -1,0 +1,93 @@
+package parquet
+
+import (
+	"io"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/text"
+)
+
+// A column has one type, and later records may bring any id and any fields. So ids are strings, and meta is JSON.
+type (
+	emphasisRow struct {
+		ID    string       `parquet:"id"`
+		Text  *string      `parquet:"text,optional"`
+		Words []jsonl.Word `parquet:"words,list"`
+		Meta  string       `parquet:"meta,optional,json"`
+		Error string       `parquet:"error,optional"`
+	}
+	keyphraseRow struct {
+		ID        string           `parquet:"id"`
+		Text      *string          `parquet:"text,optional"`
+		Phrases   []jsonl.Phrase   `parquet:"phrases,list"`
+		Relations []jsonl.Relation `parquet:"relations,list"`
+		Summary   []jsonl.Term     `parquet:"summary,list"`
+		Meta      string           `parquet:"meta,optional,json"`
+		Error     string           `parquet:"error,optional"`
+	}
+)
+
+// groupSize bounds the memory of a run: a row group is held until it has about this many bytes of records.
+const groupSize = 8 << 20
+
+type writer[Row any] struct {
+	file *parquet.GenericWriter[Row]
+	row  func(id string, r jsonl.Result) Row
+	job  text.Job
+	unit text.Unit
+	held int
+}
+
+func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	if opts.Job == text.Emphasis {
+		return writerOf(w, opts, func(id string, r jsonl.Result) emphasisRow {
+			for i := range r.Words {
+				mend(&r.Words[i].Text)
+			}
+			return emphasisRow{id, r.Text, r.Words, string(r.Meta), r.Error}
+		})
+	}
+	return writerOf(w, opts, func(id string, r jsonl.Result) keyphraseRow {
+		for i := range r.Phrases {
+			mend(&r.Phrases[i].Text)
+		}
+		return keyphraseRow{id, r.Text, r.Phrases, r.Relations, r.Summary, string(r.Meta), r.Error}
+	})
+}
+
+func writerOf[Row any](w io.Writer, opts format.WriteOptions, row func(string, jsonl.Result) Row) (format.Writer, error) {
+	unit, err := text.ParseUnit(opts.Offsets)
+	file := parquet.NewGenericWriter[Row](w, parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata("salient.offsets", unit.String()),
+		// Statistics would copy whole texts into the footer, which stays in memory to the end.
+		parquet.DataPageStatistics(false), parquet.SkipPageBounds("text"), parquet.SkipPageBounds("meta"))
+	return &writer[Row]{file: file, row: row, job: opts.Job, unit: unit}, err
+}
+
+func (w *writer[Row]) Write(rec format.Record) error {
+	r := jsonl.NewResult(rec, w.job, w.unit)
+	mend(r.Text)
+	mend(&r.Error)
+	mend(&rec.ID)
+	if _, err := w.file.Write([]Row{w.row(rec.ID, r)}); err != nil {
+		return err
+	}
+	const perItem = 32 // offsets, score and levels
+	if w.held += len(rec.Text) + len(rec.Meta) + perItem*(1+len(r.Words)+len(r.Phrases)); w.held < groupSize {
+		return nil
+	}
+	w.held = 0
+	return w.file.Flush()
+}
+
+func (w *writer[Row]) Close() error { return w.file.Close() }
+
+// mend replaces each byte that is not UTF-8 with U+FFFD, as encoding/json does. Arrow refuses a file that has one.
+func mend(s *string) {
+	if s != nil {
+		*s = strings.Map(func(r rune) rune { return r }, *s)
+	}
+}

@@ -1,0 +1,154 @@
+// Package xlsx reads a sheet of an Excel workbook as a table.
+package xlsx
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/table/columns"
+	"github.com/salient/salient/text"
+)
+
+// Format is Excel's workbook.
+var Format = format.Format{
+	Name: "xlsx", Summary: "an Excel workbook", Extensions: []string{".xlsx", ".xlsm"},
+	MediaType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	Binary:    true,
+	Sniff: func(head []byte) bool {
+		return bytes.HasPrefix(head, []byte("PK\x03\x04")) && (bytes.Contains(head, []byte("xl/work")) || bytes.Contains(head, []byte("xl/_rels")))
+	},
+	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: columns.Joining(read), Flags: []string{"text-field", "id-field", "no-header", "sheet"},
+}
+
+func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	return columns.Records(func(yield func(columns.Row, error) bool) {
+		book, err := open(in)
+		if err != nil {
+			yield(columns.Row{}, err)
+			return
+		}
+		defer book.Close()
+		sheet, err := chooseSheet(book, in, opts)
+		if err != nil {
+			yield(columns.Row{}, err)
+			return
+		}
+		rows(book, sheet)(yield)
+	}, in, opts)
+}
+
+func open(in format.Input) (book *excelize.File, err error) {
+	data, err := in.ReadAll(format.MaxFile)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, errors.New("this is not an xlsx workbook, or it is cut off or has a password; save it again as xlsx or CSV")
+	}
+	unpacked := 0
+	for _, f := range archive.File {
+		unpacked += int(min(f.UncompressedSize64, uint64(format.MaxUnpacked)+1))
+		if err := format.MaxUnpacked.Check("the unpacked workbook", unpacked); err != nil {
+			return nil, err
+		}
+	}
+	err = format.Contain(func() (err error) {
+		book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+			UnzipSizeLimit: int64(format.MaxUnpacked), ShortDatePattern: "yyyy-mm-dd"})
+		return err
+	})
+	return book, damaged(err)
+}
+
+// chooseSheet returns the sheet that the user named, or else the first visible one that has a text column.
+func chooseSheet(book *excelize.File, in format.Input, opts format.ReadOptions) (string, error) {
+	sheets := book.GetSheetList()
+	if opts.Sheet != "" {
+		if i := slices.IndexFunc(sheets, func(s string) bool { return strings.EqualFold(s, opts.Sheet) }); i >= 0 {
+			return sheets[i], nil
+		}
+		return "", fmt.Errorf("there is no sheet %q; give --sheet one of %q", opts.Sheet, sheets)
+	}
+	var sure, likely, filled []string
+	for _, sheet := range sheets {
+		if visible, _ := book.GetSheetVisible(sheet); !visible {
+			continue
+		}
+		var top []columns.Row
+		for row, err := range rows(book, sheet) {
+			if err != nil {
+				return "", err
+			}
+			if !row.IsEmpty() {
+				top = append(top, row)
+			}
+			if len(top) == columns.HeaderDepth {
+				break
+			}
+		}
+		if len(top) > 0 {
+			filled = append(filled, sheet)
+		}
+		// A lone "Summary" or "Description" is more often the heading of a cover sheet than a column's name.
+		if i := columns.Header(top, opts.TextField); i >= 0 && columns.IsPlainHeader(top[i].Cells, opts.TextField) && !opts.NoHeader {
+			sure = append(sure, sheet)
+		} else if i >= 0 {
+			likely = append(likely, sheet)
+		}
+	}
+	chosen := cmp.Or(slices.Concat(sure, likely, filled, sheets)...)
+	if len(sure)+len(likely) > 1 {
+		opts.Warn(in.Errorf(0, "of the sheets %q, only %q is read; --sheet names another", slices.Concat(sure, likely), chosen).Error())
+	}
+	return chosen, nil
+}
+
+// rows yields the cells as Excel shows them.
+func rows(book *excelize.File, sheet string) iter.Seq2[columns.Row, error] {
+	return func(yield func(columns.Row, error) bool) {
+		var it *excelize.Rows
+		if err := format.Contain(func() (err error) { it, err = book.Rows(sheet); return err }); err != nil {
+			yield(columns.Row{}, damaged(err))
+			return
+		}
+		defer it.Close()
+		last := lastRow(book, sheet)
+		for line, more := 1, true; ; line++ {
+			row := columns.Row{Line: line, Sparse: true, Progress: float64(line) / float64(max(last, line))}
+			err := format.Contain(func() (err error) {
+				if more = it.Next(); more {
+					row.Cells, err = it.Columns()
+				}
+				return errors.Join(err, it.Error())
+			})
+			if !more && err == nil || !yield(row, damaged(err)) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// lastRow returns the number of a sheet's last row, or 0 if the sheet does not say.
+func lastRow(book *excelize.File, sheet string) int {
+	dimension, _ := book.GetSheetDimension(sheet)
+	_, corner, _ := strings.Cut(dimension, ":")
+	_, row, _ := excelize.CellNameToCoordinates(corner)
+	return max(row, 0)
+}
+
+func damaged(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the workbook is damaged (%w); save it again as xlsx or CSV", err)
+}
