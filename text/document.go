@@ -4,13 +4,25 @@
 // Every offset counts bytes of the caller's text, and every end is exclusive, so s[x.Start:x.End] is x.Text.
 package text
 
-// Job is one of the two ways in which a document can be marked.
+// Job is one of the ways in which a document can be marked.
 type Job string
 
-// The two jobs.
+// The jobs.
 const (
 	Emphasis   Job = "emphasis"   // fills Document.Words
 	Keyphrases Job = "keyphrases" // fills Document.Phrases, Relations and Summary
+	Keywords   Job = "keywords"   // fills Document.Keywords
+)
+
+// Style is the kind of work that words are stressed for.
+type Style string
+
+// The styles of emphasis.
+const (
+	Poster Style = "poster" // a slogan or a quotation, seen at a glance
+	Slide  Style = "slide"  // the points of a presentation
+	Prose  Style = "prose"  // bold in an article or a manual
+	Speech Style = "speech" // the stress of a voice
 )
 
 // The labels of the built-in keyphrase models. A model trained on other labels uses those instead.
@@ -26,11 +38,13 @@ const (
 // Document is a text and what has been marked in it, by a model or by the people who labelled it.
 type Document struct {
 	ID        string
+	Title     string // read as context, and never marked; it may be empty
 	Text      string
 	Words     []Word     // in order of position
 	Phrases   []Phrase   // by start, then by end; they may overlap
 	Relations []Relation // by From, then by To
 	Summary   []Term     // best first
+	Keywords  []Keyword  // best first
 }
 
 // Span is a range of bytes in a text.
@@ -76,4 +90,11 @@ type Term struct {
 	Type     string
 	Score    float64 // in 0..1
 	Mentions []int   // indexes into Document.Phrases, ascending
+}
+
+// Keyword says, with a few others, what a document is about.
+type Keyword struct {
+	Text  string  // its commonest spelling, tidied for display
+	Score float64 // in 0..1
+	Spans []Span  // where it stands in Document.Text, in order; none if it stands only in the title
 }
