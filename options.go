@@ -8,38 +8,6 @@ import (
 // ErrOption is wrapped by every error that an option's value causes.
 var ErrOption = errors.New("bad option")
 
-// EmphasisOptions choose which words are stressed. They never change a score. The zero value picks a number
-// of words that suits the text's length: one to three on a poster, about one in eight in a long text.
-// At most one of Top, Threshold and Rate may be set.
-type EmphasisOptions struct {
-	// Top stresses this many of the best words.
-	Top int
-	// Threshold stresses every word that scores at least this.
-	Threshold float64
-	// Rate stresses this share of the words, spread evenly over the text.
-	Rate float64
-	// Running says that the text runs on, as captions and articles do: Top then counts within each sentence,
-	// and the default is a Rate of one word in eight.
-	Running bool
-	// Always and Never are words and phrases to stress or to leave alone, whatever they score. They match whole
-	// words in any case, and Never wins.
-	Always, Never []string
-}
-
-// Validate reports the first option that is out of range.
-func (o EmphasisOptions) Validate() error {
-	set := 0
-	for _, isSet := range []bool{o.Top != 0, o.Threshold != 0, o.Rate != 0} {
-		if isSet {
-			set++
-		}
-	}
-	if set > 1 {
-		return fmt.Errorf("%w: top, threshold and rate each decide how many words are stressed; give only one", ErrOption)
-	}
-	return errors.Join(checkTop(o.Top), checkShare("threshold", o.Threshold), checkShare("rate", o.Rate))
-}
-
 // Given says which part of a keyphrase result the caller's documents already hold.
 type Given string
 

@@ -16,6 +16,7 @@ type Selection struct {
 	Rate          float64
 	Running       bool
 	Always, Never []string
+	Style         text.Style
 }
 
 const (
