@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/formattest"
 	"github.com/salient/salient/internal/format/label/brat"
 	"github.com/salient/salient/internal/format/label/semeval"
@@ -69,7 +70,7 @@ func interval(bounds [2]float64) string { return fmt.Sprintf("(%.3f to %.3f)", b
 
 // emphasize scores the development texts. With retype, the model gets only what that makes of each text.
 func (e exam) emphasize(retype func(string) string) (gold, predicted []text.Document) {
-	gold = formattest.Labelled(e, semeval.Format, text.Emphasis, filepath.Join(e.data, "emphasis", "dev.txt"))
+	gold = formattest.Labelled(e, semeval.Format, format.Words, filepath.Join(e.data, "emphasis", "dev.txt"))
 	docs := gold
 	if retype != nil {
 		docs = make([]text.Document, len(gold))
@@ -83,7 +84,7 @@ func (e exam) emphasize(retype func(string) string) (gold, predicted []text.Docu
 
 // extract marks a split. A threshold of zero is the model's own.
 func (e exam) extract(split string, given Given, threshold float64) (gold, predicted []text.Document) {
-	gold = formattest.Labelled(e, brat.Format, text.Keyphrases, filepath.Join(e.data, "scienceie", split, "*.txt"))
+	gold = formattest.Labelled(e, brat.Format, format.Spans, filepath.Join(e.data, "scienceie", split, "*.txt"))
 	return gold, sure(e.model.ExtractAll(e.Context(), gold, KeyphraseOptions{Given: given, Threshold: threshold}))
 }
 

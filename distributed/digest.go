@@ -85,8 +85,8 @@ func asWritten(r Record) Record {
 	if r.Err != "" {
 		return r
 	}
-	line := jsonl.Marshal(r.inner(), text.Keyphrases, text.CodePoints)
-	return r.with(jsonl.Unmarshal(line, format.ReadOptions{Job: text.Keyphrases, Labels: true}))
+	line := jsonl.Marshal(r.inner(), format.Spans, text.CodePoints)
+	return r.with(jsonl.Unmarshal(line, format.ReadOptions{Marks: format.Spans, Labels: true}))
 }
 
 // fanOut is how many workers share the merging of the bundles' counts, before one merges theirs.

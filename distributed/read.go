@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -55,7 +56,7 @@ func (o ReadOptions) from() (*format.Format, error) {
 	if o.Format == "" {
 		return nil, nil
 	}
-	return registry.Reader(o.Format, o.job())
+	return registry.Reader(o.Format, jobs.Of(o.job()).Marks)
 }
 
 // Read reads the files that match a glob, in JSONL, Parquet or any other format of the salient command, gzipped
@@ -143,7 +144,7 @@ func (fn *readFn) ProcessElement(ctx context.Context, file inputFile, emit, emit
 	src := registry.Stream(file.Path, f)
 	src.OneOfMany = file.Count > 1
 	opts := format.ReadOptions{
-		Context: ctx, Job: fn.Options.job(), Labels: fn.Options.Labels, TextField: fn.Options.TextField, IDField: fn.Options.IDField,
+		Context: ctx, Marks: jobs.Of(fn.Options.job()).Marks, Labels: fn.Options.Labels, TextField: fn.Options.TextField, IDField: fn.Options.IDField,
 		Warn: func(message string) { log.Warn(ctx, message) },
 	}
 	n := 0

@@ -13,6 +13,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -42,7 +43,7 @@ func (o WriteOptions) Validate() error {
 func (o WriteOptions) job() text.Job { return cmp.Or(o.Job, text.Keyphrases) }
 
 func (o WriteOptions) to() (*format.Format, error) {
-	return registry.Writer(cmp.Or(o.Format, jsonl.Lines.Name), o.job())
+	return registry.Writer(cmp.Or(o.Format, jsonl.Lines.Name), jobs.Of(o.job()).Marks)
 }
 
 // Write writes a PCollection<Record> into a folder, one file for each [Record.Shard]. A retry writes the same
@@ -69,7 +70,7 @@ func (fn *writeFn) ProcessElement(ctx context.Context, shard string, next func(*
 	if err != nil {
 		return err
 	}
-	opts := format.WriteOptions{Job: fn.Options.job(), Offsets: fn.Options.Offsets, Warn: func(message string) { log.Warn(ctx, message) }}
+	opts := format.WriteOptions{Marks: jobs.Of(fn.Options.job()).Marks, Offsets: fn.Options.Offsets, Warn: func(message string) { log.Warn(ctx, message) }}
 	return writeFile(ctx, fn.Dir, shard+to.Extensions[0], func(file io.Writer) error {
 		w, err := to.NewWriter(file, opts)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
-	"github.com/salient/salient/text"
+	"github.com/salient/salient/internal/run/jobs"
 )
 
 // destination is where a job's results go, and in what format.
@@ -30,7 +30,7 @@ func (m *marking) destination() (d *destination, err error) {
 	d = &destination{app: m.app, path: m.out, options: m.write, places: map[string]string{}}
 	d.options.Rows = m.task.Keyphrases.Top
 	if m.to != "" {
-		if d.format, err = registry.Writer(m.to, m.task.Job); err != nil {
+		if d.format, err = registry.Writer(m.to, jobs.Of(m.task.Job).Marks); err != nil {
 			return nil, usagef("--to: %w", err)
 		}
 	}
@@ -109,11 +109,11 @@ func (d *destination) settle(ahead *lookahead, sources []registry.Source) error 
 }
 
 func (d *destination) chooseFormat(first format.Record, sources []registry.Source) error {
-	if d.format = registry.WriterFor(d.path, d.options.Job, first.Format); d.format != nil {
+	if d.format = registry.WriterFor(d.path, d.options.Marks, first.Format); d.format != nil {
 		return nil
 	}
 	if filepath.Ext(d.path) != "" {
-		return usagef("the name %s tells no format that %s is written in; choose another name, or give --to one of: %s", d.path, d.options.Job, registry.Names(registry.Writers(d.options.Job)))
+		return usagef("the name %s tells no format that %s is written in; choose another name, or give --to one of: %s", d.path, d.options.Marks, registry.Names(registry.Writers(d.options.Marks)))
 	}
 	mixed := slices.ContainsFunc(sources, func(s registry.Source) bool { return filepath.Ext(s.Name) != filepath.Ext(sources[0].Name) })
 	if _, err := os.Stat(d.path); d.path != "" && err != nil && (len(d.places) > 0 || len(sources) > 1 && d.comesBack(first)) {
@@ -141,7 +141,7 @@ func isBeneath(path, dir string) bool {
 func (d *destination) holdsOne() bool { return !d.isFolder && d.format.OnePerFile }
 
 func (d *destination) comesBack(rec format.Record) bool {
-	return d.options.Job == text.Emphasis && rec.Format != nil && rec.Format.RoundTrip
+	return d.options.Marks == format.Words && rec.Format != nil && rec.Format.RoundTrip
 }
 
 func (d *destination) formatOf(rec format.Record) *format.Format {
@@ -150,7 +150,7 @@ func (d *destination) formatOf(rec format.Record) *format.Format {
 		return d.format
 	case d.comesBack(rec):
 		return rec.Format
-	case d.options.Job == text.Emphasis:
+	case d.options.Marks == format.Words:
 		return &plain.Format
 	}
 	return &jsonl.Lines

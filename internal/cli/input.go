@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -43,9 +44,9 @@ func (a *app) readOptions(ctx context.Context, job text.Job, f *inputFlags) (fro
 	if f == nil {
 		f = &inputFlags{}
 	}
-	opts = format.ReadOptions{Context: ctx, Job: job, TextField: f.textField, IDField: f.idField, NoHeader: f.noHeader, Sheet: f.sheet, Warn: a.warn, Note: a.note}
+	opts = format.ReadOptions{Context: ctx, Marks: jobs.Of(job).Marks, TextField: f.textField, IDField: f.idField, NoHeader: f.noHeader, Sheet: f.sheet, Warn: a.warn, Note: a.note}
 	if f.from != "" {
-		if from, err = registry.Reader(f.from, job); err != nil {
+		if from, err = registry.Reader(f.from, jobs.Of(job).Marks); err != nil {
 			return nil, opts, usagef("--from: %w", err)
 		}
 	}

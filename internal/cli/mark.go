@@ -14,6 +14,7 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/run/resume"
 	"github.com/salient/salient/text"
@@ -43,9 +44,10 @@ type marking struct {
 
 // command completes a job's command with the flags that come before the job's own.
 func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
-	m.task.Job, m.write.Job, m.write.Warn = job, job, m.warn
+	m.task.Job = job
+	m.write.Marks, m.write.Warn = jobs.Of(job).Marks, m.warn
 	cmd.Long += "\n\nThe input is the files and folders named, or -t, or else standard input.\n\n" +
-		wrapList("Reads:  ", registry.Names(registry.Readers(job))) + "\n" + wrapList("Writes: ", registry.Names(registry.Writers(job)))
+		wrapList("Reads:  ", registry.Names(registry.Readers(jobs.Of(job).Marks))) + "\n" + wrapList("Writes: ", registry.Names(registry.Writers(jobs.Of(job).Marks)))
 	cmd.RunE = m.run
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -53,7 +55,7 @@ func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
 	flags.StringVarP(&m.out, "output", "o", "", "write to this file or folder `PATH` instead of standard output")
 	flags.StringVar(&m.to, "to", "", "the output's `FORMAT` (default: by the name of -o, or else text)")
 	flags.StringVarP(&m.model, "model", "m", salient.Small, "the `MODEL`: small, best or a path")
-	complete(cmd, "to", describe(registry.Writers(job))...)
+	complete(cmd, "to", describe(registry.Writers(jobs.Of(job).Marks))...)
 	return cmd
 }
 
@@ -63,7 +65,7 @@ func (m *marking) registerShared(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&m.write.Offsets, "offsets", "codepoints", "the `UNIT` of offsets in JSON and tables: codepoints, bytes or utf16")
 	cmd.Flags().BoolVar(&m.write.BOM, "bom", false, "CSV and TSV: write a byte order mark, which Excel needs to read UTF-8")
 	cmd.Flags().BoolVar(&m.resume, "resume", false, "save the work beside -o as it goes, and go on from a run that was cut off")
-	complete(cmd, "from", describe(registry.Readers(m.task.Job))...)
+	complete(cmd, "from", describe(registry.Readers(jobs.Of(m.task.Job).Marks))...)
 	complete(cmd, "offsets", text.CodePoints.String(), text.Bytes.String(), text.UTF16.String())
 }
 

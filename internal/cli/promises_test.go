@@ -30,6 +30,7 @@ import (
 	"github.com/salient/salient/internal/format/document/ssml"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/csv"
+	"github.com/salient/salient/internal/run/jobs"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )
@@ -54,10 +55,10 @@ func TestWhatIsPublicIsPromised(t *testing.T) {
 		for _, recipe := range recipesOf(t, job) {
 			public = append(public, fmt.Sprint("recipe ", job, " ", recipe))
 		}
-		for _, f := range registry.Readers(job) {
+		for _, f := range registry.Readers(jobs.Of(job).Marks) {
 			public = append(public, fmt.Sprint("format ", job, " from ", f.Name))
 		}
-		for _, f := range registry.Writers(job) {
+		for _, f := range registry.Writers(jobs.Of(job).Marks) {
 			public = append(public, fmt.Sprint("format ", job, " to ", f.Name))
 		}
 	}
@@ -113,7 +114,7 @@ func columns(t *testing.T) (lines []string) {
 	}
 	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
 		add(string(job), func(out io.Writer) error {
-			w, err := csv.Commas.NewWriter(out, format.WriteOptions{Job: job})
+			w, err := csv.Commas.NewWriter(out, format.WriteOptions{Marks: jobs.Of(job).Marks})
 			return errors.Join(err, w.Close())
 		})
 	}

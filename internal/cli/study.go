@@ -11,6 +11,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/model"
+	"github.com/salient/salient/internal/run/jobs"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/internal/sys/atomicfile"
@@ -73,12 +74,12 @@ func (a *app) saveStudy(plan *steps.Plan, r *studyreport.Report, dir string) err
 
 // writeDocuments saves marked documents in a format.
 func (a *app) writeDocuments(path, formatName string, job text.Job, docs []text.Document) error {
-	to, err := registry.Writer(formatName, job)
+	to, err := registry.Writer(formatName, jobs.Of(job).Marks)
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(path, func(file io.Writer) error {
-		w, err := to.NewWriter(file, format.WriteOptions{Job: job, Warn: a.warn})
+		w, err := to.NewWriter(file, format.WriteOptions{Marks: jobs.Of(job).Marks, Warn: a.warn})
 		for i := 0; i < len(docs) && err == nil; i++ {
 			err = w.Write(format.Record{Document: docs[i]})
 		}

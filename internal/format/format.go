@@ -29,10 +29,10 @@ type Format struct {
 	// Limit bounds a file that makes a round trip, which is read whole. Zero means MaxFile.
 	Limit Limit
 
-	Reads []text.Job
+	Reads Marks // those that its texts can be given, or learnt from
 	Read  Reader
 
-	Writes    []text.Job
+	Writes    Marks // those that it can show
 	NewWriter func(w io.Writer, opts WriteOptions) (Writer, error)
 	// Flags names those of ReadOptions.Flags and WriteOptions.Flags that the format heeds.
 	Flags []string

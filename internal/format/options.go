@@ -8,14 +8,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/salient/salient/text"
 )
 
 // ReadOptions settle what a file cannot say for itself.
 type ReadOptions struct {
 	Context context.Context // stops a reader that works for long between records; never nil
-	Job     text.Job
+	Marks   Marks           // those that the texts are read for
 	// Labels asks for the labels that the input holds: words with their scores, phrases and relations.
 	Labels bool
 	// Lenient drops a label that does not fit its text, with a warning, where otherwise its record would be bad.
@@ -32,7 +30,7 @@ type ReadOptions struct {
 
 // WriteOptions shape the output. A format ignores those that do not apply to it.
 type WriteOptions struct {
-	Job text.Job
+	Marks Marks // those to write
 	// Offsets is the unit of offsets in JSON and tables: "codepoints" (or empty), "bytes" or "utf16".
 	Offsets string
 	// Terminal says that the output is a terminal that takes colour.

@@ -19,6 +19,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
@@ -28,7 +29,7 @@ import (
 // for the API's plain JSON. It has the format check its options, so that no work is done in vain.
 func (req *request) outputFormat() (to *format.Format, err error) {
 	if req.to != "" {
-		if to, err = registry.Writer(req.to, req.task.Job); err != nil {
+		if to, err = registry.Writer(req.to, jobs.Of(req.task.Job).Marks); err != nil {
 			return nil, badRequestf("to: %w", err)
 		}
 	} else if len(req.records) > 0 && req.task.Job == text.Emphasis {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -120,7 +121,7 @@ func (c *classification) parseParameters(object json.RawMessage) error {
 }
 
 func (c *classification) entities(rec format.Record) []entity {
-	result, entities := jsonl.NewResult(rec, c.task.Job, text.CodePoints), []entity{}
+	result, entities := jsonl.NewResult(rec, jobs.Of(c.task.Job).Marks, text.CodePoints), []entity{}
 	for _, p := range result.Phrases {
 		entities = append(entities, entity{p.Type, p.Score, p.Text, p.Start, p.End})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/card"
 	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -72,7 +73,7 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 	}
 	formats := object{}
 	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
-		formats[string(job)] = object{"from": formatNames(registry.Readers(job)), "to": formatNames(registry.Writers(job))}
+		formats[string(job)] = object{"from": formatNames(registry.Readers(jobs.Of(job).Marks)), "to": formatNames(registry.Writers(jobs.Of(job).Marks))}
 	}
 	s.sendJSON(w, http.StatusOK, object{
 		"version": s.config.Version, "models": models, "formats": formats, "themes": card.Themes(), "sizes": card.Sizes(),

@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -39,7 +40,8 @@ type (
 
 func newOptions(job text.Job) *options {
 	o := &options{}
-	o.task.Job, o.read.Job, o.write.Job = job, job, job
+	o.task.Job = job
+	o.read.Marks, o.write.Marks = jobs.Of(job).Marks, jobs.Of(job).Marks
 	e, k, w := &o.task.Emphasis, &o.task.Keyphrases, &o.write
 	if job == text.Emphasis {
 		o.targets = map[string]any{

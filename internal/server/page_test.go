@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -34,7 +35,7 @@ func TestPage(t *testing.T) {
 
 // labels reads a downloaded line as `salient train` does.
 func labels(b tab, job text.Job, line string) text.Document {
-	rec := jsonl.Unmarshal([]byte(line), format.ReadOptions{Job: job, Labels: true})
+	rec := jsonl.Unmarshal([]byte(line), format.ReadOptions{Marks: jobs.Of(job).Marks, Labels: true})
 	check(b.t, rec.Err)
 	return rec.Document
 }

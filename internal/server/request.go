@@ -19,6 +19,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -207,7 +208,7 @@ func (s *Server) readTexts(req *request) error {
 func (s *Server) readFile(req *request) (err error) {
 	var from *format.Format
 	if req.from != "" {
-		if from, err = registry.Reader(req.from, req.task.Job); err != nil {
+		if from, err = registry.Reader(req.from, jobs.Of(req.task.Job).Marks); err != nil {
 			return badRequestf("from: %w", err)
 		}
 	}

@@ -85,12 +85,12 @@ type Script struct {
 }
 
 // Record returns the speech of the cues as one record, which lacks only its Source, and the Track for that.
-func (s Script) Record(in format.Input, job text.Job) (format.Record, *Track) {
+func (s Script) Record(in format.Input, marks format.Marks) (format.Record, *Track) {
 	l := listener{prose: splice.NewBuilder(s.Original), rolls: s.Rolls, end: Unknown}
 	for _, cue := range s.Cues {
 		l.hear(cue)
 	}
-	rec, m := l.prose.Record(in, job)
+	rec, m := l.prose.Record(in, marks)
 	return rec, &Track{Map: m, Cues: s.Cues}
 }
 

@@ -20,7 +20,6 @@ import (
 	"github.com/salient/salient/internal/format/caption/whisper"
 	"github.com/salient/salient/internal/format/splice/splicetest"
 	_ "github.com/salient/salient/internal/sys/seeded"
-	"github.com/salient/salient/text"
 )
 
 var subtitles = []format.Format{srt.Format, vtt.Format, ass.Format}
@@ -28,7 +27,7 @@ var subtitles = []format.Format{srt.Format, vtt.Format, ass.Format}
 const sample = "WEBVTT\n\n00:01.000 --> 00:02.504\n<v Mia>[sighs] <i>Salt &amp; pepper</i>\nfirst\n\n01:00:00.000 --> 01:00:01.000\n \nGo\n"
 
 func TestConversion(t *testing.T) {
-	rec := splicetest.Stress(splicetest.Read(t, vtt.Format, text.Emphasis, sample), "pepper")
+	rec := splicetest.Stress(splicetest.Read(t, vtt.Format, format.Words, sample), "pepper")
 	for _, c := range []struct {
 		to     format.Format
 		ending string
@@ -47,11 +46,11 @@ func TestConversion(t *testing.T) {
 func TestConvertedTextNeverBecomesMarkup(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		said := splicetest.AwkwardText().Draw(t, "text")
-		rec := splicetest.Read(t, whisper.Format, text.Emphasis, `[{"start":1,"end":2,"text":`+string(format.Marshal(said))+`}]`)
+		rec := splicetest.Read(t, whisper.Format, format.Words, `[{"start":1,"end":2,"text":`+string(format.Marshal(said))+`}]`)
 		rec = splicetest.StressSome(rec, rapid.Uint8().Draw(t, "mask"))
 		for _, f := range subtitles {
 			out := splicetest.Write(t, f, format.WriteOptions{}, rec)
-			back := splicetest.Write(t, whisper.Format, format.WriteOptions{}, splicetest.Read(t, f, text.Emphasis, out))
+			back := splicetest.Write(t, whisper.Format, format.WriteOptions{}, splicetest.Read(t, f, format.Words, out))
 			fields, err := format.ParseMeta([]byte(back))
 			if err != nil || !slices.Equal(strings.Fields(fields[0].Text()), strings.Fields(said)) {
 				t.Fatalf("%s %q shows %s (error %v)", f.Name, out, back, err)
@@ -61,7 +60,7 @@ func TestConvertedTextNeverBecomesMarkup(t *testing.T) {
 }
 
 func TestTextWithoutTimesIsRefused(t *testing.T) {
-	untimed := splicetest.Read(t, whisper.Format, text.Emphasis, `{"segments":[{"text":"Go"}]}`)
+	untimed := splicetest.Read(t, whisper.Format, format.Words, `{"segments":[{"text":"Go"}]}`)
 	for _, f := range subtitles {
 		for _, rec := range []format.Record{splicetest.Plain("Go"), untimed} {
 			if out, err := splicetest.TryWrite(f, format.WriteOptions{}, rec); !errors.Is(err, caption.ErrNoTimes) || out != "" {
@@ -88,7 +87,7 @@ func TestFFmpegReadsEveryCue(t *testing.T) {
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		t.Skip("ffmpeg is not installed")
 	}
-	rec := splicetest.Stress(splicetest.Read(t, vtt.Format, text.Emphasis, sample), "pepper")
+	rec := splicetest.Stress(splicetest.Read(t, vtt.Format, format.Words, sample), "pepper")
 	dir := t.TempDir()
 	// One run converts all files, because ffmpeg is slow to start.
 	var inputs, outputs []string

@@ -13,7 +13,6 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
-	"github.com/salient/salient/text"
 )
 
 // SVG is a card as outlines.
@@ -22,7 +21,7 @@ var SVG = format.Format{
 	Summary:    "a poster, as outlines",
 	Extensions: []string{".svg"},
 	MediaType:  "image/svg+xml",
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, writeSVG)
 	},
@@ -37,7 +36,7 @@ var PNG = format.Format{
 	Extensions: []string{".png"},
 	MediaType:  "image/png",
 	Binary:     true,
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, writePNG)
 	},

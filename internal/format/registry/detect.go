@@ -8,7 +8,6 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/markdown"
-	"github.com/salient/salient/text"
 )
 
 // The formats that finding a file's format has to know by name.
@@ -21,23 +20,23 @@ const (
 // most, then the extension, then the content. A .txt file may hold anything.
 func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, error) {
 	if f := sniff(where(func(f *format.Format) bool { return f.Binary }), head); f != nil {
-		return Reader(f.Name, opts.Job)
+		return Reader(f.Name, opts.Marks)
 	}
-	if f, err := Reader(standoff, opts.Job); src.standoff && opts.Job == text.Keyphrases && err == nil {
+	if f, err := Reader(standoff, opts.Marks); src.standoff && opts.Marks == format.Spans && err == nil {
 		return f, nil
 	}
 	decoded := decodeHead(head, opts.Charset)
 	ext := extension(src.Name)
-	readers := slices.DeleteFunc(Readers(opts.Job), func(f *format.Format) bool { return f.Binary })
+	readers := slices.DeleteFunc(Readers(opts.Marks), func(f *format.Format) bool { return f.Binary })
 	named := claiming(where(func(f *format.Format) bool { return f.Read != nil }), ext)
 	if ext == textExtension {
 		named = nil
 	}
 	if f := mostGeneral(named); f != nil && f.Binary {
-		return Reader(f.Name, opts.Job) // its own reader knows best what is wrong with it
+		return Reader(f.Name, opts.Marks) // its own reader knows best what is wrong with it
 	}
 	if kind := binaryKind(head, decoded); kind != "" {
-		return nil, fmt.Errorf("this is %s; the formats read for %s are: %s", kind, opts.Job, Names(Readers(opts.Job)))
+		return nil, fmt.Errorf("this is %s; the formats read for %s are: %s", kind, opts.Marks, Names(Readers(opts.Marks)))
 	}
 	if len(named) > 0 {
 		usable := claiming(readers, ext)
@@ -45,7 +44,7 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 			return f, nil
 		}
 		if len(usable) == 0 {
-			_, err := Reader(mostGeneral(named).Name, opts.Job)
+			_, err := Reader(mostGeneral(named).Name, opts.Marks)
 			return nil, fmt.Errorf("%w; --from text reads the file as it stands", err)
 		}
 		return mostGeneral(usable), nil
@@ -53,13 +52,13 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 	if f := sniff(readers, decoded); f != nil {
 		return f, nil
 	}
-	if f, err := Reader(standoff, opts.Job); src.standoff && err == nil {
+	if f, err := Reader(standoff, opts.Marks); src.standoff && err == nil {
 		return f, nil
 	}
 	if ext == "" && markdown.Resembles(decoded) {
-		return Reader(markdown.Format.Name, opts.Job)
+		return Reader(markdown.Format.Name, opts.Marks)
 	}
-	return Reader(plainText, opts.Job)
+	return Reader(plainText, opts.Marks)
 }
 
 func sniff(formats []*format.Format, head []byte) *format.Format {

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/text"
 )
 
 func TestTheManualHasEveryFormatAndLimit(t *testing.T) {
@@ -17,11 +15,11 @@ func TestTheManualHasEveryFormatAndLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	letters := func(jobs []text.Job) (s string) {
-		if slices.Contains(jobs, text.Emphasis) {
+	letters := func(marks format.Marks) (s string) {
+		if marks.Has(format.Words) {
 			s += " E"
 		}
-		if slices.Contains(jobs, text.Keyphrases) {
+		if marks.Has(format.Spans) {
 			s += " K"
 		}
 		return s

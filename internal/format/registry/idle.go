@@ -9,7 +9,7 @@ import (
 
 // WarnOfIdleFlags names the options that were given for some other format than the output's.
 func WarnOfIdleFlags(to *format.Format, opts format.WriteOptions) {
-	warnOfIdle(opts.Flags(), []*format.Format{to}, Writers(opts.Job), opts.Warn)
+	warnOfIdle(opts.Flags(), []*format.Format{to}, Writers(opts.Marks), opts.Warn)
 }
 
 // warnOfIdle warns of each flag that no format in use heeds, and says which of the others do.

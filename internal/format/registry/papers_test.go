@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/text"
 )
 
 func TestPapersAreToldApartByContent(t *testing.T) {
@@ -27,7 +26,7 @@ func TestPapersAreToldApartByContent(t *testing.T) {
 		{"a.json", `{"meta":{"count":1},"results":[` + work, "openalex"},
 		{"a.jsonl", `{"id":"https://openalex.org/W1","text":"Words."}`, "jsonl"},
 	} {
-		f, err := detect(Source{Name: c.name}, []byte(c.head), format.ReadOptions{Job: text.Keyphrases})
+		f, err := detect(Source{Name: c.name}, []byte(c.head), format.ReadOptions{Marks: format.Spans})
 		if err != nil {
 			t.Errorf("%s with %q: %v", c.name, c.head, err)
 		} else if f.Name != c.want {

@@ -15,7 +15,6 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
-	"github.com/salient/salient/text"
 )
 
 // Records reads the sources in turn, each in its own format unless from names one. Records without an id are
@@ -61,7 +60,7 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 			}
 			before += src.Size
 		}
-		warnOfIdle(opts.Flags(), used, Readers(opts.Job), opts.Warn)
+		warnOfIdle(opts.Flags(), used, Readers(opts.Marks), opts.Warn)
 	}
 }
 
@@ -86,7 +85,7 @@ func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[fo
 		for rec, err := range o.format.Read(o.input, opts) {
 			rec.Format = o.format
 			// Whatever holds the texts, a table or JSON, their labels may be marks `like **this**`.
-			if opts.Labels && opts.Job == text.Emphasis && rec.Err == nil && rec.Words == nil && rec.Source == nil && strings.Contains(rec.Text, "**") {
+			if opts.Labels && opts.Marks == format.Words && rec.Err == nil && rec.Words == nil && rec.Source == nil && strings.Contains(rec.Text, "**") {
 				rec.Text, rec.Words, rec.Err = plain.Unmark(rec.Text)
 			}
 			if rec.Progress == 0 {

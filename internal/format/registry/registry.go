@@ -33,7 +33,6 @@ import (
 	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/internal/format/table/parquet"
 	"github.com/salient/salient/internal/format/table/xlsx"
-	"github.com/salient/salient/text"
 )
 
 // All holds every format. The general ones come last, so that a special one is recognised first.
@@ -44,30 +43,30 @@ var All = []format.Format{
 	jsonl.Lines, jsonl.Array, csv.Tabs, csv.Commas, xlsx.Format, parquet.Format, plain.Format,
 }
 
-// Reader returns the format of that name or extension, if it can be read for the job.
-func Reader(name string, job text.Job) (*format.Format, error) {
-	return pick(Readers(job), name, "read", job)
+// Reader returns the format of that name or extension, if it can be read for the marks.
+func Reader(name string, marks format.Marks) (*format.Format, error) {
+	return pick(Readers(marks), name, "read", marks)
 }
 
-// Writer returns the format of that name or extension, if the job's results can be written in it.
-func Writer(name string, job text.Job) (*format.Format, error) {
-	return pick(Writers(job), name, "written", job)
+// Writer returns the format of that name or extension, if the marks can be written in it.
+func Writer(name string, marks format.Marks) (*format.Format, error) {
+	return pick(Writers(marks), name, "written", marks)
 }
 
-// Readers returns the formats that can be read for a job.
-func Readers(job text.Job) []*format.Format {
-	return where(func(f *format.Format) bool { return slices.Contains(f.Reads, job) })
+// Readers returns the formats that can be read for the marks.
+func Readers(marks format.Marks) []*format.Format {
+	return where(func(f *format.Format) bool { return f.Reads.Has(marks) })
 }
 
-// Writers returns the formats in which a job's results can be written.
-func Writers(job text.Job) []*format.Format {
-	return where(func(f *format.Format) bool { return slices.Contains(f.Writes, job) })
+// Writers returns the formats in which the marks can be written.
+func Writers(marks format.Marks) []*format.Format {
+	return where(func(f *format.Format) bool { return f.Writes.Has(marks) })
 }
 
 // WriterFor returns the format that an output file's name asks for, or nil if it asks for none. Of formats that
 // share the extension, the input's own wins if it makes a round trip, and otherwise the most general.
-func WriterFor(path string, job text.Job, input *format.Format) *format.Format {
-	found := claiming(Writers(job), extension(path))
+func WriterFor(path string, marks format.Marks, input *format.Format) *format.Format {
+	found := claiming(Writers(marks), extension(path))
 	if slices.Contains(found, input) && input.RoundTrip {
 		return input
 	}
@@ -87,7 +86,7 @@ func Names(formats []*format.Format) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-func pick(formats []*format.Format, name, verb string, job text.Job) (*format.Format, error) {
+func pick(formats []*format.Format, name, verb string, marks format.Marks) (*format.Format, error) {
 	key := strings.ToLower(strings.TrimPrefix(name, "."))
 	if i := slices.IndexFunc(formats, func(f *format.Format) bool { return f.Name == key }); i >= 0 {
 		return formats[i], nil
@@ -96,7 +95,7 @@ func pick(formats []*format.Format, name, verb string, job text.Job) (*format.Fo
 		return f, nil
 	}
 	if slices.ContainsFunc(All, func(f format.Format) bool { return f.Name == key }) {
-		return nil, fmt.Errorf("%s is not %s for %s; use one of: %s", key, verb, job, Names(formats))
+		return nil, fmt.Errorf("%s is not %s for %s; use one of: %s", key, verb, marks, Names(formats))
 	}
 	return nil, fmt.Errorf("unknown format %q; use one of: %s", name, Names(formats))
 }

@@ -7,13 +7,11 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/formattest"
-	"github.com/salient/salient/text"
 )
 
 func gzipped(s string) string {
@@ -50,7 +48,7 @@ func TestFormatByNameAndContent(t *testing.T) {
 		{"stdin", "Spring ads\n\nID;Slogan\n1;café\n", "csv"},
 		{"stdin", `["café"]`, "json"},
 	} {
-		got := readStream(t, c.name, c.content, format.ReadOptions{Job: text.Emphasis})
+		got := readStream(t, c.name, c.content, format.ReadOptions{Marks: format.Words})
 		if len(got.Records) != 1 || strings.TrimSpace(got.Records[0].Text) != "café" || got.Records[0].Format.Name != c.want {
 			t.Errorf("%s holding %q: want %s, got %q", c.name, c.content, c.want, got)
 		}
@@ -59,9 +57,9 @@ func TestFormatByNameAndContent(t *testing.T) {
 
 func TestProseIsPlainText(t *testing.T) {
 	for _, line := range []string{"[door slams] Run", `["Run!" she shouts]`, "{name} wins", "PAR1 is a receptor", "1984", "Text, and more", "<3 you", "@home tonight", "# 1 fan", "%PDF is a prefix", "bad \xff byte\x00"} {
-		for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
-			if got := readStream(t, "stdin", line+"\n", format.ReadOptions{Job: job}); len(got.Records) != 1 || got.Records[0].Format.Name != plainText {
-				t.Errorf("%q for %s: %q", line, job, got)
+		for _, marks := range []format.Marks{format.Words, format.Spans} {
+			if got := readStream(t, "stdin", line+"\n", format.ReadOptions{Marks: marks}); len(got.Records) != 1 || got.Records[0].Format.Name != plainText {
+				t.Errorf("%q for %s: %q", line, marks, got)
 			}
 		}
 	}
@@ -74,14 +72,14 @@ func TestUnreadableInputs(t *testing.T) {
 		strings.Repeat("\x01\x02\x03a", 20): "stop: in: this is a binary file...",
 		packed[:len(packed)-4]:              "1|one\nstop: in:2: the gzip file is damaged or cut off...",
 	} {
-		if got := readStream(t, "in", content, format.ReadOptions{Job: text.Emphasis}); !got.Matches(want) {
+		if got := readStream(t, "in", content, format.ReadOptions{Marks: format.Words}); !got.Matches(want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
 
 func TestATextPastTheLimitSpoilsOnlyItself(t *testing.T) {
-	got := readStream(t, "in", strings.Repeat("a", int(format.MaxText)+1)+"\nnext", format.ReadOptions{Job: text.Emphasis})
+	got := readStream(t, "in", strings.Repeat("a", int(format.MaxText)+1)+"\nnext", format.ReadOptions{Marks: format.Words})
 	if !got.Matches("1|in:1: the line is larger than the limit of 20 MB...\n2|next") {
 		t.Errorf("%.200s", got)
 	}
@@ -93,7 +91,7 @@ func TestAFilePastItsLimitIsRefusedByItsSize(t *testing.T) {
 		if err := os.WriteFile(path, []byte("small"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		got := formattest.Collect(t, format.ReadOptions{Job: text.Keyphrases}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+		got := formattest.Collect(t, format.ReadOptions{Marks: format.Spans}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
 			return Records([]Source{{Name: name, Path: path, Size: 1 << 30}}, nil, opts)
 		})
 		if !strings.Contains(got.String(), "limit of "+want) {
@@ -107,16 +105,16 @@ func FuzzDetect(f *testing.F) {
 		f.Add([]byte(head))
 	}
 	f.Fuzz(func(t *testing.T, head []byte) {
-		for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
-			if found, err := detect(Source{Name: format.StandardInput}, head, format.ReadOptions{Job: job}); err == nil && !slices.Contains(found.Reads, job) {
-				t.Errorf("%s cannot be read for %s", found.Name, job)
+		for _, marks := range []format.Marks{format.Words, format.Spans} {
+			if found, err := detect(Source{Name: format.StandardInput}, head, format.ReadOptions{Marks: marks}); err == nil && !found.Reads.Has(marks) {
+				t.Errorf("%s cannot be read for %s", found.Name, marks)
 			}
 		}
 	})
 }
 
 func TestMarksInATableAreLabels(t *testing.T) {
-	got := readStream(t, "a.csv", "id,text\n1,Dream **big**", format.ReadOptions{Job: text.Emphasis, Labels: true})
+	got := readStream(t, "a.csv", "id,text\n1,Dream **big**", format.ReadOptions{Marks: format.Words, Labels: true})
 	if !got.Matches("1|Dream big") || !got.Records[0].Words[1].Emphasized {
 		t.Errorf("%+v", got.Records)
 	}
@@ -126,7 +124,7 @@ func TestALineIsReadBeforeTheNextIsWritten(t *testing.T) {
 	for _, first := range []string{"Go\n", "{\"text\":\"Go\"}\n", "id,text\n1,Go\n"} {
 		r, w := io.Pipe()
 		go func() { _, _ = io.WriteString(w, first) }()
-		for rec := range Records([]Source{Stream("stdin", r)}, nil, format.ReadOptions{Context: t.Context(), Job: text.Emphasis}) {
+		for rec := range Records([]Source{Stream("stdin", r)}, nil, format.ReadOptions{Context: t.Context(), Marks: format.Words}) {
 			if rec.Text != "Go" {
 				t.Errorf("%q: %+v", first, rec)
 			}
@@ -150,7 +148,7 @@ func TestFolder(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got := formattest.Collect(t, format.ReadOptions{Job: text.Keyphrases, Labels: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+	got := formattest.Collect(t, format.ReadOptions{Marks: format.Spans, Labels: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
 		sources, err := List(dir, nil, opts)
 		if err != nil {
 			t.Fatal(err)
@@ -174,15 +172,15 @@ func TestFolder(t *testing.T) {
 }
 
 func TestLookUp(t *testing.T) {
-	if f, err := Writer(".MD", text.Emphasis); err != nil || f.Name != "markdown" {
+	if f, err := Writer(".MD", format.Words); err != nil || f.Name != "markdown" {
 		t.Errorf("by extension: %v", err)
 	}
-	if _, err := Writer("xlsx", text.Emphasis); err == nil || !strings.HasPrefix(err.Error(), "xlsx is not written for emphasis; use one of: ") {
+	if _, err := Writer("xlsx", format.Words); err == nil || !strings.HasPrefix(err.Error(), "xlsx is not written for emphasis; use one of: ") {
 		t.Error(err)
 	}
 	for path, want := range map[string]string{"a.txt": "text", "a.json": "json", "a.jsonl.gz": "jsonl"} {
-		for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
-			if got := WriterFor(path, job, nil).Name; got != want {
+		for _, marks := range []format.Marks{format.Words, format.Spans} {
+			if got := WriterFor(path, marks, nil).Name; got != want {
 				t.Errorf("%s is written as %s", path, got)
 			}
 		}
@@ -191,7 +189,7 @@ func TestLookUp(t *testing.T) {
 
 func TestEveryFormatIsComplete(t *testing.T) {
 	for _, f := range All {
-		if f.Summary == "" || (f.Read == nil) != (len(f.Reads) == 0) || (f.NewWriter == nil) != (len(f.Writes) == 0) {
+		if f.Summary == "" || (f.Read == nil) != (f.Reads == 0) || (f.NewWriter == nil) != (f.Writes == 0) {
 			t.Errorf("%s lacks a summary, a reader or a writer", f.Name)
 		}
 	}

@@ -72,7 +72,7 @@ func List(path string, from *format.Format, opts format.ReadOptions) ([]Source, 
 		return []Source{src}, nil
 	}
 
-	wanted := Readers(opts.Job)
+	wanted := Readers(opts.Marks)
 	if from != nil {
 		wanted = []*format.Format{from}
 	}
@@ -84,7 +84,7 @@ func List(path string, from *format.Format, opts format.ReadOptions) ([]Source, 
 	case err != nil:
 		return nil, withoutVerb(err)
 	case len(sources) == 0 && len(skipped) > 0:
-		return nil, fmt.Errorf("%s: no file here has the extension of a format that is read for %s; name their format with --from", path, opts.Job)
+		return nil, fmt.Errorf("%s: no file here has the extension of a format that is read for %s; name their format with --from", path, opts.Marks)
 	case len(sources) == 0:
 		return nil, fmt.Errorf("%s: the folder holds no files to read", path)
 	case len(skipped) > 0:

@@ -137,14 +137,14 @@ func (b *Builder) Echo(at, prose text.Span, style Style) {
 }
 
 // Record ends the building. It returns the input's record, which lacks only its Source, and the Map for that.
-func (b *Builder) Record(in format.Input, job text.Job) (format.Record, *Map) {
+func (b *Builder) Record(in format.Input, marks format.Marks) (format.Record, *Map) {
 	rec := format.Record{File: in.Name, Running: true}
 	rec.ID = in.Stem()
 	if rec.Err = format.MaxText.Check("the text", b.Len()); rec.Err == nil {
 		rec.Text = b.prose.String()
 	}
 	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked, stressed: b.stressed}
-	if job == text.Emphasis && len(m.locked) > 0 {
+	if marks == format.Words && len(m.locked) > 0 {
 		// Naming the words that are open to stress keeps the choice from being spent on the others.
 		for _, word := range text.Words(rec.Text) {
 			if !m.isLocked(word) {

@@ -19,7 +19,7 @@ func TestMarksLandInTheOriginal(t *testing.T) {
 	b.Space()
 	b.Break()
 	b.Copy(span(23, 27), Style{Locked: true})
-	rec, m := b.Record(format.Input{Name: "a/b.md", Encoding: format.Encoding{BOM: true}}, text.Emphasis)
+	rec, m := b.Record(format.Input{Name: "a/b.md", Encoding: format.Encoding{BOM: true}}, format.Words)
 	if rec.ID != "b" || rec.Text != "to café now\n\nlink" || len(rec.Words) != 3 {
 		t.Fatalf("got %+v", rec.Document)
 	}
@@ -51,7 +51,7 @@ func TestRuns(t *testing.T) {
 func TestTextPastTheLimitIsRefused(t *testing.T) {
 	b := NewBuilder("")
 	b.Add(text.Span{}, strings.Repeat("a", int(format.MaxText)+1), Style{Locked: true})
-	if rec, _ := b.Record(format.Input{}, text.Emphasis); !format.TooLarge(rec.Err) {
+	if rec, _ := b.Record(format.Input{}, format.Words); !format.TooLarge(rec.Err) {
 		t.Errorf("got %v", rec.Err)
 	}
 }

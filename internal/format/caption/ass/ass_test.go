@@ -9,7 +9,6 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
 	_ "github.com/salient/salient/internal/sys/seeded"
-	"github.com/salient/salient/text"
 )
 
 var bold format.WriteOptions
@@ -61,7 +60,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"[Events]\nFormat: Text, Start":                            "in.ass:2: the last field",
 		"Just some text.":                                          "in.ass:1: there is no [Events]",
 	} {
-		if err := splicetest.Read(t, Format, text.Emphasis, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}

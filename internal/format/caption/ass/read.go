@@ -24,9 +24,9 @@ var Format = format.Format{
 		return bytes.HasPrefix(bytes.ToLower(bytes.TrimSpace(head)), []byte("[script info]"))
 	},
 	Limit:      format.MaxText,
-	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
+	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter:  newWriter,
 	Flags:      []string{"color"},
 	RoundTrip:  true,
@@ -110,7 +110,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	// Editors group events by style or layer, so the file's order is not that of speech.
 	slices.SortStableFunc(script.Cues, func(a, b caption.Cue) int { return cmp.Compare(a.Start, b.Start) })
 	var rec format.Record
-	rec, own.Track = script.Record(in, opts.Job)
+	rec, own.Track = script.Record(in, opts.Marks)
 	rec.Source = own
 	return rec, nil
 }

@@ -24,9 +24,9 @@ var Format = format.Format{
 	MediaType:  "application/x-subrip",
 	Sniff:      func(head []byte) bool { return opening().Match(head) },
 	Limit:      format.MaxText,
-	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
+	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter:  newWriter,
 	Flags:      []string{"color"},
 	RoundTrip:  true,
@@ -73,7 +73,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	if len(script.Cues) == 0 && strings.TrimSpace(original) != "" {
 		return format.Record{}, format.At(in.Name, 1, errNoCues)
 	}
-	rec, track := script.Record(in, opts.Job)
+	rec, track := script.Record(in, opts.Marks)
 	rec.Source = source{track}
 	return rec, nil
 }

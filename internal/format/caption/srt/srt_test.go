@@ -10,7 +10,6 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
 	_ "github.com/salient/salient/internal/sys/seeded"
-	"github.com/salient/salient/text"
 )
 
 var bold, yellow = format.WriteOptions{}, format.WriteOptions{Color: "yellow"}
@@ -55,7 +54,7 @@ func TestSentencesRunAcrossCues(t *testing.T) {
 		"by deposition (ALD) we did": file("by deposition (ALD) we did"),
 		"first second":               "00:00:01,000 --> 00:00:02,000\nfirst\n7\n0:0:2.0-->0:0:3.0 X1:5\nsecond",
 	} {
-		if rec := splicetest.Read(t, Format, text.Keyphrases, in); rec.Text != want || !rec.Running {
+		if rec := splicetest.Read(t, Format, format.Spans, in); rec.Text != want || !rec.Running {
 			t.Errorf("%q: got %q (error %v), want %q", in, rec.Text, rec.Err, want)
 		}
 	}
@@ -86,7 +85,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		file("Go") + "2\n00:00:0x,000 --> 00:00:04,000\nhome": "in.srt:6: cannot read the times",
 		"Just some text.": "in.srt:1: no line gives times",
 	} {
-		if err := splicetest.Read(t, Format, text.Emphasis, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}

@@ -24,9 +24,9 @@ var Format = format.Format{
 	MediaType:  "text/vtt",
 	Sniff:      func(head []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(head), []byte(signature)) },
 	Limit:      format.MaxText,
-	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
+	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter:  newWriter,
 	Flags:      []string{"color"},
 	RoundTrip:  true,
@@ -84,7 +84,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 		}
 	}
 	endCue()
-	rec, track := script.Record(in, opts.Job)
+	rec, track := script.Record(in, opts.Marks)
 	rec.Source = source{track, headerEnd}
 	return rec, nil
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
-	"github.com/salient/salient/text"
 )
 
 var bold format.WriteOptions
@@ -43,13 +42,13 @@ func TestStylingStays(t *testing.T) {
 	if got := splicetest.CheckSplice(t, Format, bold, plain(styled), 0xff); got != styled {
 		t.Errorf("got %q", got)
 	}
-	if got, want := splicetest.Read(t, Format, text.Emphasis, styled).Text, "Salt & pepper first then oil\n\nwhy"; got != want {
+	if got, want := splicetest.Read(t, Format, format.Words, styled).Text, "Salt & pepper first then oil\n\nwhy"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestRollingLinesAreReadOnceAndMarkedEachTime(t *testing.T) {
-	if got, want := splicetest.Read(t, Format, text.Emphasis, plain(rolling)).Text, "we doubled our profit this year and more"; got != want {
+	if got, want := splicetest.Read(t, Format, format.Words, plain(rolling)).Text, "we doubled our profit this year and more"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := splicetest.Emphasize(t, Format, bold, plain(rolling), "doubled", "profit"); got != rolling {
@@ -59,7 +58,7 @@ func TestRollingLinesAreReadOnceAndMarkedEachTime(t *testing.T) {
 
 func TestAnIDAfterALineOfSpacesIsNotSpeech(t *testing.T) {
 	const in = "WEBVTT\n\n00:01.000 --> 00:02.000\nGo\n \ntwo\n00:02.000 --> 00:03.000\nhome\n"
-	if got := splicetest.Read(t, Format, text.Emphasis, in).Text; got != "Go home" {
+	if got := splicetest.Read(t, Format, format.Words, in).Text; got != "Go home" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -76,7 +75,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"00:01.000 --> 00:02.000\nGo":         "in.vtt:1: the file does not start with WEBVTT",
 		"WEBVTT\n\nid\n00:01.000 --> soon\nx": "in.vtt:4: cannot read the times",
 	} {
-		if err := splicetest.Read(t, Format, text.Emphasis, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}

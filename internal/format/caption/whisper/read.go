@@ -24,9 +24,9 @@ var Format = format.Format{
 	Extensions: []string{".json"},
 	MediaType:  "application/json",
 	Sniff:      func(head []byte) bool { return opening().Match(head) && !nextRecord().Match(head) },
-	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
+	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter:  newWriter,
 	RoundTrip:  true,
 	OnePerFile: true,
@@ -125,7 +125,7 @@ func parse(file string, in format.Input, opts format.ReadOptions) (format.Record
 		script.Cues = append(script.Cues, cues(script.Original, segment)...)
 	}
 	var rec format.Record
-	rec, own.Track = script.Record(in, opts.Job)
+	rec, own.Track = script.Record(in, opts.Marks)
 	rec.Source = own
 	return rec, nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption/srt"
 	"github.com/salient/salient/internal/format/splice/splicetest"
-	"github.com/salient/salient/text"
 )
 
 var noOptions format.WriteOptions
@@ -26,7 +25,7 @@ var kinds = map[string]string{
 
 func TestEveryKindBecomesTheSameCue(t *testing.T) {
 	for name, in := range kinds {
-		rec := splicetest.Stress(splicetest.Read(t, Format, text.Emphasis, in), "40%")
+		rec := splicetest.Stress(splicetest.Read(t, Format, format.Words, in), "40%")
 		if got, want := splicetest.Write(t, srt.Format, noOptions, rec), "1\n00:00:00,200 --> 00:00:01,500\nSave <b>40%</b> today.\n\n"; got != want {
 			t.Errorf("%s: got %q (error %v)", name, got, rec.Err)
 		}
@@ -75,7 +74,7 @@ func TestALongSegmentBecomesShortCues(t *testing.T) {
 		}
 		words = append(words, fmt.Sprintf(`{"word":%q,"start":%d,"end":%d.5}`, word, i, i))
 	}
-	rec := splicetest.Read(t, Format, text.Emphasis, `{"segments":[{"words":[`+strings.Join(words, ",")+`]}]}`)
+	rec := splicetest.Read(t, Format, format.Words, `{"segments":[{"words":[`+strings.Join(words, ",")+`]}]}`)
 	want := "1\n00:00:00,000 --> 00:00:14,500\nWe walked along the river for most of\nthe morning and saw nobody at all.\n\n" +
 		"2\n00:00:15,000 --> 00:00:26,500\nThen the rain came down,\nso we ran for the old mill.\n\n3\n00:00:32,000 --> 00:00:32,500\nBye.\n\n"
 	if got := splicetest.Write(t, srt.Format, noOptions, rec); got != want {
@@ -84,7 +83,7 @@ func TestALongSegmentBecomesShortCues(t *testing.T) {
 }
 
 func TestAMissingTimeIsNotZero(t *testing.T) {
-	rec := splicetest.Read(t, Format, text.Emphasis, `[{"start":5,"end":6,"text":"a"},{"text":"b"},{"start":9,"end":null,"text":"c"}]`)
+	rec := splicetest.Read(t, Format, format.Words, `[{"start":5,"end":6,"text":"a"},{"text":"b"},{"start":9,"end":null,"text":"c"}]`)
 	want := "1\n00:00:05,000 --> 00:00:06,000\na\n\n2\n00:00:06,000 --> 00:00:09,000\nb\n\n3\n00:00:09,000 --> 00:00:11,000\nc\n\n"
 	if got := splicetest.Write(t, srt.Format, noOptions, rec); got != want {
 		t.Errorf("got %q", got)
@@ -98,7 +97,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`{"text":"Go"}`:                      `in.json:1: there is no list of "segments"`,
 		"{\"segments\":[\n7]}":               "in.json:2: a segment must be an object",
 	} {
-		if err := splicetest.Read(t, Format, text.Emphasis, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}
@@ -109,14 +108,14 @@ func FuzzRead(f *testing.F) {
 		f.Add(in, uint8(0b110))
 	}
 	f.Fuzz(func(t *testing.T, in string, mask uint8) {
-		rec := splicetest.Read(t, Format, text.Emphasis, in)
+		rec := splicetest.Read(t, Format, format.Words, in)
 		if rec.Err != nil {
 			return
 		}
 		rec = splicetest.StressSome(rec, mask)
 		_, _ = splicetest.TryWrite(srt.Format, noOptions, rec) // it may lack times, and must not panic
 		out := splicetest.Write(t, Format, noOptions, rec)
-		if json.Valid([]byte(in)) && !json.Valid([]byte(out)) || splicetest.Read(t, Format, text.Emphasis, out).Text != rec.Text {
+		if json.Valid([]byte(in)) && !json.Valid([]byte(out)) || splicetest.Read(t, Format, format.Words, out).Text != rec.Text {
 			t.Fatalf("%q became %q", in, out)
 		}
 	})

@@ -69,10 +69,10 @@ func TestOnlyProseIsMarked(t *testing.T) {
 func TestLinksAreReadButNotOffered(t *testing.T) {
 	const file = "# Films\n\nWe grew [zinc oxide](x)\nby `ald`.\n\n```\ncode\n```\n- one\n- two\n"
 	const want = "Films\n\nWe grew zinc oxide by ald.\n\none\n\ntwo"
-	if rec := splicetest.Read(t, Format, text.Keyphrases, file); rec.Text != want || rec.Words != nil {
+	if rec := splicetest.Read(t, Format, format.Spans, file); rec.Text != want || rec.Words != nil {
 		t.Errorf("keyphrases read %q and %v", rec.Text, rec.Words)
 	}
-	rec := splicetest.Read(t, Format, text.Emphasis, file)
+	rec := splicetest.Read(t, Format, format.Words, file)
 	var words []string
 	for _, w := range rec.Words {
 		words = append(words, w.Text)
@@ -95,11 +95,11 @@ func TestKeyphrases(t *testing.T) {
 	rec.Phrases = []text.Phrase{{Span: text.Span{End: 10}}, {Span: text.Span{End: 16}}}
 	rec.Summary = []text.Term{{Text: "a|b", Type: text.Material, Score: 0.875, Mentions: []int{0, 1}}}
 	want := "**Zinc oxide films** grew.\n\n| Keyphrase | Type | Score | Mentions |\n| --- | --- | ---: | ---: |\n| a\\|b | Material | 0.88 | 2 |\n"
-	opts := format.WriteOptions{Job: text.Keyphrases}
+	opts := format.WriteOptions{Marks: format.Spans}
 	if got := splicetest.Write(t, Format, opts, rec); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	rec.Source = splicetest.Read(t, Format, text.Keyphrases, rec.Text).Source
+	rec.Source = splicetest.Read(t, Format, format.Spans, rec.Text).Source
 	if got := splicetest.Write(t, Format, opts, rec); got != want {
 		t.Errorf("spliced, got %q, want %q", got, want)
 	}
@@ -157,7 +157,7 @@ func TestLimits(t *testing.T) {
 		"ok\n\n" + strings.Repeat("- ", format.MaxDepth) + "x":   format.ErrTooDeep,
 		"ok\n\n" + strings.Repeat("*a ", maxSigns+1):             errTooManySigns,
 	} {
-		if err := splicetest.Read(t, Format, text.Emphasis, file).Err; !errors.Is(err, want) || !strings.HasPrefix(err.Error(), "in.md:3:") {
+		if err := splicetest.Read(t, Format, format.Words, file).Err; !errors.Is(err, want) || !strings.HasPrefix(err.Error(), "in.md:3:") {
 			t.Errorf("%.12q: got %v, want %v on line 3", file, err, want)
 		}
 	}
@@ -165,11 +165,11 @@ func TestLimits(t *testing.T) {
 		strings.Repeat("[a]: b\n", maxSigns+1):                                                    errTooManySigns,
 		strings.Repeat("|a", 999) + "\n" + strings.Repeat("|-", 999) + strings.Repeat("\nb", 999): errTooManyCells,
 	} {
-		if err := splicetest.Read(t, Format, text.Emphasis, file).Err; !errors.Is(err, want) {
+		if err := splicetest.Read(t, Format, format.Words, file).Err; !errors.Is(err, want) {
 			t.Errorf("%.12q: got %v, want %v", file, err, want)
 		}
 	}
-	if err := splicetest.Read(t, Format, text.Emphasis, strings.Repeat("*a*\n\n", maxSigns)).Err; err != nil {
+	if err := splicetest.Read(t, Format, format.Words, strings.Repeat("*a*\n\n", maxSigns)).Err; err != nil {
 		t.Errorf("the limit is not for each paragraph: %v", err)
 	}
 }

@@ -25,9 +25,9 @@ var Format = format.Format{
 	Extensions: []string{".md", ".markdown", ".mdown", ".mkd"},
 	MediaType:  "text/markdown",
 	Limit:      format.MaxText,
-	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
+	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     []text.Job{text.Emphasis, text.Keyphrases},
+	Writes:     format.Words | format.Spans,
 	NewWriter:  newWriter,
 	RoundTrip:  true,
 }
@@ -89,7 +89,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	prose := splice.NewBuilder(original)
 	w := walker{prose: prose, html: webpage.NewScanner(prose), src: src}
 	w.block(root, splice.Style{})
-	rec, m := prose.Record(in, opts.Job)
+	rec, m := prose.Record(in, opts.Marks)
 	rec.Source = source{m}
 	return rec, nil
 }

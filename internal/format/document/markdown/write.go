@@ -15,12 +15,12 @@ import (
 
 type writer struct {
 	w       io.Writer
-	job     text.Job
+	marks   format.Marks
 	started bool
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-	return &writer{w: w, job: opts.Job}, nil
+	return &writer{w: w, marks: opts.Marks}, nil
 }
 
 func (w *writer) Write(rec format.Record) error {
@@ -34,7 +34,7 @@ func (w *writer) Write(rec format.Record) error {
 	}
 	w.started = true
 	summary := ""
-	if w.job == text.Keyphrases {
+	if w.marks == format.Spans {
 		summary = summaryTable(rec.Summary)
 	}
 	if file, ok := rec.Source.(source); ok {

@@ -14,15 +14,15 @@ import (
 // Format is plain text.
 var Format = format.Format{
 	Name: "text", Summary: "plain text", Extensions: []string{".txt", ".text"}, MediaType: "text/plain; charset=utf-8",
-	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: read,
-	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter, ForTerminal: true,
+	Reads: format.Text, Read: read,
+	Writes: format.Words | format.Spans, NewWriter: newWriter, ForTerminal: true,
 }
 
 // lineEnding is a line's Source, so that CRLF comes back as CRLF.
 type lineEnding string
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
-	if opts.Job == text.Emphasis {
+	if opts.Marks == format.Words {
 		return readLines(in, opts.Labels)
 	}
 	return func(yield func(format.Record, error) bool) {
@@ -60,7 +60,7 @@ func readLines(in format.Input, labels bool) iter.Seq2[format.Record, error] {
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	switch {
-	case opts.Job == text.Emphasis:
+	case opts.Marks == format.Words:
 		return writer{w, func(rec format.Record) string { return emphasisLine(rec, opts) }}, nil
 	case opts.Terminal || opts.Width > 0:
 		return writer{w, newReport(opts).render}, nil

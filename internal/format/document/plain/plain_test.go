@@ -16,20 +16,20 @@ import (
 
 func TestLinesComeBackAsTheyWere(t *testing.T) {
 	const file = "Dream big\r\n\r\n \t\nGo\n"
-	got := formattest.Read(t, Format, file, format.ReadOptions{Job: text.Emphasis})
-	if back := formattest.Write(t, Format, format.WriteOptions{Job: text.Emphasis}, got.Records...); len(got.Records) != 4 || back != file {
+	got := formattest.Read(t, Format, file, format.ReadOptions{Marks: format.Words})
+	if back := formattest.Write(t, Format, format.WriteOptions{Marks: format.Words}, got.Records...); len(got.Records) != 4 || back != file {
 		t.Errorf("%d records, written as %q", len(got.Records), back)
 	}
 }
 
 func TestAFileIsOneDocumentForKeyphrases(t *testing.T) {
-	if got := formattest.Read(t, Format, "We grew films.\r\nAnnealing", format.ReadOptions{Job: text.Keyphrases}); !got.Matches("in|We grew films.\r\nAnnealing") {
+	if got := formattest.Read(t, Format, "We grew films.\r\nAnnealing", format.ReadOptions{Marks: format.Spans}); !got.Matches("in|We grew films.\r\nAnnealing") {
 		t.Error(got)
 	}
 }
 
 func TestMarksAreLabels(t *testing.T) {
-	got := formattest.Read(t, Format, "Never **stop learning**, 2\\*3 C:\\x\nan **open mark", format.ReadOptions{Job: text.Emphasis, Labels: true})
+	got := formattest.Read(t, Format, "Never **stop learning**, 2\\*3 C:\\x\nan **open mark", format.ReadOptions{Marks: format.Words, Labels: true})
 	if !got.Matches("|Never stop learning, 2*3 C:\\x\n|line 2: a ** is not closed...") {
 		t.Fatal(got)
 	}
@@ -42,14 +42,14 @@ func TestMarksAreLabels(t *testing.T) {
 
 func TestEmphasisOnATerminal(t *testing.T) {
 	rec := format.Record{Document: text.Document{Text: "Go \x1b[2J\u009b*\r", Words: []text.Word{{Span: text.Span{End: 2}, Emphasized: true}}}}
-	if got := formattest.Write(t, Format, format.WriteOptions{Job: text.Emphasis, Terminal: true}, rec); got != "\x1b[1mGo\x1b[0m \\x1b[2J\\u009b*\\x0d\n" {
+	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Words, Terminal: true}, rec); got != "\x1b[1mGo\x1b[0m \\x1b[2J\\u009b*\\x0d\n" {
 		t.Errorf("%q", got)
 	}
 }
 
 func TestKeyphrasesInAPipe(t *testing.T) {
 	const want = "p\tProcess\t0.90\tAtomic layer deposition\np\tMaterial\t0.70\tzinc oxide\np\tMaterial\t0.50\tzinc\np\tSynonym-of\t0.95\tAtomic layer deposition\tALD\n"
-	if got := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases}, formattest.Paper()); got != want {
+	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans}, formattest.Paper()); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -65,13 +65,13 @@ of [[zinc] oxide].
 
   0.95 Atomic layer deposition ‹is the same as› ALD
 `
-	if got := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases, Width: 40}, formattest.Paper()); got != want {
+	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Width: 40}, formattest.Paper()); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestKeyphrasesInColour(t *testing.T) {
-	got := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases, Terminal: true, Width: 80}, formattest.Paper())
+	got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Terminal: true, Width: 80}, formattest.Paper())
 	for _, want := range []string{"(\x1b[1;36mALD\x1b[0m)", "\x1b[1;4;32mzinc\x1b[0m", "\x1b[1;32moxide\x1b[0m.", "\x1b[36m■ Process"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
@@ -81,7 +81,7 @@ func TestKeyphrasesInColour(t *testing.T) {
 
 func TestALongTextIsShownInPartAndSaysSo(t *testing.T) {
 	rec := format.Record{Document: text.Document{Text: strings.Repeat("mild weather ", 1000)}}
-	got := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases, Width: 80}, rec)
+	got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Width: 80}, rec)
 	if !strings.Contains(got, "more words") {
 		t.Errorf("got %s", got)
 	}
@@ -110,11 +110,11 @@ func FuzzMarks(f *testing.F) {
 			rec.Summary = append(rec.Summary, text.Term{Text: w.Text, Type: s})
 			rec.Relations = append(rec.Relations, text.Relation{Type: s, To: i})
 		}
-		for _, job := range Format.Writes {
+		for _, marks := range Format.Writes.Each() {
 			for _, terminal := range []bool{false, true} {
-				got := formattest.Write(t, Format, format.WriteOptions{Job: job, Terminal: terminal}, rec)
+				got := formattest.Write(t, Format, format.WriteOptions{Marks: marks, Terminal: terminal}, rec)
 				if strings.ContainsFunc(ours.ReplaceAllString(got, ""), unicode.IsControl) || !terminal && strings.Contains(got, "\x1b") {
-					t.Errorf("%s: a control character in %q", job, got)
+					t.Errorf("%s: a control character in %q", marks, got)
 				}
 			}
 		}
@@ -122,7 +122,7 @@ func FuzzMarks(f *testing.F) {
 }
 
 func TestALongSummaryIsShownInPartAndSaysSo(t *testing.T) {
-	got := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases, Width: 80, Rows: 2}, formattest.Paper())
+	got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Width: 80, Rows: 2}, formattest.Paper())
 	if !strings.Contains(got, "zinc oxide\n  … and 1 more; --top 3 shows them.\n") {
 		t.Error(got)
 	}

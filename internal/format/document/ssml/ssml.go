@@ -12,7 +12,6 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
-	"github.com/salient/salient/text"
 )
 
 // Format is SSML.
@@ -21,7 +20,7 @@ var Format = format.Format{
 	Summary:    "markup for speech synthesisers",
 	Extensions: []string{".ssml"},
 	MediaType:  "application/ssml+xml",
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter:  newWriter,
 	Flags:      []string{"dialect", "voice"},
 }

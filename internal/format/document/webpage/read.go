@@ -20,9 +20,9 @@ var Format = format.Format{
 	Extensions: []string{".html", ".htm", ".xhtml"},
 	MediaType:  "text/html",
 	Sniff:      func(head []byte) bool { return opening().Match(head) },
-	Reads:      []text.Job{text.Emphasis, text.Keyphrases},
+	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     []text.Job{text.Emphasis, text.Keyphrases},
+	Writes:     format.Words | format.Spans,
 	NewWriter:  newWriter,
 	RoundTrip:  true,
 }
@@ -48,7 +48,7 @@ func parse(page string, in format.Input, opts format.ReadOptions) (format.Record
 	}
 	prose := splice.NewBuilder(page)
 	NewScanner(prose).Scan(text.Span{End: len(page)}, false)
-	rec, m := prose.Record(in, opts.Job)
+	rec, m := prose.Record(in, opts.Marks)
 	rec.Source = source{m}
 	return rec, nil
 }

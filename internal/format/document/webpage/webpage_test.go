@@ -12,7 +12,6 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
 	_ "github.com/salient/salient/internal/sys/seeded"
-	"github.com/salient/salient/text"
 )
 
 var noOptions format.WriteOptions
@@ -70,14 +69,14 @@ func TestText(t *testing.T) {
 		"&copy2020 &lt;b&gt; &amp;amp; &#x41;&semi; &nosuch;":                                                 "©2020 <b> &amp; A; &nosuch;",
 		"<meta charset=koi8-r>\xcd\xc9\xd2":                                                                   "мир",
 	} {
-		if got := splicetest.Read(t, Format, text.Keyphrases, page).Text; got != want {
+		if got := splicetest.Read(t, Format, format.Spans, page).Text; got != want {
 			t.Errorf("%q: got %q, want %q", page, got, want)
 		}
 	}
 }
 
 func TestWrongDeclarationIsRefused(t *testing.T) {
-	err := splicetest.Read(t, Format, text.Emphasis, "<meta charset=shift_jis>caf\xe9 \xff").Err
+	err := splicetest.Read(t, Format, format.Words, "<meta charset=shift_jis>caf\xe9 \xff").Err
 	if err == nil || !strings.Contains(err.Error(), "--encoding") {
 		t.Errorf("got %v", err)
 	}

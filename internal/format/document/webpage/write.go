@@ -9,7 +9,6 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/phrasepage"
 	"github.com/salient/salient/internal/format/splice"
-	"github.com/salient/salient/text"
 )
 
 // The tags around stressed words.
@@ -27,7 +26,7 @@ type writer struct {
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-	if opts.Job == text.Keyphrases {
+	if opts.Marks == format.Spans {
 		return phrasepage.NewWriter(w, opts)
 	}
 	return &writer{w: w}, nil

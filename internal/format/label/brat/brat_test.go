@@ -39,7 +39,7 @@ func folder(t *testing.T, files map[string]string) string {
 
 func TestReadAndWrite(t *testing.T) {
 	dir := folder(t, map[string]string{"a.txt": sampleText, "a.ann": sampleAnn, "b.txt": "No labels"})
-	docs := formattest.Labelled(t, Format, text.Keyphrases, filepath.Join(dir, "*.txt"))
+	docs := formattest.Labelled(t, Format, format.Spans, filepath.Join(dir, "*.txt"))
 	want := []text.Document{{
 		ID: "a", Text: sampleText,
 		Phrases: []text.Phrase{

@@ -16,7 +16,7 @@ import (
 // Format is Label Studio's JSON.
 var Format = format.Format{
 	Name: "labelstudio", Summary: "pre-annotations for Label Studio", Extensions: []string{".json"}, MediaType: "application/json",
-	Writes: []text.Job{text.Keyphrases}, NewWriter: newWriter,
+	Writes: format.Spans, NewWriter: newWriter,
 }
 
 type task struct {
@@ -76,7 +76,7 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 }
 
 func (w *writer) Write(rec format.Record) error {
-	r := jsonl.NewResult(rec, text.Keyphrases, w.unit)
+	r := jsonl.NewResult(rec, format.Spans, w.unit)
 	t := task{Data: data{ID: r.ID, Meta: r.Meta, Error: r.Error}, Predictions: []prediction{}}
 	if r.Text != nil {
 		t.Data.Text, t.Predictions = *r.Text, []prediction{predict(r)}

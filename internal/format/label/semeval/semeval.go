@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/text"
 )
 
 // Format is the entry for the table of formats.
@@ -25,9 +24,9 @@ var Format = format.Format{
 	Extensions: []string{".semeval"},
 	MediaType:  "text/plain",
 	Sniff:      sniff,
-	Reads:      []text.Job{text.Emphasis},
+	Reads:      format.Words,
 	Read:       read,
-	Writes:     []text.Job{text.Emphasis},
+	Writes:     format.Words,
 	NewWriter:  newWriter,
 }
 

@@ -12,13 +12,12 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
-	"github.com/salient/salient/text"
 )
 
 // Format is BibTeX.
 var Format = format.Format{
 	Name: "bibtex", Summary: "BibTeX or BibLaTeX entries", Extensions: []string{".bib", ".bibtex"}, MediaType: "application/x-bibtex",
-	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
+	Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
 }
 
 var firstEntry = sync.OnceValue(func() *regexp.Regexp {

@@ -9,13 +9,12 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 	"github.com/salient/salient/internal/format/xmltree"
-	"github.com/salient/salient/text"
 )
 
 // Format is JATS. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "jats", Summary: "articles in JATS XML", Extensions: []string{".xml", ".nxml", ".jats"}, MediaType: "application/jats+xml",
-	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
+	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
 }
 
 var schema = xmltree.Schema{Name: "JATS", Records: []string{"article"}, Wrappers: []string{"pmc-articleset"}}

@@ -16,13 +16,12 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 	"github.com/salient/salient/internal/format/table/jsonl"
-	"github.com/salient/salient/text"
 )
 
 // Format is OpenAlex's JSON.
 var Format = format.Format{
 	Name: "openalex", Summary: "works from OpenAlex", Extensions: []string{".jsonl", ".ndjson", ".json"}, MediaType: "application/json",
-	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
+	Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
 }
 
 var (

@@ -15,13 +15,12 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper/pdf/layout"
-	"github.com/salient/salient/text"
 )
 
 // Format is PDF.
 var Format = format.Format{
 	Name: "pdf", Summary: "a paper as PDF", Extensions: []string{".pdf"}, MediaType: "application/pdf",
-	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read,
+	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read,
 }
 
 const (

@@ -9,19 +9,18 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
-	"github.com/salient/salient/text"
 )
 
 // Format is RIS.
 var Format = format.Format{
 	Name: "ris", Summary: "RIS references", Extensions: []string{".ris"}, MediaType: "application/x-research-info-systems",
-	Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
+	Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
 }
 
 // MEDLINE is PubMed's tagged text.
 var MEDLINE = format.Format{
 	Name: "medline", Summary: "citations as PubMed saves them", Extensions: []string{".nbib", ".medline"}, MediaType: "application/nbib",
-	Sniff: sniffMEDLINE, Reads: []text.Job{text.Keyphrases}, Read: readMEDLINE, Flags: paper.Flags,
+	Sniff: sniffMEDLINE, Reads: format.Spans | format.Keywords, Read: readMEDLINE, Flags: paper.Flags,
 }
 
 var (

@@ -9,13 +9,12 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 	"github.com/salient/salient/internal/format/xmltree"
-	"github.com/salient/salient/text"
 )
 
 // Format is TEI. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
 	Name: "tei", Summary: "TEI XML from GROBID", Extensions: []string{".xml", ".tei"}, MediaType: "application/tei+xml",
-	Binary: true, Sniff: sniff, Reads: []text.Job{text.Keyphrases}, Read: read, Flags: paper.Flags,
+	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
 }
 
 var schema = xmltree.Schema{Name: "TEI", Records: []string{"TEI"}, Wrappers: []string{"teiCorpus"}}

@@ -20,7 +20,7 @@ type T interface {
 }
 
 // Read returns the one record of a file, read for a job. It may be a bad one.
-func Read(t T, f format.Format, job text.Job, file string) format.Record {
+func Read(t T, f format.Format, marks format.Marks, file string) format.Record {
 	t.Helper()
 	data, encoding, err := format.Decode([]byte(file), "")
 	if err != nil {
@@ -28,7 +28,7 @@ func Read(t T, f format.Format, job text.Job, file string) format.Record {
 	}
 	in := format.Input{Reader: bytes.NewReader(data), Name: "in" + f.Extensions[0], Encoding: encoding}
 	var records []format.Record
-	for rec, err := range f.Read(in, format.ReadOptions{Context: context.Background(), Job: job, Warn: func(string) {}}) {
+	for rec, err := range f.Read(in, format.ReadOptions{Context: context.Background(), Marks: marks, Warn: func(string) {}}) {
 		if err != nil {
 			t.Fatalf("reading: %v", err)
 		}
@@ -85,8 +85,8 @@ func Write(t T, f format.Format, opts format.WriteOptions, records ...format.Rec
 
 // TryWrite is Write for a test that expects an error.
 func TryWrite(f format.Format, opts format.WriteOptions, records ...format.Record) (string, error) {
-	if opts.Job == "" {
-		opts.Job = text.Emphasis
+	if opts.Marks == 0 {
+		opts.Marks = format.Words
 	}
 	if opts.Warn == nil {
 		opts.Warn = func(string) {}
@@ -108,7 +108,7 @@ func TryWrite(f format.Format, opts format.WriteOptions, records ...format.Recor
 // Emphasize reads a file, stresses the named words (all, if none is named) and writes it in the same format.
 func Emphasize(t T, f format.Format, opts format.WriteOptions, file string, words ...string) string {
 	t.Helper()
-	rec := Read(t, f, text.Emphasis, file)
+	rec := Read(t, f, format.Words, file)
 	if rec.Err != nil {
 		t.Fatalf("reading: %v", rec.Err)
 	}
@@ -119,7 +119,7 @@ func Emphasize(t T, f format.Format, opts format.WriteOptions, file string, word
 // with insertions only, it holds the same text, and a second run leaves it as it is. It returns the output.
 func CheckSplice(t T, f format.Format, opts format.WriteOptions, file string, mask uint8) string {
 	t.Helper()
-	rec := Read(t, f, text.Emphasis, file)
+	rec := Read(t, f, format.Words, file)
 	if rec.Err != nil {
 		return file
 	}
@@ -136,7 +136,7 @@ func CheckSplice(t T, f format.Format, opts format.WriteOptions, file string, ma
 	if strings.Contains(file, "\x00") {
 		return out // whether such a file is taken for UTF-16 depends on its length
 	}
-	again := Read(t, f, text.Emphasis, out)
+	again := Read(t, f, format.Words, out)
 	if again.Err != nil || again.Text != rec.Text {
 		t.Fatalf("%q became %q, and its text %q became %q (error %v)", file, out, rec.Text, again.Text, again.Err)
 	}

@@ -112,14 +112,14 @@ p,ALD,Process,0.8,29,32,1,Atomic layer deposition,1,,2020,R&D,,
 p,zinc oxide,Material,0.7,37,47,2,zinc oxide,2,,2020,R&D,,
 e,,,,,,,,,,,'=1+1,"{""new"":true}",
 `
-	if got := formattest.Write(t, Commas, format.WriteOptions{Job: text.Keyphrases}, bad, paper, empty); got != want {
+	if got := formattest.Write(t, Commas, format.WriteOptions{Marks: format.Spans}, bad, paper, empty); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestWriteEmphasis(t *testing.T) {
 	const want = "\ufeffid\ttext\tmarked\temphasized\tspans\tmeta\terror\n1\tNever stop now\t**Never** stop **now**\tNever now\t[[0,5],[11,14]]\t\t\n"
-	if got := formattest.Write(t, Tabs, format.WriteOptions{Job: text.Emphasis, BOM: true}, formattest.Poster("Never stop now")); got != want {
+	if got := formattest.Write(t, Tabs, format.WriteOptions{Marks: format.Words, BOM: true}, formattest.Poster("Never stop now")); got != want {
 		t.Errorf("got %q", got)
 	}
 }
@@ -140,7 +140,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string, noHeader bool) {
 		Commas.Sniff([]byte(file))
 		got := formattest.Read(t, Commas, file, format.ReadOptions{NoHeader: noHeader})
-		rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas, format.WriteOptions{Job: text.Emphasis}, got.Records...))).ReadAll()
+		rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas, format.WriteOptions{Marks: format.Words}, got.Records...))).ReadAll()
 		if err != nil || len(rows) != 1+len(got.Records) {
 			t.Errorf("%d records became %d rows: %v", len(got.Records), len(rows), err)
 		}

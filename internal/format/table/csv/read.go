@@ -16,23 +16,21 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/columns"
-	"github.com/salient/salient/text"
 )
 
 var (
-	bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
-	flags    = []string{"text-field", "id-field", "delimiter", "no-header", "bom"}
+	flags = []string{"text-field", "id-field", "delimiter", "no-header", "bom"}
 )
 
 // Commas and Tabs differ in what they write. Both read whichever delimiter the file has.
 var (
 	Commas = format.Format{
 		Name: "csv", Summary: "a table with commas or semicolons", Extensions: []string{".csv"}, MediaType: "text/csv; charset=utf-8",
-		Sniff: sniffer(",", ";"), Reads: bothJobs, Read: columns.Joining(reader(",")), Writes: bothJobs, NewWriter: writerWith(','), Flags: flags,
+		Sniff: sniffer(",", ";"), Reads: format.Text, Read: columns.Joining(reader(",")), Writes: format.Words | format.Spans, NewWriter: writerWith(','), Flags: flags,
 	}
 	Tabs = format.Format{
 		Name: "tsv", Summary: "a table with tabs", Extensions: []string{".tsv", ".tab"}, MediaType: "text/tab-separated-values; charset=utf-8",
-		Sniff: sniffer("\t"), Reads: bothJobs, Read: columns.Joining(reader("\t")), Writes: bothJobs, NewWriter: writerWith('\t'), Flags: flags,
+		Sniff: sniffer("\t"), Reads: format.Text, Read: columns.Joining(reader("\t")), Writes: format.Words | format.Spans, NewWriter: writerWith('\t'), Flags: flags,
 	}
 )
 

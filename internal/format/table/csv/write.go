@@ -39,7 +39,7 @@ func writerWith(delimiter rune) func(io.Writer, format.WriteOptions) (format.Wri
 		unit, err := text.ParseUnit(opts.Offsets)
 		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, own: keyphraseColumns}
 		w.csv.Comma = delimiter
-		if opts.Job == text.Emphasis {
+		if opts.Marks == format.Words {
 			w.own = emphasisColumns
 		}
 		return w, err
@@ -114,11 +114,11 @@ func (w *writer) tail(rec format.Record) []string {
 }
 
 func (w *writer) rows(rec format.Record) [][]string {
-	result := jsonl.NewResult(rec, w.opts.Job, w.unit)
+	result := jsonl.NewResult(rec, w.opts.Marks, w.unit)
 	switch {
 	case rec.Err != nil:
 		return nil
-	case w.opts.Job == text.Keyphrases:
+	case w.opts.Marks == format.Spans:
 		return phraseRows(result)
 	}
 	words, spans := []string{}, [][2]int{}

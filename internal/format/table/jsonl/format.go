@@ -11,14 +11,12 @@ import (
 	"github.com/salient/salient/text"
 )
 
-var bothJobs = []text.Job{text.Emphasis, text.Keyphrases}
-
 // Lines is the format with one record a line. It and Array read the same inputs, since users mix up their names.
 var Lines = format.Format{
 	Name: "jsonl", Summary: "one JSON record a line", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl",
 	Sniff: func(head []byte) bool { return opens(head, "{", `"}`) },
-	Reads: bothJobs, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: bothJobs,
+	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
+	Writes: format.Words | format.Spans,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{after: "\n"})
 	},
@@ -28,8 +26,8 @@ var Lines = format.Format{
 var Array = format.Format{
 	Name: "json", Summary: "a JSON array of records", Extensions: []string{".json"}, MediaType: "application/json",
 	Sniff: func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
-	Reads: bothJobs, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: bothJobs,
+	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
+	Writes: format.Words | format.Spans,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{first: "[\n", between: ",\n", last: "\n]\n", empty: "[]\n"})
 	},
@@ -52,14 +50,14 @@ type layout struct{ first, between, after, last, empty string }
 type writer struct {
 	layout
 	w       io.Writer
-	job     text.Job
+	marks   format.Marks
 	unit    text.Unit
 	started bool
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions, l layout) (format.Writer, error) {
 	unit, err := text.ParseUnit(opts.Offsets)
-	return &writer{layout: l, w: w, job: opts.Job, unit: unit}, err
+	return &writer{layout: l, w: w, marks: opts.Marks, unit: unit}, err
 }
 
 func (w *writer) Write(rec format.Record) error {
@@ -70,7 +68,7 @@ func (w *writer) Write(rec format.Record) error {
 	if _, err := io.WriteString(w.w, before); err != nil {
 		return err
 	}
-	_, err := w.w.Write(append(Marshal(rec, w.job, w.unit), w.after...))
+	_, err := w.w.Write(append(Marshal(rec, w.marks, w.unit), w.after...))
 	return err
 }
 

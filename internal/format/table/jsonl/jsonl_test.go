@@ -66,7 +66,7 @@ func TestMarshal(t *testing.T) {
 		`{"text":"Atomic layer deposition","type":"Process","score":0.9,"mentions":[0,1]},` +
 		`{"text":"zinc oxide","type":"Material","score":0.7,"mentions":[3]},{"text":"zinc","type":"Material","score":0.5,"mentions":[2]}],` +
 		`"meta":{"year":2020,"title":"R&D"}}`
-	if got := string(Marshal(formattest.Paper(), text.Keyphrases, text.CodePoints)); got != want {
+	if got := string(Marshal(formattest.Paper(), format.Spans, text.CodePoints)); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -75,30 +75,30 @@ func TestEmptyAndBadRecordsKeepTheSchema(t *testing.T) {
 	empty, bad := format.Record{RawID: []byte("7")}, format.Record{Document: text.Document{ID: "b"}, Err: errors.New("why")}
 	for _, c := range []struct {
 		format  format.Format
-		job     text.Job
+		marks   format.Marks
 		records []format.Record
 		want    string
 	}{
-		{Lines, text.Emphasis, []format.Record{empty, bad}, `{"id":7,"text":"","words":[]}` + "\n" + `{"id":"b","error":"why"}` + "\n"},
-		{Array, text.Keyphrases, []format.Record{empty, bad}, "[\n" + `{"id":7,"text":"","phrases":[],"relations":[],"summary":[]},` + "\n" + `{"id":"b","error":"why"}` + "\n]\n"},
-		{Array, text.Emphasis, nil, "[]\n"},
+		{Lines, format.Words, []format.Record{empty, bad}, `{"id":7,"text":"","words":[]}` + "\n" + `{"id":"b","error":"why"}` + "\n"},
+		{Array, format.Spans, []format.Record{empty, bad}, "[\n" + `{"id":7,"text":"","phrases":[],"relations":[],"summary":[]},` + "\n" + `{"id":"b","error":"why"}` + "\n]\n"},
+		{Array, format.Words, nil, "[]\n"},
 	} {
-		if got := formattest.Write(t, c.format, format.WriteOptions{Job: c.job}, c.records...); got != c.want {
+		if got := formattest.Write(t, c.format, format.WriteOptions{Marks: c.marks}, c.records...); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }
 
 func TestResultsReadBackInEveryUnit(t *testing.T) {
-	for job, rec := range map[text.Job]format.Record{text.Keyphrases: formattest.Paper(), text.Emphasis: formattest.Poster("🎉 Cafe\u0301 opens tonight")} {
+	for marks, rec := range map[format.Marks]format.Record{format.Spans: formattest.Paper(), format.Words: formattest.Poster("🎉 Cafe\u0301 opens tonight")} {
 		for _, unit := range []text.Unit{text.CodePoints, text.Bytes, text.UTF16} {
-			line := Marshal(rec, job, unit)
-			back := Unmarshal(line, format.ReadOptions{Job: job, Labels: true})
+			line := Marshal(rec, marks, unit)
+			back := Unmarshal(line, format.ReadOptions{Marks: marks, Labels: true})
 			if diff := cmp.Diff(rec.Document, back.Document); diff != "" || back.Err != nil {
-				t.Errorf("%s in %s: %v\n%s", job, unit, back.Err, diff)
+				t.Errorf("%s in %s: %v\n%s", marks, unit, back.Err, diff)
 			}
-			if again := Marshal(back, job, unit); string(again) != string(line) {
-				t.Errorf("%s in %s: written again as %s", job, unit, again)
+			if again := Marshal(back, marks, unit); string(again) != string(line) {
+				t.Errorf("%s in %s: written again as %s", marks, unit, again)
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func TestOffsetsSliceTheTextThatJSONGives(t *testing.T) {
 			text.UTF16:      func(s string, w Word) string { return string(utf16.Decode(utf16.Encode([]rune(s))[w.Start:w.End])) },
 		} {
 			var r Result
-			if err := json.Unmarshal(Marshal(rec, text.Emphasis, unit), &r); err != nil {
+			if err := json.Unmarshal(Marshal(rec, format.Words, unit), &r); err != nil {
 				t.Fatal(err)
 			}
 			for _, w := range r.Words {
@@ -139,7 +139,7 @@ func TestScoresKeepTheirOrderAndTheirSideOfAThreshold(t *testing.T) {
 		for i := range rec.Words {
 			rec.Words[i].Score = c.scores[i]
 		}
-		for _, w := range NewResult(rec, text.Emphasis, text.Bytes).Words {
+		for _, w := range NewResult(rec, format.Words, text.Bytes).Words {
 			got = append(got, w.Score)
 		}
 		if fmt.Sprint(got) != c.want {
@@ -151,7 +151,7 @@ func TestScoresKeepTheirOrderAndTheirSideOfAThreshold(t *testing.T) {
 const astray = `{"text":"TiO2-coated glass ","label":[[0,4,"Material"],[12,18,"Material"],[30,35,"Task"]]}`
 
 func TestLabelsThatMissTheText(t *testing.T) {
-	opts := format.ReadOptions{Job: text.Keyphrases, Labels: true}
+	opts := format.ReadOptions{Marks: format.Spans, Labels: true}
 	if got := formattest.Read(t, Lines, astray, opts); !got.Matches("|line 1: the span 30-35 lies outside the text's 18 characters") {
 		t.Errorf("strictly: %s", got)
 	}
@@ -167,7 +167,7 @@ const doccano = `{"id":4,"text":"é gold is a metal","entities":[{"id":9,"label"
 	`{"id":3,"label":"M","start_offset":2,"end_offset":6}],"relations":[{"id":1,"from_id":3,"to_id":9,"type":"Hyponym-of"}],"label":["news"]}`
 
 func TestDoccano(t *testing.T) {
-	got := Unmarshal([]byte(doccano), format.ReadOptions{Job: text.Keyphrases, Labels: true})
+	got := Unmarshal([]byte(doccano), format.ReadOptions{Marks: format.Spans, Labels: true})
 	want := text.Document{ID: "4", Text: "é gold is a metal",
 		Phrases:   []text.Phrase{{Span: text.Span{Start: 3, End: 7}, Text: "gold", Type: "M", Score: 1}, {Span: text.Span{Start: 13, End: 18}, Text: "metal", Type: "M", Score: 1}},
 		Relations: []text.Relation{{Type: text.HyponymOf, From: 0, To: 1, Score: 1}}}
@@ -175,7 +175,7 @@ func TestDoccano(t *testing.T) {
 		t.Errorf("meta %s\n%s", got.Meta, diff)
 	}
 	var stressed []string
-	for _, w := range Unmarshal([]byte(doccano), format.ReadOptions{Job: text.Emphasis, Labels: true}).Words {
+	for _, w := range Unmarshal([]byte(doccano), format.ReadOptions{Marks: format.Words, Labels: true}).Words {
 		stressed = append(stressed, fmt.Sprint(w.Text, w.Score))
 	}
 	if got := strings.Join(stressed, " "); got != "é0 gold1 is0 a0 metal1" {
@@ -189,12 +189,12 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(astray)
 	f.Add(doccano)
-	f.Add(string(Marshal(formattest.Paper(), text.Keyphrases, text.Bytes)))
-	f.Add(string(Marshal(formattest.Poster("Go on"), text.Emphasis, text.Bytes)))
+	f.Add(string(Marshal(formattest.Paper(), format.Spans, text.Bytes)))
+	f.Add(string(Marshal(formattest.Poster("Go on"), format.Words, text.Bytes)))
 	f.Fuzz(func(t *testing.T, file string) {
-		for _, job := range bothJobs {
-			for _, rec := range formattest.Read(t, Lines, file, format.ReadOptions{Job: job, Labels: true, Lenient: true}).Records {
-				if line := Marshal(rec, job, text.UTF16); !json.Valid(line) || strings.Contains(string(line), "\n") {
+		for _, marks := range Lines.Reads.Each() {
+			for _, rec := range formattest.Read(t, Lines, file, format.ReadOptions{Marks: marks, Labels: true, Lenient: true}).Records {
+				if line := Marshal(rec, marks, text.UTF16); !json.Valid(line) || strings.Contains(string(line), "\n") {
 					t.Errorf("wrote %q", line)
 				}
 			}

@@ -54,7 +54,7 @@ type link struct {
 
 // labels moves the labels out of the fields and into the record.
 func (d *Decoder) labels(rec *format.Record, fields *format.Meta) error {
-	if d.Options.Job == text.Emphasis {
+	if d.Options.Marks == format.Words {
 		return d.words(rec, fields)
 	}
 	spans, err := d.spans(rec, fields, spanFields[:]...)

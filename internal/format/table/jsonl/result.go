@@ -62,12 +62,12 @@ type Term struct {
 }
 
 // Marshal returns a record's result as one line of JSON, without the newline.
-func Marshal(rec format.Record, job text.Job, unit text.Unit) []byte {
-	return format.Marshal(NewResult(rec, job, unit))
+func Marshal(rec format.Record, marks format.Marks, unit text.Unit) []byte {
+	return format.Marshal(NewResult(rec, marks, unit))
 }
 
 // NewResult returns a record as it is written, with offsets in the given unit.
-func NewResult(rec format.Record, job text.Job, unit text.Unit) Result {
+func NewResult(rec format.Record, marks format.Marks, unit text.Unit) Result {
 	r := Result{ID: rec.RawID}
 	if r.ID == nil {
 		r.ID = format.Marshal(rec.ID)
@@ -81,7 +81,7 @@ func NewResult(rec format.Record, job text.Job, unit text.Unit) Result {
 		r.Meta = bytes.ToValidUTF8(rec.Meta, []byte("\ufffd"))
 	}
 	offsets := text.NewOffsets(rec.Text, unit)
-	if job == text.Emphasis {
+	if marks == format.Words {
 		digits := wordDigits(rec.Words)
 		r.Words = make([]Word, len(rec.Words))
 		for i, w := range rec.Words {

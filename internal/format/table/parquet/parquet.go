@@ -17,7 +17,6 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/columns"
 	"github.com/salient/salient/internal/format/table/jsonl"
-	"github.com/salient/salient/text"
 )
 
 // Format is Parquet.
@@ -26,8 +25,8 @@ var Format = format.Format{
 	Binary: true,
 	// The byte after the magic is Thrift's, which tells the file from a text about the protein PAR1.
 	Sniff: func(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1\x15")) },
-	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: []text.Job{text.Emphasis, text.Keyphrases}, NewWriter: newWriter,
+	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
+	Writes: format.Words | format.Spans, NewWriter: newWriter,
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {

@@ -55,16 +55,16 @@ func TestFaultsOfTheWholeFile(t *testing.T) {
 func TestResultsReadBack(t *testing.T) {
 	bad := format.Record{Document: text.Document{ID: "b"}, Err: errors.New("why")}
 	empty := format.Record{Document: text.Document{ID: "e"}}
-	for job, rec := range map[text.Job]format.Record{text.Keyphrases: formattest.Paper(), text.Emphasis: formattest.Poster("🎉 Cafe\u0301 \xff opens")} {
-		file := formattest.Write(t, Format, format.WriteOptions{Job: job}, rec, bad, empty)
-		got := formattest.Read(t, Format, file, format.ReadOptions{Job: job, Labels: true})
+	for marks, rec := range map[format.Marks]format.Record{format.Spans: formattest.Paper(), format.Words: formattest.Poster("🎉 Cafe\u0301 \xff opens")} {
+		file := formattest.Write(t, Format, format.WriteOptions{Marks: marks}, rec, bad, empty)
+		got := formattest.Read(t, Format, file, format.ReadOptions{Marks: marks, Labels: true})
 		if len(got.Records) != 3 || !errors.Is(got.Records[1].Err, format.ErrNoResult) || !Format.Sniff([]byte(file)) {
-			t.Fatalf("%s: %s", job, got)
+			t.Fatalf("%s: %s", marks, got)
 		}
 		for i, want := range map[int]format.Record{0: rec, 2: empty} {
-			wanted := strings.ReplaceAll(string(jsonl.Marshal(want, job, text.CodePoints)), `\ufffd`, "\ufffd")
-			if back := string(jsonl.Marshal(got.Records[i], job, text.CodePoints)); back != wanted {
-				t.Errorf("%s: got %s, want %s", job, back, wanted)
+			wanted := strings.ReplaceAll(string(jsonl.Marshal(want, marks, text.CodePoints)), `\ufffd`, "\ufffd")
+			if back := string(jsonl.Marshal(got.Records[i], marks, text.CodePoints)); back != wanted {
+				t.Errorf("%s: got %s, want %s", marks, back, wanted)
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func TestResultsReadBack(t *testing.T) {
 
 func TestRowGroupsBoundMemory(t *testing.T) {
 	rec := format.Record{Document: text.Document{Text: strings.Repeat("a", groupSize/2)}}
-	file := formattest.Write(t, Format, format.WriteOptions{Job: text.Keyphrases}, rec, rec, rec)
+	file := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans}, rec, rec, rec)
 	opened, err := parquet.OpenFile(strings.NewReader(file), int64(len(file)))
 	if err != nil || len(opened.RowGroups()) != 2 {
 		t.Errorf("want two row groups: %v", err)

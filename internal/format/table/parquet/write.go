@@ -35,15 +35,15 @@ type (
 const groupSize = 8 << 20
 
 type writer[Row any] struct {
-	file *parquet.GenericWriter[Row]
-	row  func(id string, r jsonl.Result) Row
-	job  text.Job
-	unit text.Unit
-	held int
+	file  *parquet.GenericWriter[Row]
+	row   func(id string, r jsonl.Result) Row
+	marks format.Marks
+	unit  text.Unit
+	held  int
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-	if opts.Job == text.Emphasis {
+	if opts.Marks == format.Words {
 		return writerOf(w, opts, func(id string, r jsonl.Result) emphasisRow {
 			for i := range r.Words {
 				mend(&r.Words[i].Text)
@@ -64,11 +64,11 @@ func writerOf[Row any](w io.Writer, opts format.WriteOptions, row func(string, j
 	file := parquet.NewGenericWriter[Row](w, parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata("salient.offsets", unit.String()),
 		// Statistics would copy whole texts into the footer, which stays in memory to the end.
 		parquet.DataPageStatistics(false), parquet.SkipPageBounds("text"), parquet.SkipPageBounds("meta"))
-	return &writer[Row]{file: file, row: row, job: opts.Job, unit: unit}, err
+	return &writer[Row]{file: file, row: row, marks: opts.Marks, unit: unit}, err
 }
 
 func (w *writer[Row]) Write(rec format.Record) error {
-	r := jsonl.NewResult(rec, w.job, w.unit)
+	r := jsonl.NewResult(rec, w.marks, w.unit)
 	mend(r.Text)
 	mend(&r.Error)
 	mend(&rec.ID)

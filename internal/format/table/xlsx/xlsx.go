@@ -15,7 +15,6 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/columns"
-	"github.com/salient/salient/text"
 )
 
 // Format is Excel's workbook.
@@ -26,7 +25,7 @@ var Format = format.Format{
 	Sniff: func(head []byte) bool {
 		return bytes.HasPrefix(head, []byte("PK\x03\x04")) && (bytes.Contains(head, []byte("xl/work")) || bytes.Contains(head, []byte("xl/_rels")))
 	},
-	Reads: []text.Job{text.Emphasis, text.Keyphrases}, Read: columns.Joining(read), Flags: []string{"text-field", "id-field", "no-header", "sheet"},
+	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field", "no-header", "sheet"},
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
