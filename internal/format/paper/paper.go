@@ -9,11 +9,8 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/salient/salient/internal/format"
 )
@@ -42,7 +39,7 @@ func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, e
 			yield(format.Record{}, format.At(in.Name, 0, err))
 			return
 		}
-		total, onlyTitle := 0, 0
+		total, empty := 0, 0
 		for p, err := range papers {
 			if err = cmp.Or(err, opts.Context.Err()); err != nil {
 				yield(format.Record{}, format.At(in.Name, 0, err))
@@ -51,15 +48,16 @@ func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, e
 			rec := p.record(parts, opts.IDField)
 			rec.File, rec.Err = in.Name, format.At(in.Name, p.Line, rec.Err)
 			total++
-			if rec.Err == nil && rec.Text == "" && p.Title != "" {
-				onlyTitle++
+			if rec.Err == nil && rec.Text == "" {
+				empty++
 			}
 			if !yield(rec, nil) {
 				return
 			}
 		}
-		if onlyTitle > 0 && opts.TextField == "" {
-			opts.Warn(fmt.Sprintf("%s: no abstract in %d of %d records; --text-field title,abstract reads titles too", in.Name, onlyTitle, total))
+		if empty > 0 && opts.TextField == "" {
+			const advice = "--text-field title,abstract reads titles too"
+			opts.Warn(fmt.Sprintf("%s: no abstract in %d of %d records; %s", in.Name, empty, total, advice))
 		}
 	}
 }
@@ -87,7 +85,7 @@ func parseParts(names string) ([]part, error) {
 func (p Paper) record(parts []part, idField string) format.Record {
 	meta := p.meta()
 	rec := format.Record{Line: p.Line, Meta: meta.JSON(), Err: p.Err}
-	rec.ID = p.ID
+	rec.ID, rec.Title = p.ID, p.Title
 	if i := slices.IndexFunc(meta, func(f format.Field) bool { return strings.EqualFold(f.Name, idField) }); i >= 0 && idField != "" {
 		rec.ID = meta[i].Text()
 	}
@@ -102,15 +100,12 @@ func (p Paper) record(parts []part, idField string) format.Record {
 	return rec
 }
 
-var yearPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\D)([12]\d{3})`) })
-
 // meta puts the common fields first. They hide a field of the format's own that has the same name.
 func (p Paper) meta() format.Meta {
 	var m format.Meta
 	m.AddText("title", p.Title)
 	m.AddText("doi", p.DOI)
-	if match := yearPattern().FindStringSubmatch(p.Date); match != nil {
-		year, _ := strconv.Atoi(match[1])
+	if year := format.FindYear(p.Date); year != 0 {
 		m.Add("year", year)
 	}
 	if authors := nonEmpty(p.Authors); len(authors) > 0 {

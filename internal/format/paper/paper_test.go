@@ -73,3 +73,20 @@ func TestPlain(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestTagsInAnAbstractAreMarkup(t *testing.T) {
+	const half = `<mml:math display="inline"> <mml:mfrac><mml:mn>1</mml:mn> <mml:mn>2</mml:mn></mml:mfrac>` +
+		`<mml:annotation>half</mml:annotation></mml:math>`
+	for tagged, want := range map[string]string{
+		`<jats:p xml:lang="en">A <jats:italic toggle='yes'>thin</jats:italic> film</jats:p>`: "A thin film",
+		`<ns4:p>One<br/>two</ns4:p><h4>Results</h4>Three`:                                    "One|two|Results|Three",
+		`&lt;i&gt;E. coli&lt;/i&gt; in a List&lt;T&gt;`:                                      "E. coli in a List<T>",
+		`10<SUP>5</SUP> cells in agar<sup>3,4</sup>, <sup>open`:                              "10⁵ cells in agar [3,4], open",
+		"spin " + half + " chains":                                                           "spin 1/2 chains",
+		`if a <b and c> d, a List<T> or <tex-math>x^2</tex-math>`:                            "if a <b and c> d, a List<T> or $x^2$",
+	} {
+		if got := strings.Join(paper.Prose(tagged), "|"); got != want {
+			t.Errorf("%s\n got %s\nwant %s", tagged, got, want)
+		}
+	}
+}

@@ -1,12 +1,6 @@
 package paper
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-
-	"golang.org/x/net/html"
-)
+import "strings"
 
 // Squeeze trims s and turns each run of spaces, tabs and line ends into one space. No-break spaces stay.
 func Squeeze(s string) string {
@@ -34,34 +28,8 @@ func Name(family, given string) string {
 	return family + ", " + given
 }
 
-var publisherMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)</?(?:jats:)?(?:(p|sec|title|h[1-6]|br ?/?)|i|b|em|strong|italic|bold|sub|sup|inf|scp?)>|&#?\w{2,10};`)
-})
+// Line returns a field's value without its markup, on one line.
+func Line(s string) string { return Squeeze(Plain(s)) }
 
-// Plain removes the tags and entities that publishers leave in the titles and abstracts of formats that have no
-// markup, such as CO<sub>2</sub>. Only well-known tags count, so "p<0.05" and "<111>" stay.
-func Plain(s string) string {
-	if !strings.ContainsAny(s, "<&") {
-		return s
-	}
-	return publisherMarkup().ReplaceAllStringFunc(s, func(markup string) string {
-		switch {
-		case markup[0] == '&':
-			char, _ := Entity(markup)
-			return char
-		case publisherMarkup().FindStringSubmatch(markup)[1] != "":
-			return "\n\n"
-		}
-		return ""
-	})
-}
-
-// Entity resolves one of the character references of HTML and MathML, such as "&alpha;". It returns any other
-// as it is.
-func Entity(reference string) (char string, known bool) {
-	char = html.UnescapeString(reference)
-	if char != ";" && strings.HasSuffix(char, ";") { // unknown, or only a prefix is known, as in "&notation;"
-		return reference, false
-	}
-	return char, true
-}
+// Prose returns the paragraphs of a field's value, without its markup.
+func Prose(s string) []string { return Paragraphs(Plain(s)) }

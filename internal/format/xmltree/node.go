@@ -18,6 +18,20 @@ type Node struct {
 
 func (n *Node) add(child *Node) { n.Children = append(n.Children, child) }
 
+// characters returns all the text beneath n as it stands.
+func (n *Node) characters() string {
+	var all strings.Builder
+	var walk func(*Node)
+	walk = func(n *Node) {
+		all.WriteString(n.Chars)
+		for _, child := range n.Children {
+			walk(child)
+		}
+	}
+	walk(n)
+	return all.String()
+}
+
 // Attr returns the value of an attribute, or nothing.
 func (n *Node) Attr(name string) string {
 	if n != nil {

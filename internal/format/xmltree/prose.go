@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 )
 
@@ -75,7 +76,7 @@ func (w *prose) node(n *Node) {
 		w.current.WriteString(n.Chars)
 		return
 	case "math":
-		w.mathML(n)
+		w.current.WriteString(mathML(n, 0))
 		return
 	case "alternatives": // the same formula or table in several notations
 		if best := n.First("math", "tex-math", "textual-form"); best != nil {
@@ -83,7 +84,14 @@ func (w *prose) node(n *Node) {
 		}
 		return
 	case "tex-math":
-		w.current.WriteString(inlineTeX(w.markup.Text(n)))
+		w.current.WriteString(paper.InlineTeX(n.characters()))
+		return
+	case "sup":
+		raised := paper.Squeeze(n.characters())
+		if n.First("xref@ref-type=bibr") != nil {
+			raised = "[" + raised + "]"
+		}
+		w.current.WriteString(format.Superscript(w.current.String(), raised))
 		return
 	}
 	switch w.markup(n) {
@@ -108,27 +116,21 @@ func (w *prose) node(n *Node) {
 	}
 }
 
-// mathML writes a formula's symbols without the white space that indents its elements.
-func (w *prose) mathML(n *Node) {
+// mathML returns a formula on one line, without the white space that indents its elements.
+func mathML(n *Node, depth int) string {
+	var parts []string
 	for _, child := range n.Children {
-		switch {
-		case n.Name == "mtext":
-			w.node(child)
-		case child.Name == "":
-			w.current.WriteString(strings.TrimSpace(child.Chars))
-		case !strings.HasPrefix(child.Name, "annotation"):
-			w.mathML(child)
+		switch chars := strings.TrimSpace(child.Chars); {
+		case child.Name == "" && n.Name == "mtext":
+			parts = append(parts, child.Chars)
+		case child.Name == "" && chars != "":
+			parts = append(parts, chars)
+		case child.Name == "" || strings.HasPrefix(child.Name, "annotation"):
+		case depth < paper.MaxFormulaDepth:
+			parts = append(parts, mathML(child, depth+1))
+		default:
+			parts = append(parts, child.characters())
 		}
 	}
-}
-
-// inlineTeX returns a formula between single dollar signs. PubMed Central wraps each in a whole LaTeX document.
-func inlineTeX(s string) string {
-	if _, body, ok := strings.Cut(s, `\begin{document}`); ok {
-		s, _, _ = strings.Cut(body, `\end{document}`)
-	}
-	if s = strings.Trim(s, "$ "); s == "" || strings.HasPrefix(s, `\(`) {
-		return s
-	}
-	return "$" + s + "$"
+	return paper.Formula(n.Name, parts)
 }

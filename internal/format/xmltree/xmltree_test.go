@@ -31,7 +31,10 @@ func TestProse(t *testing.T) {
 		"form\ffeed<!-- &no -->":                                                                                          "form feed",
 		"<p>One<note><p>Note.</p></note> two.</p><p/><p>Three.</p>":                                                       "One two.\n\nNote.\n\nThree.",
 		"<s>One.</s><s>Two<table>1</table>three.</s>":                                                                     "One. Two three.",
-		"gold<sup><cite>3</cite></sup> [<cite>4</cite>]":                                                                  "gold 3 [4]",
+		"gold<sup><cite>3</cite></sup> [<cite>4</cite>]":                                                                  "gold [3] [4]",
+		"10<sup>5</sup> cm<sup>2</sup> of boron nitride<sup>14</sup>":                                                     "10⁵ cm2 of boron nitride [14]",
+		"<math><mfrac> <mn>1</mn> <mn>2</mn> </mfrac></math>":                                                             "1/2",
+		"<math><msup><mn>10</mn><mrow><mo>−</mo><mn>3</mn></mrow></msup></math>":                                          "10⁻³",
 		"<m:math>\n <m:mi>T</m:mi>\n <m:mi>c</m:mi><m:annotation>T_c</m:annotation></m:math>":                             "Tc",
 		`<alternatives><graphic/><tex-math>\usepackage{a}\begin{document}$$x^2$$\end{document}</tex-math></alternatives>`: "$x^2$",
 	} {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -75,8 +76,12 @@ func convert(e entry) paper.Paper {
 			for _, name := range splitNames(f.value) {
 				p.Authors = append(p.Authors, oneLine(name))
 			}
-		case "keywords":
-			p.Keywords = splitKeywords(oneLine(f.value))
+		case "keywords", "author_keywords":
+			if f.name == "keywords" && slices.ContainsFunc(e.fields, isAuthorKeywords) { // Scopus has its own there
+				p.Other.AddText("index_keywords", oneLine(f.value))
+			} else {
+				p.Keywords = format.SplitKeywords(oneLine(f.value))
+			}
 		case "year":
 			year = oneLine(f.value)
 			p.Other.AddText(f.name, year) // shows if it is no number, as "in press" is not
@@ -93,6 +98,8 @@ func convert(e entry) paper.Paper {
 	p.Other.AddText("entrytype", e.kind)
 	return p
 }
+
+func isAuthorKeywords(f field) bool { return f.name == "author_keywords" }
 
 func prose(value string) string   { return paper.Plain(plainText(value)) }
 func oneLine(value string) string { return paper.Squeeze(prose(value)) }
@@ -117,17 +124,4 @@ func splitNames(value string) []string {
 		words = append(words, word)
 	}
 	return append(names, strings.Join(words, " "))
-}
-
-// splitKeywords splits at semicolons if there are any, since the keywords may then hold commas.
-func splitKeywords(s string) []string {
-	separator := ","
-	if strings.Contains(s, ";") {
-		separator = ";"
-	}
-	keywords := strings.Split(s, separator)
-	for i := range keywords {
-		keywords[i] = strings.TrimSpace(keywords[i])
-	}
-	return keywords
 }

@@ -97,3 +97,10 @@ func TestNoTokenEndsInsideMaths(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }
+
+func TestATildeBetweenNumbersIsARange(t *testing.T) {
+	const want = "wires 10~20 nm wide, 5%~8% of 10 000, in Fig. 2"
+	if got := plainText(`wires 10~20~nm wide, 5\%~8\% of 10~000, in Fig.~2`); got != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -51,8 +51,7 @@ func (t *typesetter) step() {
 		}
 		t.emit("", 1)
 	case '~':
-		// Abstracts that were never LaTeX use it for "about", as in "(~5 nm)".
-		if s := t.out.String(); s == "" || strings.IndexByte(" \n([=", s[len(s)-1]) >= 0 {
+		if meansItself(t.out.String(), t.rest[1:]) {
 			t.emit("~", 1)
 		} else {
 			t.emit(" ", 1)
@@ -66,6 +65,19 @@ func (t *typesetter) step() {
 		}
 		t.emit(t.rest[:1], 1)
 	}
+}
+
+// meansItself reports whether a tilde is no tie. Abstracts that were never LaTeX use it for "about" and for ranges, as
+// in "(~5 nm)", "10~20 nm" and "5%~8%". Between digits it is a tie only where it sets off thousands, as in "10~000".
+func meansItself(before, after string) bool {
+	const digits = "0123456789"
+	if before == "" || strings.IndexByte(" \n([=", before[len(before)-1]) >= 0 {
+		return true
+	}
+	quantity := strings.TrimRight(before[max(0, len(before)-8):], "%°℃CK")
+	startsRange := strings.TrimRight(quantity, digits) != quantity
+	endsRange := strings.IndexAny(after[:min(1, len(after))], digits+"-") == 0
+	return startsRange && endsRange && !strings.HasPrefix(after, "000")
 }
 
 // maths returns the length of the formula that comes next, or 0.

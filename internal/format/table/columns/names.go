@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/salient/salient/internal/format"
 )
 
 // textNames are the names that a text goes by. One of an earlier rank wins; two of one rank are ambiguous.
@@ -47,7 +48,7 @@ func ID(names []string, asked string) (int, error) {
 	if i := slices.Index(names, "id"); i >= 0 {
 		return i, nil
 	}
-	return slices.IndexFunc(names, func(name string) bool { return fold(name) == "id" }), nil
+	return slices.IndexFunc(names, func(name string) bool { return format.FoldName(name) == "id" }), nil
 }
 
 // HasText reports whether the names include the one asked for, or if none was, one that a text goes by.
@@ -62,7 +63,7 @@ func HasText(names []string, asked string) bool {
 func Outranks(a, b string) bool { return rankOf(a) < rankOf(b) }
 
 func rankOf(name string) int {
-	name = fold(name)
+	name = format.FoldName(name)
 	return slices.IndexFunc(textNames[:], func(rank []string) bool { return slices.Contains(rank, name) })
 }
 
@@ -92,21 +93,8 @@ func index(names []string, asked string) int {
 	if i := slices.Index(names, asked); i >= 0 {
 		return i
 	}
-	folded := fold(asked)
-	return slices.IndexFunc(names, func(name string) bool { return folded != "" && fold(name) == folded })
-}
-
-// fold makes "Abstract Text " and "abstract_text" one name. A name too long to be one folds to nothing.
-func fold(name string) string {
-	if len(name) > 200 {
-		return ""
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+	folded := format.FoldName(asked)
+	return slices.IndexFunc(names, func(name string) bool { return folded != "" && format.FoldName(name) == folded })
 }
 
 func list(names []string) string {

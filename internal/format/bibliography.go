@@ -1,0 +1,142 @@
+package format
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// Bibliography is what a record's own fields say about the publication that it is. Any of it may be missing.
+type Bibliography struct {
+	Title    string
+	DOI      string // bare, without the address of a resolver
+	Year     int
+	Keywords []string // the authors' own
+}
+
+// spellings holds, for each of the names that the scholarly formats use, what the columns of databases' and reference
+// managers' tables call it, folded and best first.
+var spellings = map[string][]string{
+	"title":    {"title", "articletitle", "documenttitle", "papertitle", "itemtitle", "primarytitle"},
+	"doi":      {"doi", "itemdoi", "articledoi"},
+	"year":     {"year", "publicationyear", "pubyear", "yearpublished", "publishedyear", "yearofpublication"},
+	"authors":  {"authors", "author"},
+	"journal":  {"journal", "sourcetitle", "publicationtitle", "journalbook", "journaltitle"},
+	"keywords": {"authorkeywords", "authorskeywords", "keywords", "manualtags"},
+}
+
+// dateSpellings name the fields that give the year where none is named for it.
+var dateSpellings = []string{"publicationdate", "pubdate", "datepublished", "coverdate", "published", "date"}
+
+// CommonName returns the name that the scholarly formats give to a field, such as "year" for "Publication Year". It is
+// empty for a field that they do not share.
+func CommonName(field string) string {
+	field = FoldName(field)
+	for common, names := range spellings {
+		if slices.Contains(names, field) {
+			return common
+		}
+	}
+	return ""
+}
+
+// FoldName makes "Abstract Text " and "abstract_text" one name. A name too long to be one folds to nothing.
+func FoldName(name string) string {
+	if len(name) > 200 {
+		return ""
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// BibliographyOf reads a Record's Meta, whether it came from a scholarly format, a table or JSON.
+func BibliographyOf(meta json.RawMessage) Bibliography {
+	fields, _ := ParseMeta(meta) // readers make only objects
+	byName := map[string][]string{}
+	for _, f := range fields {
+		name := FoldName(f.Name)
+		wanted := CommonName(name) != "" || slices.Contains(dateSpellings, name)
+		if wanted && len(byName[name]) == 0 {
+			byName[name] = f.Texts()
+		}
+	}
+	values := func(names []string) []string {
+		for _, name := range names {
+			if len(byName[name]) > 0 {
+				return byName[name]
+			}
+		}
+		return []string{""}
+	}
+	b := Bibliography{
+		Title: values(spellings["title"])[0],
+		DOI:   FindDOI(values(spellings["doi"])[0]),
+		Year:  FindYear(values(spellings["year"])[0] + " " + values(dateSpellings)[0]),
+	}
+	if b.Keywords = values(spellings["keywords"]); len(b.Keywords) == 1 {
+		b.Keywords = SplitKeywords(b.Keywords[0])
+	}
+	return b
+}
+
+// Texts returns the value if it is a string or a number, or those of its elements that are, trimmed. It leaves out
+// the empty ones.
+func (f Field) Texts() []string {
+	var elements []json.RawMessage
+	if json.Unmarshal(f.Value, &elements) != nil {
+		elements = []json.RawMessage{f.Value}
+	}
+	var texts []string
+	for _, element := range elements {
+		if len(element) == 0 || strings.IndexByte("{[tfn", element[0]) >= 0 {
+			continue
+		}
+		if s := strings.TrimSpace(Field{Value: element}.Text()); s != "" {
+			texts = append(texts, s)
+		}
+	}
+	return texts
+}
+
+var (
+	yearPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|\D)([12]\d{3})\d{0,4}(?:\D|$)`)
+	})
+	doiPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b10\.\d{4,9}/\S+`) })
+)
+
+// FindYear returns the first year in a date of any form, or 0.
+func FindYear(date string) int {
+	match := yearPattern().FindStringSubmatch(date)
+	if match == nil {
+		return 0
+	}
+	year, _ := strconv.Atoi(match[1])
+	return year
+}
+
+// FindDOI returns the first DOI in s, or nothing.
+func FindDOI(s string) string { return doiPattern().FindString(s) }
+
+// SplitKeywords splits a list at its semicolons or bars. Only a list without those is split at its commas, which a
+// keyword may itself hold.
+func SplitKeywords(s string) []string {
+	if !strings.ContainsAny(s, ";|") {
+		return SplitList(s)
+	}
+	var keywords []string
+	for _, keyword := range strings.FieldsFunc(s, func(r rune) bool { return r == ';' || r == '|' }) {
+		if keyword = strings.TrimSpace(keyword); keyword != "" {
+			keywords = append(keywords, keyword)
+		}
+	}
+	return keywords
+}
