@@ -34,6 +34,7 @@ type ReadOptions struct {
 	Format    string   // as the salient command's --from takes it
 	TextField string
 	IDField   string
+	Encoding  string // of text files that are not UTF-8 and have no byte order mark, such as "windows-1252"
 	// Labels also reads the phrases and relations that the files hold, as results do.
 	Labels bool
 	// ShardSize is the most records that go to one file of results.
@@ -44,6 +45,9 @@ type ReadOptions struct {
 func (o ReadOptions) Validate() error {
 	if o.ShardSize < 0 {
 		return fmt.Errorf("the shard size is %d; give 1 or more", o.ShardSize)
+	}
+	if _, err := format.ParseCharset(o.Encoding); err != nil {
+		return err
 	}
 	_, err := o.from()
 	return err
@@ -146,6 +150,9 @@ func (fn *readFn) ProcessElement(ctx context.Context, file inputFile, emit, emit
 	opts := format.ReadOptions{
 		Context: ctx, Marks: jobs.Of(fn.Options.job()).Marks, Labels: fn.Options.Labels, TextField: fn.Options.TextField, IDField: fn.Options.IDField,
 		Warn: func(message string) { log.Warn(ctx, message) },
+	}
+	if opts.Charset, err = format.ParseCharset(fn.Options.Encoding); err != nil {
+		return err
 	}
 	n := 0
 	for rec := range registry.Records([]registry.Source{src}, from, opts) { // an error comes with a bad record that holds it

@@ -33,7 +33,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.from, "from", "", "the input's `FORMAT` (default: by its name and content)")
 	flags.StringVar(&f.textField, "text-field", "", "the field or column, by `NAME`, that holds the text, or several with commas (default: text, abstract ...)")
 	flags.StringVar(&f.idField, "id-field", "", "the field or column, by `NAME`, that holds the id (default: id)")
-	flags.StringVar(&f.encoding, "encoding", "", "the `CHARSET` of text files (default: UTF-8, UTF-16 or Windows-1252, detected)")
+	flags.StringVar(&f.encoding, "encoding", "", "the `CHARSET` of text files that are not UTF-8, such as windows-1252 for a CSV from Excel")
 	flags.StringVar(&f.delimiter, "delimiter", "", "tables: the `CHARACTER` between columns, or 'tab' (default: detected)")
 	flags.BoolVar(&f.noHeader, "no-header", false, "tables: the first row is data, and columns are named 1, 2, ...")
 	flags.StringVar(&f.sheet, "sheet", "", "workbooks: the sheet's `NAME` (default: the first with a text column)")

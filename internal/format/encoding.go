@@ -3,6 +3,8 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +17,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// The character sets that are recognised without being named.
+// Character sets, under the names that ParseCharset returns.
 const (
 	UTF8        = "utf-8"
 	UTF16LE     = "utf-16le"
@@ -28,17 +30,39 @@ const (
 
 // Encoding is how a text file was saved. A writer that splices marks into the original saves it the same way.
 type Encoding struct {
-	Charset string // UTF8 (or empty), UTF16LE, UTF16BE, Windows1252, or another that the user named
+	Charset string // empty means UTF8
 	BOM     bool
 }
 
 // boms is in the order of trial: UTF-32LE's mark begins with UTF-16LE's.
 var boms = [...]struct{ charset, mark string }{
-	{UTF8, "\xef\xbb\xbf"}, {utf32LE, "\xff\xfe\x00\x00"}, {utf32BE, "\x00\x00\xfe\xff"}, {UTF16LE, "\xff\xfe"}, {UTF16BE, "\xfe\xff"},
+	{UTF8, "\xef\xbb\xbf"},
+	{utf32LE, "\xff\xfe\x00\x00"},
+	{utf32BE, "\x00\x00\xfe\xff"},
+	{UTF16LE, "\xff\xfe"},
+	{UTF16BE, "\xfe\xff"},
+}
+
+// EncodingError says that a file has bytes that are no text in the encoding that it was read in.
+type EncodingError struct {
+	Encoding Encoding
+	Line     int // from 1; At makes it the error's place
+}
+
+func (e *EncodingError) Error() string {
+	switch {
+	case e.Encoding.BOM:
+		return fmt.Sprintf("the file begins as %s, but is damaged or cut off here; save or fetch it again",
+			strings.ToUpper(e.Encoding.Charset))
+	case e.Encoding.Charset == UTF8:
+		return "the text is not UTF-8; name its encoding with --encoding, such as windows-1251, shift_jis or utf-16le. " +
+			`A CSV from Excel usually needs --encoding windows-1252, or saving as "CSV UTF-8"`
+	}
+	return fmt.Sprintf("the text is not %s; name its encoding with --encoding", e.Encoding.Charset)
 }
 
 // ParseCharset returns the usual name of a character set, given any name that browsers know it by.
-// The empty name, which asks for detection, stays empty.
+// The empty name stays empty.
 func ParseCharset(name string) (string, error) {
 	if name == "" {
 		return "", nil
@@ -50,53 +74,84 @@ func ParseCharset(name string) (string, error) {
 	return htmlindex.Name(enc)
 }
 
-// Decode turns a whole file into UTF-8 without a BOM, such that Encode gives its bytes back. The charset comes
-// from ParseCharset, and a BOM overrules it. Stray bytes in a file that is mostly UTF-8 are carried through.
+// Decode turns a whole file into UTF-8 without a BOM. A BOM decides its encoding, or else the charset, which comes
+// from ParseCharset, or else it must be UTF-8. With an *EncodingError comes the text before the fault.
 func Decode(data []byte, charset string) ([]byte, Encoding, error) {
-	e, bom := detect(data, charset)
-	data = data[bom:]
-	if e.Charset == "" {
-		e.Charset = UTF8
-		if valid, stray := countSequences(data); stray > 0 && stray >= valid {
-			e.Charset = Windows1252
-		}
-	}
-	if e.Charset == UTF8 {
-		return data, e, nil
-	}
-	out, _, err := transform.Bytes(e.codec().NewDecoder(), data)
-	return out, e, err
+	e, bom := encodingOf(data, charset)
+	decoded, _, err := transform.Bytes(e.strictDecoder(), data[bom:])
+	return decoded, e, err
 }
 
-// NewDecoder is Decode for a stream. It never waits for more than the line at hand, so it tells UTF-8 from
-// Windows-1252 line by line, and reports both as UTF-8.
+// NewDecoder is Decode for a stream. It never waits for more than the line at hand.
 func NewDecoder(r io.Reader, charset string) (io.Reader, Encoding, error) {
-	br := bufio.NewReaderSize(r, 1<<16)
-	head, err := br.Peek(1)
+	buffered := bufio.NewReaderSize(r, 1<<16)
+	head, err := buffered.Peek(1)
 	if err == nil && (head[0] == 0 || head[0] >= 0xef) {
-		_, err = br.Peek(4) // a BOM may arrive in pieces
+		head, err = buffered.Peek(4) // a BOM may arrive in pieces
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, Encoding{}, err
 	}
-	head, _ = br.Peek(br.Buffered())
-	e, bom := detect(head, charset)
-	_, _ = br.Discard(bom) // cannot fail: these bytes are buffered
-	switch e.Charset {
-	case "":
-		return &lineDecoder{r: br}, Encoding{Charset: UTF8}, nil
-	case UTF8:
-		return br, e, nil
+	e, bom := encodingOf(head, charset)
+	_, _ = buffered.Discard(bom) // cannot fail: these bytes are buffered
+	return transform.NewReader(buffered, e.strictDecoder()), e, nil
+}
+
+// DecodeHead decodes a file's first bytes for telling its format, with U+FFFD for those that are no text.
+func DecodeHead(head []byte, charset string) []byte {
+	e, bom := encodingOf(head, charset)
+	decoded, _ := e.codec().NewDecoder().Bytes(head[bom:]) // cannot fail, as it substitutes
+	return decoded
+}
+
+// Decode is the function Decode, but without a charset it honours the one that the file declares.
+func (f *Format) Decode(data []byte, charset string) ([]byte, Encoding, error) {
+	if charset == "" && f.DeclaredCharset != nil {
+		var err error
+		if charset, err = Declared(f.DeclaredCharset(data), data); err != nil {
+			return nil, Encoding{}, err
+		}
 	}
-	return transform.NewReader(br, e.codec().NewDecoder()), e, nil
+	return Decode(data, charset)
+}
+
+// Declared returns the charset for a file that begins with head and declares a name. Editors save a file as UTF-8
+// and leave its declaration alone, so the name does not count against characters that are well-formed UTF-8.
+func Declared(name string, head []byte) (string, error) {
+	beyondASCII := func(r rune) bool { return r >= utf8.RuneSelf }
+	whole := bytes.TrimRightFunc(head, beyondASCII) // head may end inside a character
+	if utf8.Valid(whole) && bytes.ContainsFunc(whole, beyondASCII) {
+		return "", nil
+	}
+	charset, err := ParseCharset(name)
+	if err != nil {
+		return "", fmt.Errorf("the file declares an %w, with --encoding", err)
+	}
+	if charset == UTF16LE || charset == UTF16BE { // it cannot be, since its declaration was read as ASCII
+		return "", nil
+	}
+	return charset, nil
+}
+
+// XMLCharset returns the encoding that a file's XML declaration names, if it is not UTF-8.
+func XMLCharset(head []byte) (name string) {
+	head = bytes.TrimSpace(head)
+	if !bytes.HasPrefix(head, []byte("<?xml")) {
+		return ""
+	}
+	dec := xml.NewDecoder(bytes.NewReader(head))
+	dec.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
+		name = label
+		return r, nil
+	}
+	_, _ = dec.RawToken() // a declaration that is malformed names nothing
+	return name
 }
 
 // Encode saves UTF-8 text in this encoding, with its BOM if it has one. A character that the encoding lacks
 // becomes a substitute.
 func (e Encoding) Encode(text []byte) []byte {
-	if e.Charset == "" {
-		e.Charset = UTF8
-	}
+	e.Charset = cmp.Or(e.Charset, UTF8)
 	var out []byte
 	for _, bom := range boms {
 		if e.BOM && bom.charset == e.Charset {
@@ -106,16 +161,23 @@ func (e Encoding) Encode(text []byte) []byte {
 	if e.Charset == UTF8 {
 		return append(out, text...)
 	}
-	out, _, _ = transform.Append(encoding.ReplaceUnsupported(e.codec().NewEncoder()), out, text) // cannot fail once it substitutes
+	encoder := encoding.ReplaceUnsupported(e.codec().NewEncoder())
+	out, _, _ = transform.Append(encoder, out, text) // cannot fail, as it substitutes
 	return out
+}
+
+// encodingOf returns the encoding of a file that begins with head, and the length of its BOM.
+func encodingOf(head []byte, charset string) (e Encoding, bom int) {
+	for _, b := range boms {
+		if bytes.HasPrefix(head, []byte(b.mark)) {
+			return Encoding{Charset: b.charset, BOM: true}, len(b.mark)
+		}
+	}
+	return Encoding{Charset: cmp.Or(charset, UTF8)}, 0
 }
 
 func (e Encoding) codec() encoding.Encoding {
 	switch e.Charset {
-	case UTF16LE, UTF16BE:
-		return lossless16{bigEndian: e.Charset == UTF16BE}
-	case Windows1252:
-		return lossless1252{}
 	case utf32LE:
 		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
 	case utf32BE:
@@ -128,105 +190,55 @@ func (e Encoding) codec() encoding.Encoding {
 	return enc
 }
 
-// detect returns the encoding that a file's first bytes show, and the length of its BOM. An empty Charset means
-// UTF-8 or Windows-1252.
-func detect(head []byte, charset string) (e Encoding, bom int) {
-	for _, b := range boms {
-		if bytes.HasPrefix(head, []byte(b.mark)) {
-			return Encoding{Charset: b.charset, BOM: true}, len(b.mark)
-		}
+func (e Encoding) strictDecoder() transform.Transformer {
+	if e.Charset == UTF8 {
+		return &strict{decoder: encoding.UTF8Validator, encoding: e}
 	}
-	if charset != "" {
-		return Encoding{Charset: charset}, 0
-	}
-	// Latin letters, digits and spaces in UTF-16 have a zero in every other byte.
-	head = head[:min(len(head), 1024)]
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	for side, charset := range [2]string{UTF16BE, UTF16LE} {
-		if zeros[side] >= 2 && zeros[side] > len(head)/8 && zeros[side] > 4*zeros[1-side] {
-			return Encoding{Charset: charset}, 0
-		}
-	}
-	return Encoding{}, 0
+	return &strict{decoder: e.codec().NewDecoder(), encoding: e}
 }
 
-// countSequences counts the multi-byte UTF-8 characters in b, and the bytes that are not UTF-8. Windows-1252 makes
-// some such characters by chance, as in É”, but hardly those that start with Â, Ã or â, so these count twice.
-func countSequences(b []byte) (valid, stray int) {
-	for i := 0; i < len(b); {
-		if b[i] < utf8.RuneSelf {
-			i++
-			continue
-		}
-		_, size := utf8.DecodeRune(b[i:])
-		switch {
-		case size == 1:
-			stray++
-		case b[i] == 0xc2, b[i] == 0xc3, b[i] == 0xe2:
-			valid += 2
-		default:
-			valid++
-		}
-		i += size
-	}
-	return valid, stray
+// strict stops with an *EncodingError where a decoder of x/text would go on with U+FFFD.
+type strict struct {
+	transform.NopResetter
+	decoder  transform.Transformer
+	encoding Encoding
+	written  int
+	lineEnds int
+	afterCR  bool
 }
 
-// lineDecoder passes UTF-8 through, and converts the lines that are Windows-1252.
-type lineDecoder struct {
-	r            *bufio.Reader
-	out          []byte // decoded and not yet read
-	held         []byte // the start of a character that a full buffer cut in two
-	valid, stray int    // so far; they settle a line that has both
-	err          error
-}
-
-func (d *lineDecoder) Read(p []byte) (n int, err error) {
-	for n < len(p) {
-		if len(d.out) == 0 {
-			if d.err != nil || n > 0 && !d.hasLine() {
-				break
-			}
-			d.next()
+func (s *strict) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	nDst, nSrc, err = s.decoder.Transform(dst, src, atEOF)
+	bad := errors.Is(err, encoding.ErrInvalidUTF8)
+	if at := s.fault(dst[:nDst], src, atEOF && err == nil); at >= 0 {
+		nDst, bad = at, true
+	}
+	s.written += nDst
+	for _, b := range dst[:nDst] {
+		if b == '\r' || b == '\n' && !s.afterCR {
+			s.lineEnds++
 		}
-		copied := copy(p[n:], d.out)
-		d.out, n = d.out[copied:], n+copied
+		s.afterCR = b == '\r'
 	}
-	if n == 0 {
-		return 0, d.err
+	if bad {
+		err = &EncodingError{Encoding: s.encoding, Line: s.lineEnds + 1}
 	}
-	return n, nil
+	return nDst, nSrc, err
 }
 
-func (d *lineDecoder) hasLine() bool {
-	buffered, _ := d.r.Peek(d.r.Buffered())
-	return bytes.IndexByte(buffered, '\n') >= 0
-}
-
-func (d *lineDecoder) next() {
-	line, err := d.r.ReadSlice('\n')
-	if len(d.held) > 0 {
-		line, d.held = append(d.held, line...), nil
+// fault returns the offset of the first character that the file cannot have held, or -1.
+func (s *strict) fault(decoded, src []byte, last bool) int {
+	const substitute = "\ufffd"
+	nul := bytes.IndexByte(decoded, 0)
+	switch {
+	case nul >= 0 && s.written+nul < 2:
+		return 0 // UTF-16 without a BOM would pass for any other encoding, with a NUL beside each letter
+	case s.encoding.Charset == UTF8:
+		return -1
+	case !strings.HasPrefix(s.encoding.Charset, "utf-"):
+		return bytes.Index(decoded, []byte(substitute))
+	case last && len(src)%2 == 1: // Unicode text may hold U+FFFD itself, but not half a character
+		return len(decoded) - len(substitute)
 	}
-	if errors.Is(err, bufio.ErrBufferFull) {
-		for i := len(line) - 1; i > len(line)-utf8.UTFMax; i-- {
-			if utf8.RuneStart(line[i]) && !utf8.FullRune(line[i:]) {
-				line, d.held = line[:i], bytes.Clone(line[i:])
-				break
-			}
-		}
-	} else {
-		d.err = err
-	}
-	valid, stray := countSequences(line)
-	d.valid, d.stray = d.valid+valid, d.stray+stray
-	if stray > 0 && (valid == 0 || d.stray >= d.valid) {
-		line, _ = lossless1252{}.NewDecoder().Bytes(line) // cannot fail: every byte has a character
-	}
-	d.out = line
+	return -1
 }

@@ -32,7 +32,14 @@ func (e *Error) Unwrap() error { return e.Err }
 // At gives err a place, unless it is nil or has one already. Every error of a reader passes through it with the
 // file and line of its record, so a reader names a place only where it knows a better one.
 func At(file string, line int, err error) error {
-	if _, placed := errors.AsType[*Error](err); placed || err == nil {
+	placed, isPlaced := errors.AsType[*Error](err)
+	if bad, ok := errors.AsType[*EncodingError](err); ok { // it knows the line better than a reader, which has not got there
+		if isPlaced {
+			file = placed.File
+		}
+		return &Error{File: file, Line: bad.Line, Err: bad}
+	}
+	if isPlaced || err == nil {
 		return err
 	}
 	return &Error{File: file, Line: line, Err: err}

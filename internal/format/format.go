@@ -26,6 +26,8 @@ type Format struct {
 	// that share an extension.
 	Sniff func(head []byte) bool
 
+	// DeclaredCharset returns the encoding that a file which makes a round trip names for itself, if it does.
+	DeclaredCharset func(file []byte) string
 	// Limit bounds a file that makes a round trip, which is read whole. Zero means MaxFile.
 	Limit Limit
 

@@ -20,7 +20,7 @@ type ReadOptions struct {
 	Lenient   bool
 	TextField string // the field or column of the text; empty means find it by name
 	IDField   string
-	Charset   string               // what text files were saved in, from ParseCharset; empty means detect it
+	Charset   string               // what text files were saved in, from ParseCharset; empty means UTF-8
 	Delimiter rune                 // tables: what separates the columns; zero means detect it
 	NoHeader  bool                 // tables: the first row is data, and the columns are named 1, 2, ...
 	Sheet     string               // workbooks: the sheet's name; empty means the first that has a text column

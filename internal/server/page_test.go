@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -147,6 +148,15 @@ func testFiles(b tab, _ *running) {
 	b.reads(stressed, "remarkable")
 	b.drop("talk.srt", "", captionFile)
 	b.wantIn(b.downloaded("talk.marked.srt"), "00:00:02,500\r\nKeep on <b>learning</b>\r\n")
+
+	const cyrillic = "1\n00:00:01,000 --> 00:00:02,500\nKeep on learning \xec\xe8\xf0\n"
+	b.eval(`((dataTransfer) => {
+		dataTransfer.items.add(new File([Uint8Array.from(atob(%s), (c) => c.charCodeAt(0))], "old.srt"));
+		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+	})(new DataTransfer())`, base64.StdEncoding.EncodeToString([]byte(cyrillic)))
+	b.reads("#caption-notice.error span", "old.srt is not in UTF-8. Which encoding was it saved in?")
+	b.eval(`Object.assign($("#caption-notice select"), {value: "windows-1251"}).dispatchEvent(new Event("change"))`)
+	b.wantIn(b.downloaded("old.marked.srt"), "<b>learning</b> \xec\xe8\xf0")
 
 	b.drop("notes.txt", "", "No times here")
 	b.wantIn(b.downloaded("notes.marked.json"), `"text":"times"`)

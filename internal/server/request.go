@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
@@ -79,6 +80,9 @@ func members(what string, object []byte) (format.Meta, error) {
 	object = bytes.TrimPrefix(object, []byte("\ufeff"))
 	if len(bytes.TrimSpace(object)) == 0 {
 		return nil, nil
+	}
+	if !utf8.Valid(object) { // encoding/json would put U+FFFD in place of the user's letters
+		return nil, badRequestf("%s is not UTF-8, as JSON must be; on Windows, send it from a file that is saved as UTF-8", what)
 	}
 	if !json.Valid(object) {
 		return nil, badRequestf("%s is not valid JSON: %w", what, json.Unmarshal(object, new(json.RawMessage)))
@@ -216,6 +220,9 @@ func (s *Server) readFile(req *request) (err error) {
 	source.Size = int64(len(req.file.data))
 	unpacked := 0
 	for rec, err := range registry.Records([]registry.Source{source}, from, req.read) {
+		if is[*format.EncodingError](rec.Err) { // the lines before it may be misread too
+			return blameInput(rec.Err)
+		}
 		if err != nil && len(req.records) == 0 {
 			if rec.Format == nil && !is[*format.LimitError](err) {
 				return &problem{http.StatusUnsupportedMediaType, err}

@@ -49,6 +49,7 @@ func parseFlags() *job {
 		return nil
 	})
 	f.StringVar(&j.read.Format, "from", "", "the input's `format` (default: by its name and content)")
+	f.StringVar(&j.read.Encoding, "encoding", "", "the charset of text files that are not UTF-8, such as windows-1252")
 	f.StringVar(&j.read.TextField, "text_field", "", "the field that holds the text (default: text, abstract ...)")
 	f.StringVar(&j.read.IDField, "id_field", "", "the field that holds the id (default: id)")
 	f.IntVar(&j.read.ShardSize, "shard_size", distributed.DefaultShardSize, "the most records in one file of results")

@@ -3,7 +3,6 @@ package registry
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/salient/salient/internal/format"
@@ -25,7 +24,7 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 	if f, err := Reader(standoff, opts.Marks); src.standoff && opts.Marks == format.Spans && err == nil {
 		return f, nil
 	}
-	decoded := decodeHead(head, opts.Charset)
+	decoded := format.DecodeHead(head, opts.Charset)
 	ext := extension(src.Name)
 	readers := slices.DeleteFunc(Readers(opts.Marks), func(f *format.Format) bool { return f.Binary })
 	named := claiming(where(func(f *format.Format) bool { return f.Read != nil }), ext)
@@ -70,16 +69,6 @@ func sniff(formats []*format.Format, head []byte) *format.Format {
 	return nil
 }
 
-// decodeHead decodes as much as it can: a head may end in the middle of a character.
-func decodeHead(head []byte, charset string) []byte {
-	r, _, err := format.NewDecoder(bytes.NewReader(head), charset)
-	if err != nil {
-		return head
-	}
-	decoded, _ := io.ReadAll(r)
-	return decoded
-}
-
 // binaryKind says what a file is if it cannot be text, and otherwise nothing.
 func binaryKind(head, decoded []byte) string {
 	for _, kind := range [...]struct{ magic, name string }{
@@ -105,7 +94,7 @@ func binaryKind(head, decoded []byte) string {
 		}
 	}
 	if controls > 8 && controls > len(decoded)/20 {
-		return "a binary file, or text in an encoding that --encoding must name"
+		return "a binary file, or text in an encoding that --encoding must name, such as utf-16le"
 	}
 	return ""
 }

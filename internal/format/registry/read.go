@@ -136,12 +136,12 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 		return nil
 	case o.format.Binary:
 		return nil
-	case o.format.RoundTrip: // the encoding must hold for every byte, so the whole file decides it
+	case o.format.RoundTrip: // a fault anywhere spoils the file, and it may declare its encoding
 		data, err := o.input.ReadAll(cmp.Or(o.format.Limit, format.MaxFile))
 		if err != nil {
 			return err
 		}
-		if data, o.input.Encoding, err = format.Decode(data, opts.Charset); err != nil {
+		if data, o.input.Encoding, err = o.format.Decode(data, opts.Charset); err != nil {
 			return err
 		}
 		o.lines.r = bytes.NewReader(data)

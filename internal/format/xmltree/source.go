@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
 	"sync"
 
 	"github.com/salient/salient/internal/format"
@@ -18,27 +17,18 @@ const (
 	maxEntities   = 10_000
 )
 
-var (
-	encodingDeclaration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
-	})
-	entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')`)
-	})
-)
+var entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')`)
+})
 
 func newDecoder(in format.Input, opts format.ReadOptions) (*xml.Decoder, *source, error) {
-	raw := bufio.NewReader(in.Reader)
+	raw := bufio.NewReaderSize(in.Reader, 1<<16)
 	charset := opts.Charset
-	head, _ := raw.Peek(256) // a failing reader fails again below
-	if declared := encodingDeclaration().FindSubmatch(head); declared != nil && charset == "" {
+	if charset == "" {
+		head, _ := raw.Peek(raw.Size()) // a failing reader fails again below
 		var err error
-		if charset, err = format.ParseCharset(string(declared[1])); err != nil {
-			return nil, nil, fmt.Errorf("the XML declares an %w, with --encoding", err)
-		}
-		// Editors save a file in one of these without mending its declaration, and the bytes tell them apart.
-		if charset == format.UTF8 || charset == format.Windows1252 || strings.HasPrefix(charset, "utf-16") {
-			charset = ""
+		if charset, err = format.Declared(format.XMLCharset(head), head); err != nil {
+			return nil, nil, err
 		}
 	}
 	decoded, _, err := format.NewDecoder(raw, charset)

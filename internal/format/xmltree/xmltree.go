@@ -30,7 +30,8 @@ type Schema struct {
 
 // Sniff reports whether head is XML whose root is one of the schema's elements.
 func (s Schema) Sniff(head []byte) bool {
-	if decoded, _, _ := format.Decode(head[:len(head)&^3], ""); !bytes.HasPrefix(bytes.TrimSpace(decoded), []byte("<")) {
+	head = format.DecodeHead(head, "")
+	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
 		return false
 	}
 	dec, _, err := newDecoder(format.Input{Reader: bytes.NewReader(head)}, format.ReadOptions{Warn: func(string) {}})

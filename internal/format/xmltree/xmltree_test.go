@@ -52,7 +52,6 @@ func TestEncodings(t *testing.T) {
 		declare("Shift_JIS", "\x8e\xc0\x8c\xb1"):                 "実験",
 		declare("ISO-8859-1", "caf\xe9"):                         "café",
 		declare("ISO-8859-1", "café"):                            "café",
-		declare("UTF-8", "caf\xe9"):                              "café",
 		"\ufeff" + declare("UTF-16", "café"):                     "café",
 		string(utf16.Encode([]byte(declare("UTF-8", "café 🎉")))): "café 🎉",
 	} {
@@ -61,6 +60,7 @@ func TestEncodings(t *testing.T) {
 			t.Errorf("%q is not recognised", data)
 		}
 	}
+	papertest.Check(t, read, declare("UTF-8", "caf\xe9"), record{Err: "--encoding"})
 	papertest.Check(t, read, declare("martian", ""), record{Err: `unknown encoding "martian"`})
 }
 

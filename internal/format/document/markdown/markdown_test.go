@@ -54,7 +54,6 @@ func TestOnlyProseIsMarked(t *testing.T) {
 		"prices":       {"$5, $6", "**$5**, **$6**"},
 		"entities":     {"caf&eacute; &amp; R\\&D", "**caf&eacute;** &amp; **R\\&D**"},
 		"no flank":     {"($4.99)", "(<strong>$4.99</strong>)"},
-		"latin-1":      {"caf\xe9", "**caf\xe9**"},
 		"empty":        {"", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -49,7 +49,9 @@ func TestOnlyProseIsMarked(t *testing.T) {
 		"cut off":       "«go» <a hre",
 		"windows-1251":  "<meta charset=windows-1251><p>«\xec\xe8\xf0»",
 		"shift_jis":     "<meta http-equiv=Content-Type content='text/html; charset=Shift_JIS'><p>«\x83\x65\x83\x58\x83\x67»",
-		"stale charset": "<meta charset=iso-8859-1><p>«café»",
+		"late charset":  "<!-- <meta charset=koi8-r>" + strings.Repeat(" ", 2000) + "--><META name=a><META charset=cp1251>«\xec\xe8\xf0»",
+		"xhtml":         "<?xml version='1.0' encoding='iso-8859-1'?><p>«caf\xe9»",
+		"stale charset": "<meta charset=iso-8859-1><p>«café»</p>",
 		"deep":          strings.Repeat("<div>", 2*format.MaxDepth) + "«go» <code>x</code>",
 	} {
 		t.Run(name, func(t *testing.T) {

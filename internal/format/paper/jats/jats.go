@@ -22,7 +22,7 @@ var schema = xmltree.Schema{Name: "JATS", Records: []string{"article"}, Wrappers
 // sniff reports whether head starts a JATS file. HTML and DocBook have an article element too, and web services
 // wrap it in elements of their own, so the root alone does not settle it.
 func sniff(head []byte) bool {
-	decoded, _, _ := format.Decode(head[:len(head)&^3], "")
+	decoded := format.DecodeHead(head, "")
 	for _, sign := range []string{"<front", "<pmc-articleset", "//NLM//DTD J", " article-type=", " dtd-version="} {
 		if bytes.Contains(decoded, []byte(sign)) {
 			return schema.Sniff(head) || xmltree.Schema{Wrappers: []string{"OAI-PMH", "articles", "response"}}.Sniff(head)

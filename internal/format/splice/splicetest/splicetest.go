@@ -22,7 +22,7 @@ type T interface {
 // Read returns the one record of a file, read for a job. It may be a bad one.
 func Read(t T, f format.Format, marks format.Marks, file string) format.Record {
 	t.Helper()
-	data, encoding, err := format.Decode([]byte(file), "")
+	data, encoding, err := f.Decode([]byte(file), "")
 	if err != nil {
 		return format.Record{Err: err}
 	}

@@ -1,5 +1,6 @@
-import { Refusal } from "./api.js";
+import { EncodingRefusal, Refusal } from "./api.js";
 import { byId, capitalise, el } from "./dom.js";
+import { encodingMenu } from "./encoding.js";
 
 /**
  * A strand of work in which only the latest request counts, and the notice that tells how it went. The notice's
@@ -55,6 +56,7 @@ export class Activity {
     this.#notice.classList.add("error");
     const mayPass = !(error instanceof Refusal) || error.status === 0 || error.status >= 500;
     if (mayPass) this.#notice.append(el("button", { onclick: retry }, "Try again"));
+    if (error instanceof EncodingRefusal) this.#notice.append(encodingMenu(error.file, retry));
   }
 
   /** @param {boolean} busy */

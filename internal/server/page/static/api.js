@@ -1,6 +1,7 @@
 // The server's routes and records. Every offset on this page counts code points, as the API's do by default.
 
 import { capitalise } from "./dom.js";
+import { encodingOf } from "./encoding.js";
 
 /** @typedef {"emphasis" | "keyphrases"} Job */
 /** @typedef {{start: number, end: number}} Span */
@@ -20,6 +21,15 @@ export class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
+  }
+}
+
+/** The refusal of a file whose encoding must be chosen. */
+export class EncodingRefusal extends Refusal {
+  /** @param {File} file */
+  constructor(file) {
+    super(`${file.name} is not in ${encodingOf.get(file) ?? "UTF-8"}. Which encoding was it saved in?`, 400);
+    this.file = file;
   }
 }
 
@@ -73,7 +83,11 @@ export async function upload(job, file, options, limit, signal) {
   }
   const body = new FormData();
   body.set("file", file);
-  return send(`v1/${job}?${new URLSearchParams(options)}`, { method: "POST", body, signal });
+  const encoding = encodingOf.get(file);
+  if (encoding) body.set("encoding", encoding);
+  return send(`v1/${job}?${new URLSearchParams(options)}`, { method: "POST", body, signal }).catch((error) => {
+    throw error instanceof Refusal && error.message.includes("--encoding") ? new EncodingRefusal(file) : error;
+  });
 }
 
 /** What a warning says only to the command line: the card's number, code points and a flag. */
