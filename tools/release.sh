@@ -17,7 +17,7 @@ for target; do
 	for page in README.md docs/*.md; do # links into the source would lead nowhere
 		sed -E 's#\[([^]]*)\]\((\.\./|CONTRIBUTING|example_test)[^)]*\)#\1#g' "$page" >"dist/$name/$page"
 	done
-	cp internal/format/card/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
+	cp internal/format/typeset/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
 	cp internal/format/paper/pdf/LICENSES.txt "dist/$name/licenses/pdfium.txt"
 	cp "$(go env GOROOT)/LICENSE" "dist/$name/licenses/go.txt"
 	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/salient | sort -u | while read -r module dir; do

@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/typeset"
 	"github.com/salient/salient/text"
 )
 
@@ -44,6 +45,7 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 	defer s.blameFont(&err)
 	s.missing, s.borrowed = nil, nil
 	marks = withPunctuation(content, marks)
+	spelling := typeset.Spell(content)
 	sentences := text.Sentences(content)
 	_, plainSpace, _ := s.set(" ", false)
 	for start, state := 0, -1; start < len(content); {
@@ -51,7 +53,7 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 		segment, _, _, state = uniseg.FirstLineSegmentInString(content[start:], state)
 		visible := text.Span{Start: start, End: start + len(strings.TrimRightFunc(segment, unicode.IsSpace))}
 		for run, stressed := range splice.Runs(visible, marks) {
-			for _, part := range divide(s.spell(content, run, stressed)) {
+			for _, part := range divide(spelling.Of(run, s.theme.voice(stressed).capitals)) {
 				b := box{stressed: stressed, penalty: insideWord}
 				b.outlines, b.width, b.rightToLeft = s.set(part, stressed)
 				if b.ink = b.outlines.bounds(); len(b.outlines) > 0 {
@@ -98,33 +100,6 @@ func withPunctuation(content string, marks []text.Span) []text.Span {
 		}
 	}
 	return wide
-}
-
-// spell returns a span as a typesetter would set it: with curly quotes, and in capitals if the theme has them.
-func (s *setter) spell(content string, at text.Span, stressed bool) string {
-	var out strings.Builder
-	before, _ := utf8.DecodeLastRuneInString(" " + content[:at.Start])
-	for _, r := range at.In(content) {
-		opens := unicode.IsSpace(before) || unicode.In(before, unicode.Ps, unicode.Pi, unicode.Pd)
-		switch {
-		case r == '"' && opens:
-			r = '“'
-		case r == '"':
-			r = '”'
-		case r == '\'' && opens:
-			r = '‘'
-		case r == '\'':
-			r = '’'
-		case unicode.IsControl(r):
-			r = ' '
-		}
-		out.WriteRune(r)
-		before = r
-	}
-	if s.theme.voice(stressed).capitals {
-		return strings.ToUpper(strings.ReplaceAll(out.String(), "ß", "ss"))
-	}
-	return out.String()
 }
 
 // divide cuts a word that is too long for any line, such as a URL, into parts.

@@ -1,13 +1,8 @@
 package card
 
 import (
-	"bytes"
-	_ "embed" // the fonts
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/go-text/typesetting/di"
@@ -15,50 +10,14 @@ import (
 	ot "github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/salient/salient/internal/format/typeset"
 )
-
-var (
-	//go:embed fonts/InterDisplay-SemiBold.otf
-	sansFile []byte
-	//go:embed fonts/InterDisplay-Black.otf
-	sansBlackFile []byte
-	//go:embed fonts/Vollkorn-Medium.ttf
-	serifFile []byte
-	//go:embed fonts/Vollkorn-BoldItalic.ttf
-	serifItalicFile []byte
-
-	sans, sansBlack    = embedded(sansFile), embedded(sansBlackFile)
-	serif, serifItalic = embedded(serifFile), embedded(serifItalicFile)
-)
-
-func embedded(file []byte) func() *font.Font {
-	return sync.OnceValue(func() *font.Font {
-		face, err := font.ParseTTF(bytes.NewReader(file))
-		if err != nil {
-			panic("card: an embedded font is damaged: " + err.Error())
-		}
-		return face.Font
-	})
-}
-
-var errFont = errors.New("the font cannot be read; give a TrueType or OpenType file (.ttf, .otf or .ttc)")
-
-// faces is fonts in order of preference.
-type faces []*font.Face
-
-func (f faces) ResolveFace(r rune) *font.Face {
-	for _, face := range f {
-		if _, has := face.NominalGlyph(r); has {
-			return face
-		}
-	}
-	return f[0]
-}
 
 // setter turns text into outlines, with the font's kerning and ligatures.
 type setter struct {
 	theme           theme
-	plain, stressed faces
+	plain, stressed typeset.Faces
 	own             *font.Face // the user's, if any
 	segmenter       shaping.Segmenter
 	shaper          shaping.HarfbuzzShaper
@@ -69,18 +28,16 @@ type setter struct {
 func newSetter(t theme, file []byte) (_ *setter, err error) {
 	s := &setter{theme: t}
 	// The sans has the most signs, so it backs the others.
-	s.plain = faces{font.NewFace(t.plain.font()), font.NewFace(sans())}
-	s.stressed = faces{font.NewFace(t.stressed.font()), s.plain[1]}
+	s.plain = typeset.Faces{font.NewFace(t.plain.font().Font), font.NewFace(typeset.Sans().Font)}
+	s.stressed = typeset.Faces{font.NewFace(t.stressed.font().Font), s.plain[1]}
 	if file == nil {
 		return s, nil
 	}
-	s.own = s.plain[0] // so that a panic while parsing counts as the file's fault
-	defer s.blameFont(&err)
-	all, err := font.ParseTTC(bytes.NewReader(file))
-	if err != nil || len(all) == 0 {
-		return nil, errFont
+	own, err := typeset.ParseFont(file)
+	if err != nil {
+		return nil, err
 	}
-	s.own = all[0]
+	s.own = font.NewFace(own.Font)
 	s.plain, s.stressed = slices.Insert(s.plain, 0, s.own), slices.Insert(s.stressed, 0, s.own)
 	s.theme.plain.tracking, s.theme.stressed.tracking = 0, 0 // they suit the theme's fonts, and would part joined letters
 	return s, nil
@@ -89,7 +46,7 @@ func newSetter(t theme, file []byte) (_ *setter, err error) {
 // blameFont is deferred where a damaged font of the user's could make the font library panic.
 func (s *setter) blameFont(err *error) {
 	if s.own != nil && recover() != nil {
-		*err = errFont
+		*err = typeset.ErrFont
 	}
 }
 
@@ -141,21 +98,10 @@ func isRightToLeft(r rune) bool {
 func (s *setter) warning() string {
 	var parts []string
 	if len(s.missing) > 0 {
-		parts = append(parts, "the font lacks "+listRunes(s.missing)+", left out of the picture; give a font that has all characters with --font")
+		parts = append(parts, "the font lacks "+typeset.ListRunes(s.missing)+", left out of the picture; give a font that has all characters with --font")
 	}
 	if len(s.borrowed) > 0 {
-		parts = append(parts, "the font lacks "+listRunes(s.borrowed)+", set in the theme's font instead")
+		parts = append(parts, "the font lacks "+typeset.ListRunes(s.borrowed)+", set in the theme's font instead")
 	}
 	return strings.Join(parts, "; ")
-}
-
-func listRunes(runes []rune) string {
-	const most = 5
-	slices.Sort(runes)
-	runes = slices.Compact(runes)
-	list := strings.Join(names(runes[:min(len(runes), most)], func(r rune) string { return fmt.Sprintf("%#U", r) }), ", ")
-	if len(runes) > most {
-		list += fmt.Sprintf(" and %d more", len(runes)-most)
-	}
-	return list
 }

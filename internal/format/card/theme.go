@@ -3,12 +3,12 @@ package card
 import (
 	"image/color"
 
-	"github.com/go-text/typesetting/font"
+	"github.com/salient/salient/internal/format/typeset"
 )
 
 // voice is the look of plain or of stressed words.
 type voice struct {
-	font     func() *font.Font
+	font     func() typeset.Font
 	color    color.RGBA
 	tracking float64 // added to each letter's advance, in ems
 	capitals bool
@@ -38,8 +38,8 @@ func themes() []theme {
 	return []theme{{
 		name:     "midnight",
 		ground:   rgb(0x0e1530),
-		plain:    voice{font: sans, color: rgb(0xeef1fa)},
-		stressed: voice{font: sansBlack, color: rgb(0xffc53d), tracking: 0.005},
+		plain:    voice{font: typeset.Sans, color: rgb(0xeef1fa)},
+		stressed: voice{font: typeset.SansBlack, color: rgb(0xffc53d), tracking: 0.005},
 		stacks:   true, scale: 1, leading: 0.08,
 		ornament: func(s size) []shape {
 			r := (s.width + s.height) / 2
@@ -52,8 +52,8 @@ func themes() []theme {
 	}, {
 		name:     "paper",
 		ground:   rgb(0xf6efe0),
-		plain:    voice{font: serif, color: rgb(0x2a231d), tracking: -0.008},
-		stressed: voice{font: serifItalic, color: rgb(0xc0391f)},
+		plain:    voice{font: typeset.Serif, color: rgb(0x2a231d), tracking: -0.008},
+		stressed: voice{font: typeset.SerifItalic, color: rgb(0xc0391f)},
 		scale:    1.1, centred: true, leading: 0.06, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			return []shape{{rgb(0x2a231d), append(frame(s, 40, 4), frame(s, 51, 1)...)}}
@@ -61,16 +61,16 @@ func themes() []theme {
 	}, {
 		name:      "marker",
 		ground:    rgb(0xfbfaf6),
-		plain:     voice{font: sans, color: rgb(0x17181c)},
-		stressed:  voice{font: sansBlack, color: rgb(0x17181c)},
+		plain:     voice{font: typeset.Sans, color: rgb(0x17181c)},
+		stressed:  voice{font: typeset.SansBlack, color: rgb(0x17181c)},
 		highlight: rgb(0xffe04a),
 		scale:     1, leading: 0.1, wordSpacing: 0.02,
 		ornament: func(size) []shape { return nil },
 	}, {
 		name:     "poster",
 		ground:   rgb(0xe8432b),
-		plain:    voice{font: sansBlack, color: rgb(0x240805), tracking: 0.028, capitals: true},
-		stressed: voice{font: sansBlack, color: rgb(0xfff6e8), tracking: 0.026, capitals: true},
+		plain:    voice{font: typeset.SansBlack, color: rgb(0x240805), tracking: 0.028, capitals: true},
+		stressed: voice{font: typeset.SansBlack, color: rgb(0xfff6e8), tracking: 0.026, capitals: true},
 		stacks:   true, scale: 1, leading: -0.04, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			return []shape{{rgb(0x240805), rectangle(0, s.height-28, s.width, 28)}}
@@ -78,8 +78,8 @@ func themes() []theme {
 	}, {
 		name:     "forest",
 		ground:   rgb(0x10352b),
-		plain:    voice{font: serif, color: rgb(0xf1ebd9)},
-		stressed: voice{font: serifItalic, color: rgb(0xe9bf62)},
+		plain:    voice{font: typeset.Serif, color: rgb(0xf1ebd9)},
+		stressed: voice{font: typeset.SerifItalic, color: rgb(0xe9bf62)},
 		stacks:   true, scale: 1.1, centred: true, leading: 0.1, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			var rules path
