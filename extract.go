@@ -45,6 +45,9 @@ func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts Keyph
 	if err == nil {
 		err = parallel.Each(ctx, len(docs), func(i int) {
 			doc := &docs[i]
+			if opts.Given == GivenNothing {
+				keyphrase.Mend(doc)
+			}
 			keyphrase.Filter{Types: opts.Types, Never: opts.Never, Flat: opts.Flat}.Apply(doc)
 			if doc.Summary = keyphrase.Summarize(*doc); opts.Top > 0 {
 				doc.Summary = doc.Summary[:min(opts.Top, len(doc.Summary))]

@@ -9,8 +9,8 @@ import (
 )
 
 // Key returns a string that the variants of a phrase share: singular and plural, with a hyphen, a space or neither,
-// with or without an article or its own abbreviation in brackets, and in any case unless case carries meaning, as in
-// CO and Co, TiN and tin. It is for comparing, not for showing.
+// in British or American spelling, with or without a possessive, an article or its own abbreviation in brackets, and in
+// any case unless case carries meaning, as in CO and Co, TiN and tin. It is for comparing, not for showing.
 func Key(phrase string) string {
 	phrase, _ = splitDefinition(text.Tidy(phrase))
 	phrase = withoutArticle(phrase)
@@ -22,16 +22,16 @@ func Key(phrase string) string {
 		if i > 0 && unicode.IsDigit(rune(word[0])) && unicode.IsDigit(rune(words[i-1][len(words[i-1])-1])) {
 			key.WriteByte('-') // 1-2 is not 12
 		}
-		word = withoutShortPlural(word)
+		word = withoutShortPlural(withoutPossessive(word))
 		capitals, small := countCases(word)
 		acronym := capitals > 1 && small == 0 && capitals <= maxSymbol && !shouted
 		switch lower := strings.ToLower(word); {
 		case caseMatters(lower, capitals, small, len(words) == 1):
 			key.WriteString(word)
 		case isHead && !acronym:
-			key.WriteString(singular(lower))
+			key.WriteString(american(singular(lower)))
 		default:
-			key.WriteString(lower)
+			key.WriteString(american(lower))
 		}
 	}
 	if strings.HasSuffix(phrase, "-") {

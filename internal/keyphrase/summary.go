@@ -34,7 +34,7 @@ func (s summarizer) merge() []text.Term {
 	for i := range s.mentions {
 		m := &s.mentions[i]
 		if long, ok := longForms[m.key]; ok {
-			m.key, m.abbreviated = long, true
+			m.key, m.long = Key(long), long
 		}
 		if _, seen := index[m.key]; !seen {
 			index[m.key] = len(terms)
@@ -55,10 +55,10 @@ type summarizer struct {
 }
 
 type mention struct {
-	form, key   string
-	short       string // the abbreviation that the phrase itself ends with, if any
-	nested      bool   // inside a longer phrase
-	abbreviated bool
+	form, key string
+	short     string // the abbreviation that the phrase itself ends with, if any
+	nested    bool   // inside a longer phrase
+	long      string // what it stands for, if it is an abbreviation that the document defines
 }
 
 func mentionsOf(doc text.Document) []mention {
@@ -78,22 +78,22 @@ func mentionsOf(doc text.Document) []mention {
 	return mentions
 }
 
-// longForms maps the key of each abbreviation to that of its long form. One that is defined twice keeps its first
-// meaning, so that it never merges two long forms. Synonyms that are no abbreviations stay apart: a wrong link would
-// hide a term.
+// longForms maps the key of each abbreviation to its long form, which need not be marked. One that is defined twice
+// keeps its first meaning, so that it never merges two long forms. Synonyms that are no abbreviations stay apart: a
+// wrong link would hide a term.
 func (s summarizer) longForms() map[string]string {
 	longForms := map[string]string{}
-	define := func(short, long string) {
-		if _, defined := longForms[short]; !defined && short != long {
-			longForms[short] = long
+	define := func(shortKey, long string) {
+		if _, defined := longForms[shortKey]; !defined && shortKey != Key(long) {
+			longForms[shortKey] = long
 		}
 	}
 	for _, pair := range Abbreviations(s.doc) {
-		define(s.mentions[pair[1]].key, s.mentions[pair[0]].key)
+		define(s.mentions[pair[1]].key, s.mentions[pair[0]].form)
 	}
 	for _, m := range s.mentions {
 		if m.short != "" {
-			define(Key(m.short), m.key)
+			define(Key(m.short), m.form)
 		}
 	}
 	for _, r := range s.doc.Relations {
@@ -102,8 +102,11 @@ func (s summarizer) longForms() map[string]string {
 			short, long = long, short
 		}
 		if r.Type == text.SynonymOf && Abbreviates(short.form, long.form) {
-			define(short.key, long.key)
+			define(short.key, long.form)
 		}
+	}
+	for _, d := range Definitions(s.doc.Text) {
+		define(Key(d.Short), d.Long)
 	}
 	return longForms
 }
@@ -114,8 +117,8 @@ func (s summarizer) describe(t *text.Term) {
 	for _, i := range t.Mentions {
 		m, p := s.mentions[i], s.doc.Phrases[i]
 		switch first, _ := utf8.DecodeRuneInString(m.form); {
-		case m.abbreviated:
-			forms.add(m.form, 0)
+		case m.long != "":
+			forms.add(m.long, 0)
 		case unicode.IsUpper(first): // perhaps only because it starts a sentence
 			forms.add(m.form, 0.75)
 		default:

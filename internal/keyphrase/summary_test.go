@@ -45,6 +45,8 @@ func TestKey(t *testing.T) {
 		"CNT|CNTs", "CO", "Co", "CO oxidation", "Co oxidation", "TiN", "tin|Tin", "GaAs", "GaA", "SEM", "sem", "LiDAR|lidar|LIDAR",
 		"X-ray|x-rays", "gas|gases", "phase|phases", "analysis|analyses", "process|processes", "spectrum|Spectra", "lens|lenses",
 		"impurity|impurities", "degree of freedom|Degrees Of Freedom", "Cl", "Cl-", "1-2", "12",
+		"occupancy modelling|occupancy modeling", "Ross's Goose|Ross' Goose|Ross’s goose", "fibres|fiber", "tumour cells|tumor cell",
+		"ionised sulphur|ionized sulfur", "leukaemia|leukemia", "filling", "filing", "prise", "prize", "5' end", "5 end",
 	} {
 		forms := strings.Split(variants, "|")
 		key := Key(forms[0])
@@ -75,6 +77,8 @@ func TestSummarize(t *testing.T) {
 		{marked("[laser ablation] ([LA]), [lactic acid] ([LA])"), "laser ablation[0 1 3] lactic acid[2]"},
 		{marked("[cast iron] and [mild steel]. Mild-steels rust; mild steel bends."), "mild steel[1] cast iron[0]"},
 		{marked("[Ga] and [As], as rare as rare can be, as ever"), "Ga[0] As[1]"},
+		{marked("a confidence interval ([CI]), and a wide [CI]"), "confidence interval[0 1]"},
+		{marked("A [neural network], known as NN, learns. The [NN] is small."), "neural network[0 1]"},
 		{marked("nothing"), ""},
 	} {
 		var got []string
