@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -44,23 +45,22 @@ func sortOut(ctx context.Context, r Record, count beam.Counter, emit, emitBad fu
 // on one of Beam's file systems.
 func Extract(s beam.Scope, records beam.PCollection, model string, opts salient.KeyphraseOptions) (results, bad beam.PCollection) {
 	must(opts.Validate())
-	return beam.ParDo2(s.Scope("salient.Extract"), &markFn{Model: model, Job: text.Keyphrases, Keyphrases: opts}, records)
+	return beam.ParDo2(s.Scope("salient.Extract"), &markFn{Model: model, Job: text.Keyphrases, Options: jobs.Options{Keyphrases: opts}}, records)
 }
 
 // Emphasize is like [Extract], but scores the words and picks the ones to stress.
 func Emphasize(s beam.Scope, records beam.PCollection, model string, opts salient.EmphasisOptions) (results, bad beam.PCollection) {
 	must(opts.Validate())
-	return beam.ParDo2(s.Scope("salient.Emphasize"), &markFn{Model: model, Job: text.Emphasis, Emphasis: opts}, records)
+	return beam.ParDo2(s.Scope("salient.Emphasize"), &markFn{Model: model, Job: text.Emphasis, Options: jobs.Options{Emphasis: opts}}, records)
 }
 
 // A batch ends at whichever of these it reaches first: about a second's work for each core.
 const recordsPerCore, bytesPerCore = 128, 32 << 10
 
 type markFn struct {
-	Model      string
-	Job        text.Job
-	Emphasis   salient.EmphasisOptions
-	Keyphrases salient.KeyphraseOptions
+	Model   string
+	Job     text.Job
+	Options jobs.Options
 
 	batch []Record
 	bytes int
@@ -93,7 +93,7 @@ func (fn *markFn) FinishBundle(ctx context.Context, emit, emitBad func(Record)) 
 	for i, r := range waiting {
 		batch[i] = r.inner()
 	}
-	task := pipeline.Task{Model: model, Job: fn.Job, Emphasis: fn.Emphasis, Keyphrases: fn.Keyphrases}
+	task := pipeline.Task{Model: model, Job: fn.Job, Options: fn.Options}
 	if err := task.Mark(ctx, batch); err != nil {
 		return err
 	}

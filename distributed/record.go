@@ -33,6 +33,8 @@ type Record struct {
 	Pages []int           // the offset in Text at which each page starts
 	// Running marks text that runs on; see salient.EmphasisOptions.
 	Running bool
+	// Style is the style of emphasis that suits the text, unless the options name one. It may be empty.
+	Style text.Style
 
 	File string // where the record came from
 	Line int    // from 1; 0 if the format has no lines
@@ -57,7 +59,8 @@ func decodeRecord(data []byte) (r Record, err error) {
 
 // inner returns the record as the formats and the digest take it.
 func (r Record) inner() format.Record {
-	rec := format.Record{Document: r.Document, RawID: r.RawID, Meta: r.Meta, Pages: r.Pages, Running: r.Running, File: r.File, Line: r.Line}
+	rec := format.Record{Document: r.Document, RawID: r.RawID, Meta: r.Meta, Pages: r.Pages, Running: r.Running,
+		Style: r.Style, File: r.File, Line: r.Line}
 	if r.Err != "" {
 		rec.Err = errors.New(r.Err)
 	}
@@ -67,7 +70,7 @@ func (r Record) inner() format.Record {
 // with returns a record that has r's place in the output and all else from rec.
 func (r Record) with(rec format.Record) Record {
 	out := Record{Document: rec.Document, RawID: rec.RawID, Meta: rec.Meta, Pages: rec.Pages, Running: rec.Running,
-		File: rec.File, Line: rec.Line, Shard: r.Shard, Number: r.Number}
+		Style: rec.EmphasisStyle(), File: rec.File, Line: rec.Line, Shard: r.Shard, Number: r.Number}
 	if rec.Err != nil {
 		out.Err = rec.Err.Error()
 	}

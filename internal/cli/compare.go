@@ -3,11 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
@@ -22,7 +22,7 @@ type comparing struct {
 func (a *app) compareCommand() *cobra.Command {
 	c := &comparing{scoring: scoring{app: a}, permutations: study.Permutations}
 	cmd := &cobra.Command{
-		Use:   "compare emphasis|keyphrases --gold PATH PRED_A PRED_B",
+		Use:   "compare " + jobsUsage + " --gold PATH PRED_A PRED_B",
 		Short: "Test whether two systems' predictions differ by more than chance",
 		Long: `Test whether two systems' predictions for the same texts differ by more than
 chance, by a paired Monte-Carlo permutation test. A small p says that they do.
@@ -33,7 +33,7 @@ The difference is A minus B. Files are read as 'salient eval' reads them.`,
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
-			return []string{string(text.Emphasis), string(text.Keyphrases)}, cobra.ShellCompDirectiveNoFileComp
+			return jobs.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
@@ -57,26 +57,6 @@ func (c *comparing) check(args []string) (err error) {
 	return c.checkFlags()
 }
 
-// comparison is the result of compare: that by the job's main measure, and then by each.
-type comparison struct {
-	Measure string `json:"measure"`
-	study.Comparison
-	Measures     map[string]study.Comparison `json:"measures"`
-	Permutations int                         `json:"permutations"`
-	Texts        int                         `json:"texts"`
-
-	order []string
-}
-
-func (c comparison) write(w io.Writer) error {
-	rows := [][]string{{"", "A", "B", "A - B", "95% interval", "p"}}
-	for _, name := range c.order {
-		r := c.Measures[name]
-		rows = append(rows, []string{name, decimal(r.A), decimal(r.B), decimal(r.Difference), between(&r.Interval), fmt.Sprintf("%.3g", r.PValue)})
-	}
-	return writeTable(w, rows)
-}
-
 func (c *comparing) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
@@ -91,17 +71,14 @@ func (c *comparing) run(ctx context.Context, args []string) error {
 		if err != nil {
 			return err
 		}
-		if systems[i], err = study.Evaluate(c.job, gold, predicted); err != nil {
+		if systems[i], err = jobs.Of(c.job).Metric.Evaluate(gold, predicted); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	result := comparison{Measures: map[string]study.Comparison{}, Permutations: c.permutations, Texts: len(gold), order: systems[0].Measures()}
-	for i, name := range result.order {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		r := systems[0].Compare(systems[1], i, c.permutations, c.seed)
-		result.Measure, result.Comparison, result.Measures[name] = name, r, r
+	result, err := study.CompareAll(ctx, systems[0], systems[1], c.permutations, c.seed)
+	if err != nil {
+		return err
 	}
+	result.Texts = len(gold)
 	return c.print(result)
 }

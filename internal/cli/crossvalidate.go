@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/internal/study/steps"
@@ -18,18 +20,19 @@ const predictionsFile = "predictions.jsonl"
 // crossValidating is one run of the cross-validate command.
 type crossValidating struct {
 	*app
-	task   pipeline.Task
-	data   []string
-	output string
-	folds  int
-	input  inputFlags
-	opts   salient.TrainOptions
+	task    pipeline.Task
+	options borrowed
+	data    []string
+	output  string
+	folds   int
+	input   inputFlags
+	opts    salient.TrainOptions
 }
 
 func (a *app) crossValidateCommand() *cobra.Command {
 	c := &crossValidating{app: a, folds: 7}
 	cmd := &cobra.Command{
-		Use:   "cross-validate emphasis|keyphrases --data PATH -o DIR",
+		Use:   "cross-validate " + jobsUsage + " --data PATH -o DIR",
 		Short: "Judge a recipe on labelled texts, fold by fold",
 		Long: `Judge a recipe by k-fold cross-validation: each text is predicted by a model that
 learnt the other folds. Texts that differ only in case and punctuation share a fold.
@@ -41,7 +44,7 @@ same command goes on.
 ` + recipesHelp,
 		Example: `  salient cross-validate emphasis --data slogans.txt -o folds/
   salient cross-validate keyphrases --data annotated/ --recipe char-cnn --given spans --folds 5 -o cnn/`,
-		ValidArgs: []string{string(text.Emphasis), string(text.Keyphrases)},
+		ValidArgs: jobs.Names(),
 		RunE:      func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
@@ -49,7 +52,7 @@ same command goes on.
 	flags.StringArrayVar(&c.data, "data", nil, dataHelp)
 	flags.StringVarP(&c.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
 	flags.Var(countFlag{&c.folds}, "folds", "how many")
-	registerGiven(cmd, &c.task, "`WHAT` the models get of the gold keyphrases: spans or phrases")
+	c.options = a.borrowOptions(cmd, &c.task, "given")
 	registerRecipe(cmd, &c.opts)
 	c.input.register(cmd)
 	return cmd
@@ -59,13 +62,10 @@ func (c *crossValidating) check(args []string) (err error) {
 	if c.task.Job, err = jobArgument(args); err != nil {
 		return err
 	}
-	switch {
-	case c.output == "" || c.output == "-":
+	if c.output == "" || c.output == "-" {
 		return usagef("-o is missing; name a folder for the report")
-	case c.task.Keyphrases.Given != salient.GivenNothing && c.task.Job != text.Keyphrases:
-		return usagef("--given goes only with %s", text.Keyphrases)
 	}
-	return c.task.Keyphrases.Validate()
+	return cmp.Or(c.options.check(c.task.Job), c.task.Validate())
 }
 
 func (c *crossValidating) run(ctx context.Context, args []string) error {
@@ -89,7 +89,7 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	}
 	defer plan.Close()
 	c.opts.Cache = plan.Path("embeddings")
-	folds, err := study.CrossValidate(plan, c.task.Job, gold, c.folds, c.opts.Seed, c.learn)
+	folds, err := study.CrossValidate(plan, jobs.Of(c.task.Job).Metric, gold, c.folds, c.opts.Seed, c.learn)
 	if err != nil {
 		return err
 	}
@@ -99,12 +99,12 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err := c.writeDocuments(filepath.Join(c.output, predictionsFile), "jsonl", c.task.Job, folds.Predictions()); err != nil {
 		return err
 	}
-	scores, err := newReport(c.task.Job, gold, folds.Predictions(), c.opts.Seed)
+	scores, err := jobs.Of(c.task.Job).Metric.Score(gold, folds.Predictions(), c.opts.Seed)
 	if err != nil {
 		return err
 	}
-	c.warnOfFewMarks(c.task.Job, gold)
-	if err := scores.write(c.stdout); err != nil {
+	c.warnOfFlattery(c.task.Job, gold)
+	if err := writeScores(c.stdout, scores); err != nil {
 		return err
 	}
 	report, err := folds.Report()

@@ -14,7 +14,11 @@ import (
 
 func TestTheManualHasEveryFlag(t *testing.T) {
 	a := &app{}
-	for cmd, name := range map[*cobra.Command]string{a.emphasizeCommand(): "cli.md", a.keyphrasesCommand(): "cli.md", a.digestCommand(): "digest.md"} {
+	pages := map[*cobra.Command]string{a.digestCommand(): "digest.md"}
+	for _, cmd := range a.jobCommands() {
+		pages[cmd] = "cli.md"
+	}
+	for cmd, name := range pages {
 		page, err := os.ReadFile("../../docs/" + name)
 		if err != nil {
 			t.Fatal(err)

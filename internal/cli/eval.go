@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
@@ -18,13 +19,14 @@ import (
 type evaluating struct {
 	scoring
 	task                pipeline.Task
+	options             borrowed
 	pred, model, report string
 }
 
 func (a *app) evalCommand() *cobra.Command {
 	e := &evaluating{scoring: scoring{app: a}}
 	cmd := &cobra.Command{
-		Use:   "eval emphasis|keyphrases --gold PATH (--pred PATH | --model M)",
+		Use:   "eval " + jobsUsage + " --gold PATH (--pred PATH | --model M)",
 		Short: "Score predictions or a model against labelled texts",
 		Long: `Score predictions or a model against labelled texts, as the official scorers do:
 emphasis by Match_m (SemEval-2020 Task 10), keyphrases by F1 (ScienceIE).
@@ -34,7 +36,7 @@ matched by id. The flags about the input's format apply to --gold.`,
   salient eval emphasis --gold dev.txt --pred submission.txt --to json
   salient eval keyphrases --gold dev/ --pred predictions/
   salient eval keyphrases --gold dev/ --model small --given spans`,
-		ValidArgs:  []string{string(text.Emphasis), string(text.Keyphrases)},
+		ValidArgs:  jobs.Names(),
 		SuggestFor: []string{"evaluate", "score"},
 		RunE:       func(cmd *cobra.Command, args []string) error { return e.run(cmd.Context(), args) },
 	}
@@ -42,7 +44,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 	flags.SortFlags = false
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
 	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
-	registerGiven(cmd, &e.task, "`WHAT` the model gets of the gold keyphrases: spans or phrases")
+	e.options = a.borrowOptions(cmd, &e.task, "style", "labels", "given")
 	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and for the model's predictions")
 	e.register(cmd)
 	return cmd
@@ -57,10 +59,10 @@ func (e *evaluating) check(args []string) (err error) {
 		return usagef("give either --pred, to score predictions, or --model, to score a model such as %s", salient.Small)
 	case e.gold == "-" && e.pred == "-":
 		return usagef("only one of --gold and --pred can be standard input")
-	case e.task.Keyphrases.Given != salient.GivenNothing && (e.model == "" || e.task.Job != text.Keyphrases):
+	case e.task.Keyphrases.Given != salient.GivenNothing && e.model == "":
 		return usagef("--given goes only with %s and --model", text.Keyphrases)
 	}
-	return cmp.Or(e.checkFlags(), e.task.Keyphrases.Validate())
+	return cmp.Or(e.options.check(e.task.Job), e.checkFlags(), e.task.Validate())
 }
 
 func (e *evaluating) run(ctx context.Context, args []string) error {
@@ -76,6 +78,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
+	e.task.Emphasis.Style = cmp.Or(e.task.Emphasis.Style, e.style)
 	var predicted []text.Document
 	if e.pred != "" {
 		predicted, err = e.loadPredictions(ctx, e.pred, e.task.Job, gold)
@@ -85,7 +88,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	r, err := newReport(e.task.Job, gold, predicted, e.seed)
+	r, err := jobs.Of(e.task.Job).Metric.Score(gold, predicted, e.seed)
 	if err != nil {
 		return err
 	}
@@ -98,7 +101,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 }
 
 func (e *evaluating) saveReport(gold, predicted []text.Document) error {
-	r, err := study.Assess(e.task.Job, gold, predicted)
+	r, err := study.Assess(jobs.Of(e.task.Job).Metric, gold, predicted)
 	if err != nil {
 		return err
 	}

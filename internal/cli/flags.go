@@ -1,20 +1,19 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"os"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/run/pipeline"
+	"github.com/salient/salient/text"
 )
 
 // The library takes zero to mean "not set". These flag types keep a user's zero from being taken so.
@@ -25,12 +24,7 @@ type countFlag struct{ n *int }
 func (f countFlag) Type() string   { return "N" }
 func (f countFlag) String() string { return strconv.Itoa(*f.n) }
 
-func (f countFlag) Set(s string) (err error) {
-	if *f.n, err = strconv.Atoi(s); err != nil || *f.n < 1 {
-		return errors.New("give a whole number, 1 or more")
-	}
-	return nil
-}
+func (f countFlag) Set(s string) error { return jobs.Option{Target: (*jobs.Count)(f.n)}.Set(s) }
 
 // shareFlag is a number up to 1. Where zero is allowed, it becomes the least number above zero.
 type shareFlag struct {
@@ -42,15 +36,10 @@ func (f shareFlag) Type() string   { return "P" }
 func (f shareFlag) String() string { return strconv.FormatFloat(*f.p, 'g', -1, 64) }
 
 func (f shareFlag) Set(s string) error {
-	p, err := strconv.ParseFloat(s, 64)
-	switch {
-	case err != nil || !(p >= 0 && p <= 1):
-		return errors.New("give a number between 0 and 1, such as 0.4")
-	case p == 0 && !f.allowZero:
-		return errors.New("give a number above 0, such as 0.125 for one in eight")
+	if f.allowZero {
+		return jobs.Option{Target: (*jobs.Threshold)(f.p)}.Set(s)
 	}
-	*f.p = max(p, math.SmallestNonzeroFloat64)
-	return nil
+	return jobs.Option{Target: (*jobs.Rate)(f.p)}.Set(s)
 }
 
 // phrasesFlag collects words and phrases, from lists with commas and from files with one on each line.
@@ -63,32 +52,22 @@ func (f phrasesFlag) Type() string   { return "WORDS" }
 func (f phrasesFlag) String() string { return strings.Join(*f.list, "\n") }
 
 func (f phrasesFlag) Set(s string) error {
-	items := format.SplitList(s)
-	path := strings.TrimPrefix(s, "@")
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		content, err := readText(path)
-		if err != nil {
-			return err
-		}
-		f.read.Add(info, nil)
-		items = strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' })
-	} else if regexp.MustCompile(`^\.{0,2}/|\.(txt|csv|lst|list)$`).MatchString(path) {
-		return fmt.Errorf("there is no such file; if it is a word, write it with a comma: %q", s+",")
-	}
-	for _, item := range items {
-		if item = strings.TrimSpace(item); item != "" {
-			*f.list = append(*f.list, item)
-		}
-	}
-	return nil
+	return setList(jobs.Option{Target: (*jobs.Phrases)(f.list)}, s, f.read)
 }
 
-func readText(path string) (string, error) {
-	data, err := readFile(path, format.MaxText)
-	if err == nil {
-		data, _, err = format.Decode(data, "")
+// namesFlag is a phrasesFlag that refuses an empty name.
+type namesFlag struct{ phrasesFlag }
+
+func (f namesFlag) Set(s string) error {
+	return setList(jobs.Option{Target: (*jobs.TypeNames)(f.list)}, s, f.read)
+}
+
+func setList(option jobs.Option, s string, read *output.Inputs) error {
+	file, err := option.SetLocally(s)
+	if file != nil {
+		read.Add(file, nil)
 	}
-	return string(data), err
+	return err
 }
 
 func readFile(path string, limit format.Limit) ([]byte, error) {
@@ -112,7 +91,57 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 	}
 }
 
-func registerGiven(cmd *cobra.Command, task *pipeline.Task, usage string) {
-	cmd.Flags().StringVar((*string)(&task.Keyphrases.Given), "given", "", usage)
-	complete(cmd, "given", string(salient.GivenSpans), string(salient.GivenPhrases))
+// registerOption adds the flag for an option of a job.
+func (a *app) registerOption(cmd *cobra.Command, option jobs.Option) {
+	const listUsage = ": a list with commas, or a file of lines"
+	flags := cmd.Flags()
+	switch target := option.Target.(type) {
+	case *string:
+		flags.StringVar(target, option.Name, "", option.Usage)
+	case *bool:
+		flags.BoolVar(target, option.Name, false, option.Usage)
+	case *[]string:
+		flags.StringSliceVar(target, option.Name, nil, option.Usage)
+	case *jobs.Count:
+		flags.Var(countFlag{(*int)(target)}, option.Name, option.Usage)
+	case *jobs.Rate:
+		flags.Var(shareFlag{p: (*float64)(target)}, option.Name, option.Usage)
+	case *jobs.Threshold:
+		flags.Var(shareFlag{p: (*float64)(target), allowZero: true}, option.Name, option.Usage)
+	case *jobs.Phrases:
+		flags.Var(phrasesFlag{option.List(), &a.read}, option.Name, option.Usage+listUsage)
+	case *jobs.TypeNames:
+		flags.Var(namesFlag{phrasesFlag{option.List(), &a.read}}, option.Name, option.Usage+listUsage)
+	}
+	if option.Values != nil {
+		complete(cmd, option.Name, option.Values...)
+	}
+}
+
+// borrowed holds the jobs' options that a command such as eval takes, with the job that each belongs to.
+type borrowed map[*pflag.Flag]text.Job
+
+// borrowOptions adds the named options to a command whose argument names the job. No two jobs may share one of them.
+func (a *app) borrowOptions(cmd *cobra.Command, task *pipeline.Task, names ...string) borrowed {
+	owners := borrowed{}
+	for _, job := range jobs.All {
+		for _, option := range job.Options(&task.Options) {
+			if slices.Contains(names, option.Name) {
+				option.Usage = string(job.Name) + ": " + option.Usage
+				a.registerOption(cmd, option)
+				owners[cmd.Flag(option.Name)] = job.Name
+			}
+		}
+	}
+	return owners
+}
+
+// check refuses an option that was given with another job than its own.
+func (b borrowed) check(job text.Job) error {
+	for option, owner := range b {
+		if option.Changed && owner != job {
+			return usagef("--%s goes only with %s", option.Name, owner)
+		}
+	}
+	return nil
 }

@@ -119,6 +119,10 @@ func sentenceHint(cmd *cobra.Command, args []string) error {
 // loadLabelled reads the documents of a file or folder with their labels, in any format. Unless the flags are
 // strict, it drops a label that does not fit its text, with a warning. Bad records are all reported, and then make it fail.
 func (a *app) loadLabelled(ctx context.Context, path string, job text.Job, flags *inputFlags) ([]text.Document, error) {
+	return documents(a.loadLabelledRecords(ctx, path, job, flags))
+}
+
+func (a *app) loadLabelledRecords(ctx context.Context, path string, job text.Job, flags *inputFlags) ([]format.Record, error) {
 	from, opts, err := a.readOptions(ctx, job, flags)
 	if err != nil {
 		return nil, err
@@ -133,15 +137,23 @@ func (a *app) loadTexts(ctx context.Context, path string, job text.Job) ([]text.
 	if err != nil {
 		return nil, err
 	}
-	return a.loadAll(ctx, path, from, opts)
+	return documents(a.loadAll(ctx, path, from, opts))
 }
 
-func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opts format.ReadOptions) ([]text.Document, error) {
+func documents(records []format.Record, err error) ([]text.Document, error) {
+	var docs []text.Document
+	for _, rec := range records {
+		docs = append(docs, rec.Document)
+	}
+	return docs, err
+}
+
+func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opts format.ReadOptions) ([]format.Record, error) {
 	sources, err := a.sources([]string{path}, from, opts)
 	if err != nil {
 		return nil, err
 	}
-	var docs []text.Document
+	var records []format.Record
 	bad := 0
 	for rec, err := range registry.Records(sources, from, opts) {
 		if err != nil {
@@ -151,17 +163,18 @@ func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opt
 			bad++
 			a.say("salient: " + rec.Err.Error())
 		}
-		docs = append(docs, rec.Document)
+		rec.Source = nil // nothing is written back
+		records = append(records, rec)
 	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case bad > 0:
-		return nil, fmt.Errorf("%s: %w; mend or remove them", path, badRecords(bad, len(docs)))
-	case !slices.ContainsFunc(docs, func(d text.Document) bool { return d.Text != "" }):
+		return nil, fmt.Errorf("%s: %w; mend or remove them", path, badRecords(bad, len(records)))
+	case !slices.ContainsFunc(records, func(rec format.Record) bool { return rec.Text != "" }):
 		return nil, errors.New(path + ": there is no text in it")
 	}
-	return docs, nil
+	return records, nil
 }
 
 func badRecords(bad, all int) error {

@@ -2,9 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -29,21 +28,11 @@ func (a *app) warnOfIgnoredPicks(path string, docs []text.Document) {
 	}
 }
 
-// warnOfFewMarks says when Match_m flatters: past the number of marked words, every word ties for a place.
-func (a *app) warnOfFewMarks(job text.Job, gold []text.Document) {
-	if job != text.Emphasis {
-		return
-	}
-	marks := make([]int, len(gold))
-	for i, doc := range gold {
-		for _, w := range doc.Words {
-			if w.Score > 0 {
-				marks[i]++
-			}
+// warnOfFlattery says when the job's metric is too kind on these labels.
+func (a *app) warnOfFlattery(job text.Job, gold []text.Document) {
+	if caveat := jobs.Of(job).Metric.Caveat; caveat != nil {
+		if message := caveat(gold); message != "" {
+			a.warn(message)
 		}
-	}
-	slices.Sort(marks)
-	if median := marks[len(marks)/2]; median < emphasis.MaxM {
-		a.warn(fmt.Sprintf("most texts mark no more than %d of their words, so above Match_%[1]d any word counts as right, and the mean is too high", max(1, median)))
 	}
 }

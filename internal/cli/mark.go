@@ -20,7 +20,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// marking is a run of emphasize or keyphrases, which differ only in their options.
+// marking is a run of a job's command.
 type marking struct {
 	*app
 
@@ -42,12 +42,29 @@ type marking struct {
 	interactively bool
 }
 
-// command completes a job's command with the flags that come before the job's own.
-func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
-	m.task.Job = job
-	m.write.Marks, m.write.Warn = jobs.Of(job).Marks, m.warn
-	cmd.Long += "\n\nThe input is the files and folders named, or -t, or else standard input.\n\n" +
-		wrapList("Reads:  ", registry.Names(registry.Readers(jobs.Of(job).Marks))) + "\n" + wrapList("Writes: ", registry.Names(registry.Writers(jobs.Of(job).Marks)))
+// jobCommands returns a command for each row of the table of jobs.
+func (a *app) jobCommands() []*cobra.Command {
+	var commands []*cobra.Command
+	for _, job := range jobs.All {
+		m := &marking{app: a}
+		commands = append(commands, m.command(job))
+	}
+	return commands
+}
+
+func (m *marking) command(job *jobs.Job) *cobra.Command {
+	m.task.Job = job.Name
+	m.write.Marks, m.write.Warn = job.Marks, m.warn
+	readers, writers := registry.Readers(job.Marks), registry.Writers(job.Marks)
+	cmd := &cobra.Command{
+		Use:        job.Help.Command + " [PATH...]",
+		Aliases:    job.Help.Aliases,
+		SuggestFor: job.Help.SuggestFor,
+		Short:      job.Help.Short,
+		Long: job.Help.Long + "\n\nThe input is the files and folders named, or -t, or else standard input.\n\n" +
+			wrapList("Reads:  ", registry.Names(readers)) + "\n" + wrapList("Writes: ", registry.Names(writers)),
+		Example: job.Help.Example,
+	}
 	cmd.RunE = m.run
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -55,7 +72,15 @@ func (m *marking) command(job text.Job, cmd *cobra.Command) *cobra.Command {
 	flags.StringVarP(&m.out, "output", "o", "", "write to this file or folder `PATH` instead of standard output")
 	flags.StringVar(&m.to, "to", "", "the output's `FORMAT` (default: by the name of -o, or else text)")
 	flags.StringVarP(&m.model, "model", "m", salient.Small, "the `MODEL`: small, best or a path")
-	complete(cmd, "to", describe(registry.Writers(jobs.Of(job).Marks))...)
+	for _, option := range job.Options(&m.task.Options) {
+		m.registerOption(cmd, option)
+	}
+	if job.Marks == format.Words {
+		m.registerWordFormats(cmd)
+	}
+	m.registerShared(cmd)
+	complete(cmd, "to", describe(writers)...)
+	complete(cmd, "from", describe(readers)...)
 	return cmd
 }
 
@@ -65,7 +90,6 @@ func (m *marking) registerShared(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&m.write.Offsets, "offsets", "codepoints", "the `UNIT` of offsets in JSON and tables: codepoints, bytes or utf16")
 	cmd.Flags().BoolVar(&m.write.BOM, "bom", false, "CSV and TSV: write a byte order mark, which Excel needs to read UTF-8")
 	cmd.Flags().BoolVar(&m.resume, "resume", false, "save the work beside -o as it goes, and go on from a run that was cut off")
-	complete(cmd, "from", describe(registry.Readers(jobs.Of(m.task.Job).Marks))...)
 	complete(cmd, "offsets", text.CodePoints.String(), text.Bytes.String(), text.UTF16.String())
 }
 
@@ -119,6 +143,7 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 	if err := m.dest.settle(ahead, m.files); err != nil {
 		return err
 	}
+	m.task.WritesTo(m.dest.format)
 	if m.resume {
 		if m.state, err = m.openState(cmd, model.Info()); err != nil {
 			return err
@@ -143,7 +168,7 @@ func (m *marking) checkFlags(cmd *cobra.Command, args []string) (err error) {
 	if _, err := text.ParseUnit(m.write.Offsets); err != nil {
 		return usagef("--offsets: %w", err)
 	}
-	if err := errors.Join(m.task.Emphasis.Validate(), m.task.Keyphrases.Validate(), sentenceHint(cmd, args)); err != nil {
+	if err := errors.Join(m.task.Validate(), sentenceHint(cmd, args)); err != nil {
 		return err
 	}
 	if m.font != "" {
@@ -240,7 +265,7 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 // writeRecord writes and counts a record. One that the format cannot show, such as a text too long for a card, is
 // bad like any other, unless it was to be the whole output.
 func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
-	if !m.starred && m.task.Job == text.Emphasis && !m.dest.comesBack(rec) && starredWord.MatchString(rec.Text) {
+	if !m.starred && m.write.Marks == format.Words && !m.dest.comesBack(rec) && starredWord.MatchString(rec.Text) {
 		m.starred = true
 		m.warn("the input has **marks**, which are read as asterisks; --from markdown reads them as bold, and 'salient eval' as labels")
 	}

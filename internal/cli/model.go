@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -15,8 +17,8 @@ func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salien
 	if err != nil {
 		return nil, err
 	}
-	if jobs := model.Info().Jobs; !slices.Contains(jobs, job) {
-		return nil, fmt.Errorf("the model %s was trained for %s, not for %s; give --model another, or leave it out for the built-in one", name, jobs[0], job)
+	if learnt := model.Info().Jobs; !slices.Contains(learnt, job) {
+		return nil, fmt.Errorf("the model %s was trained for %s, not for %s; give --model another, or leave it out for the built-in one", name, learnt[0], job)
 	}
 	return model, nil
 }
@@ -35,16 +37,17 @@ func (a *app) modelProgress() func(salient.Progress) {
 	return func(p salient.Progress) { show(p.Download, int64(p.Done*float64(p.Size)), p.Size) }
 }
 
+// jobsUsage stands for the argument that names a job, in a command's first line.
+var jobsUsage = strings.Join(jobs.Names(), "|")
+
 // jobArgument reads a command's one argument, which names a job.
 func jobArgument(args []string) (text.Job, error) {
 	if len(args) != 1 {
-		return "", usagef("name one job: %s or %s", text.Emphasis, text.Keyphrases)
+		return "", usagef("name one job: %s", jobs.Choice())
 	}
-	switch job := text.Job(args[0]); job {
-	case text.Emphasis, text.Keyphrases:
-		return job, nil
-	case "emphasize":
-		return text.Emphasis, nil
+	job := jobs.Find(args[0])
+	if job == nil {
+		return "", usagef("unknown job %q; use %s", args[0], jobs.Choice())
 	}
-	return "", usagef("unknown job %q; use %s or %s", args[0], text.Emphasis, text.Keyphrases)
+	return job.Name, nil
 }

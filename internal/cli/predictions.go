@@ -8,6 +8,7 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/label/brat"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -38,7 +39,7 @@ func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Docum
 
 // withoutAnswers returns what a model may see of a gold document: the text, its tokens, and what is given.
 func withoutAnswers(gold text.Document, given salient.Given) text.Document {
-	doc := text.Document{ID: gold.ID, Text: gold.Text}
+	doc := text.Document{ID: gold.ID, Title: gold.Title, Text: gold.Text}
 	for _, w := range gold.Words {
 		doc.Words = append(doc.Words, text.Word{Span: w.Span, Text: w.Text})
 	}
@@ -64,7 +65,7 @@ func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, go
 		place[doc.ID] = i
 	}
 	var docs []text.Document
-	if job == text.Keyphrases && brat.IsSubmission(path) {
+	if brat.Format.Writes.Has(jobs.Of(job).Marks) && brat.IsSubmission(path) {
 		docs, err = brat.LoadLabels(path, gold, format.ReadOptions{Warn: a.warn})
 	} else {
 		docs, err = a.loadLabelled(ctx, path, job, &inputFlags{strict: true})
@@ -93,7 +94,7 @@ func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, go
 	}
 	if first := slices.Index(found, false); first >= 0 {
 		missing := fmt.Sprintf("%s: texts without a prediction: %d of %d, such as %q", path, len(gold)-len(docs)+len(unknown), len(gold), gold[first].ID)
-		if job == text.Emphasis {
+		if jobs.Of(job).Metric.NeedsEveryText {
 			return nil, fmt.Errorf("%s; Match_m needs scores for every text", missing)
 		}
 		a.warn(missing + "; they count as empty")

@@ -31,6 +31,7 @@ import (
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/csv"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/study"
 	studyreport "github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )
@@ -47,18 +48,19 @@ func TestWhatIsPublicIsPromised(t *testing.T) {
 		}
 	}
 	for name, result := range map[string]any{
-		"eval emphasis": emphasisReport{}, "eval keyphrases": keyphraseReport{}, "compare": comparison{}, "digest": digest.Digest{}, "report": studyreport.Report{},
+		"eval emphasis": study.EmphasisScores{}, "eval keyphrases": study.KeyphraseScores{}, "compare": study.Comparisons{}, "digest": digest.Digest{}, "report": studyreport.Report{},
 	} {
 		public = append(public, jsonFields("json "+name, reflect.TypeOf(result), nil)...)
 	}
-	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
+	for _, row := range jobs.All {
+		job := row.Name
 		for _, recipe := range recipesOf(t, job) {
 			public = append(public, fmt.Sprint("recipe ", job, " ", recipe))
 		}
-		for _, f := range registry.Readers(jobs.Of(job).Marks) {
+		for _, f := range registry.Readers(row.Marks) {
 			public = append(public, fmt.Sprint("format ", job, " from ", f.Name))
 		}
-		for _, f := range registry.Writers(jobs.Of(job).Marks) {
+		for _, f := range registry.Writers(row.Marks) {
 			public = append(public, fmt.Sprint("format ", job, " to ", f.Name))
 		}
 	}
@@ -112,9 +114,10 @@ func columns(t *testing.T) (lines []string) {
 			lines = append(lines, fmt.Sprint("csv ", name, " ", i+1, " ", column))
 		}
 	}
-	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
+	for _, row := range jobs.All {
+		job := row.Name
 		add(string(job), func(out io.Writer) error {
-			w, err := csv.Commas.NewWriter(out, format.WriteOptions{Marks: jobs.Of(job).Marks})
+			w, err := csv.Commas.NewWriter(out, format.WriteOptions{Marks: row.Marks})
 			return errors.Join(err, w.Close())
 		})
 	}

@@ -11,11 +11,14 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/keyphrase/eelection"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study/eelectionstudy"
 	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
 )
+
+var spansGiven = jobs.Options{Keyphrases: salient.KeyphraseOptions{Given: salient.GivenSpans}}
 
 func (a *app) reproduceEELECTIONCommand() *cobra.Command {
 	r := &reproducing{app: a}
@@ -61,7 +64,7 @@ func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fi
 	}
 	o := eelectionstudy.Options{
 		Train: splits[0], Dev: splits[1], Test: splits[2], Counts: counts, Inputs: r.withSources(), Quick: r.quick, Seed: r.seed,
-		Others: r.others(pipeline.Task{Job: text.Keyphrases, Keyphrases: salient.KeyphraseOptions{Given: salient.GivenSpans}}),
+		Others: r.others(pipeline.Task{Job: text.Keyphrases, Options: spansGiven}),
 	}
 	if fields == nil {
 		fields, _ = filepath.Glob(filepath.Join(filepath.Dir(dir), "unlabelled", "arxiv-*"))

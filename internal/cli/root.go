@@ -74,7 +74,7 @@ keyphrases of scientific text. The default model is built in.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Mark texts", a.emphasizeCommand(), a.keyphrasesCommand(), a.digestCommand(), a.serveCommand())
+	group("Mark texts", append(a.jobCommands(), a.digestCommand(), a.serveCommand())...)
 	group("Make and get models", a.trainCommand(), a.modelsCommand(), a.dataCommand())
 	group("Judge models", a.evalCommand(), a.compareCommand(), a.crossValidateCommand(), a.reproduceCommand())
 	root.AddCommand(a.versionCommand())

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
 
@@ -17,6 +19,7 @@ type scoring struct {
 	gold, to string
 	input    inputFlags
 	seed     uint64
+	style    text.Style // that suits the gold texts, by their format
 }
 
 func (s *scoring) register(cmd *cobra.Command) {
@@ -40,25 +43,23 @@ func (s *scoring) checkFlags() error {
 }
 
 func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, error) {
-	gold, err := s.loadLabelled(ctx, s.gold, job, &s.input)
+	records, err := s.loadLabelledRecords(ctx, s.gold, job, &s.input)
+	gold, err := documents(records, err)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(gold, hasLabels) {
-		return nil, fmt.Errorf("%s holds no labels for %s; give a SemEval file, a brat folder with its .ann files, or labelled JSONL", s.gold, job)
+	s.style = records[0].EmphasisStyle()
+	if row := jobs.Of(job); !slices.ContainsFunc(gold, row.Metric.Labelled) {
+		return nil, fmt.Errorf("%s holds no labels for %s; give %s", s.gold, job, row.Help.Labels)
 	}
 	s.warnOfIgnoredPicks(s.gold, gold)
-	s.warnOfFewMarks(job, gold)
+	s.warnOfFlattery(job, gold)
 	return gold, nil
 }
 
-func hasLabels(doc text.Document) bool {
-	return len(doc.Phrases) > 0 || slices.ContainsFunc(doc.Words, func(w text.Word) bool { return w.Score != 0 })
-}
-
-func (s *scoring) print(r report) error {
+func (s *scoring) print(r study.Scores) error {
 	if s.to == "text" {
-		return r.write(s.stdout)
+		return writeScores(s.stdout, r)
 	}
 	_, err := fmt.Fprintf(s.stdout, "%s\n", format.Marshal(r))
 	return err

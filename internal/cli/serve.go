@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/server"
 	"github.com/salient/salient/text"
 )
@@ -129,11 +130,12 @@ func (s *serving) logger() (*slog.Logger, error) {
 // loadModels loads those that --model names, and then the built-in one if a job would otherwise have none.
 func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
 	var models []server.Model
-	var jobs []text.Job
+	var served []text.Job
 	load := func(name, source string) error {
 		model, err := s.fetchModel(ctx, source)
 		if err == nil {
-			models, jobs = append(models, server.Model{Name: name, Engine: model}), append(jobs, model.Info().Jobs...)
+			models = append(models, server.Model{Name: name, Engine: model})
+			served = append(served, model.Info().Jobs...)
 		}
 		return err
 	}
@@ -146,7 +148,8 @@ func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
 			return nil, err
 		}
 	}
-	if slices.Contains(jobs, text.Emphasis) && slices.Contains(jobs, text.Keyphrases) {
+	unserved := func(job *jobs.Job) bool { return !slices.Contains(served, job.Name) }
+	if !slices.ContainsFunc(jobs.All, unserved) {
 		return models, nil
 	}
 	err := load(salient.Small, salient.Small)

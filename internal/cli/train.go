@@ -14,6 +14,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/model/folds"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -34,7 +35,7 @@ type training struct {
 func (a *app) trainCommand() *cobra.Command {
 	t := &training{app: a}
 	cmd := &cobra.Command{
-		Use:   "train emphasis|keyphrases --data PATH -o MODEL",
+		Use:   "train " + jobsUsage + " --data PATH -o MODEL",
 		Short: "Train a model on labelled texts",
 		Long: `Train a model on labelled texts, score it on some that were held out, and save it.
 
@@ -50,7 +51,7 @@ same command goes on from there.
   salient train keyphrases --data annotated/ -o mine.model
   salient train keyphrases --data export.jsonl --encoder best -o careful.model
   salient train keyphrases --data export.jsonl --recipe adapters --encoder FacebookAI/roberta-base -o base.model`,
-		ValidArgs: []string{string(text.Emphasis), string(text.Keyphrases)},
+		ValidArgs: jobs.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if t.validation != "" && cmd.Flags().Changed("holdout") {
 				return usagef("give either --validation or --holdout, not both")
@@ -189,17 +190,17 @@ func (t *training) report(ctx context.Context, model *salient.Model, learnt int)
 		if err != nil {
 			return err
 		}
-		r, err := newReport(t.job, gold, predicted, t.opts.Seed)
+		r, err := jobs.Of(t.job).Metric.Score(gold, predicted, t.opts.Seed)
 		if err != nil {
 			return err
 		}
-		t.warnOfFewMarks(t.job, gold)
+		t.warnOfFlattery(t.job, gold)
 		fmt.Fprintf(t.stdout, "On the %s that it did not learn from:\n\n", format.Commas(len(gold)))
-		if err := r.write(t.stdout); err != nil {
+		if err := writeScores(t.stdout, r); err != nil {
 			return err
 		}
 	}
-	command := map[text.Job]string{text.Emphasis: "emphasize", text.Keyphrases: "keyphrases"}[t.job]
+	command := jobs.Of(t.job).Help.Command
 	_, err := fmt.Fprintf(t.stdout, "\nUse it with:\n  salient %s --model %q -t \"your text\"\n", command, t.output)
 	return err
 }

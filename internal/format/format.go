@@ -36,6 +36,8 @@ type Format struct {
 
 	Writes    Marks // those that it can show
 	NewWriter func(w io.Writer, opts WriteOptions) (Writer, error)
+	// Style is the style of emphasis that suits every text that is read from this format or written in it, if one does.
+	Style text.Style
 	// Flags names those of ReadOptions.Flags and WriteOptions.Flags that the format heeds.
 	Flags []string
 	// ForTerminal says that the writer has escape codes of its own, and itself disarms those of the input.
@@ -94,10 +96,20 @@ type Record struct {
 
 	// Running marks text that runs on, as captions and articles do; see salient.EmphasisOptions.
 	Running bool
+	// Style is the style of emphasis that suits this text, where its reader can tell more than its Format does.
+	Style text.Style
 	// Pages holds the offset in Text at which each page starts.
 	Pages []int
 	// Source is whatever the reader keeps so that its own writer can mark up the original.
 	Source any
+}
+
+// EmphasisStyle returns the record's own style, or else its format's. It is empty if neither has one.
+func (r Record) EmphasisStyle() text.Style {
+	if r.Style == "" && r.Format != nil {
+		return r.Format.Style
+	}
+	return r.Style
 }
 
 // Page returns the number, from 1, of the page that holds an offset of the text, or 0 if there are no pages.

@@ -19,20 +19,18 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
-	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/run/pipeline"
-	"github.com/salient/salient/text"
 )
 
 // outputFormat returns the format that was asked for; else the upload's own, if it comes back in it; else nil,
 // for the API's plain JSON. It has the format check its options, so that no work is done in vain.
 func (req *request) outputFormat() (to *format.Format, err error) {
 	if req.to != "" {
-		if to, err = registry.Writer(req.to, jobs.Of(req.task.Job).Marks); err != nil {
+		if to, err = registry.Writer(req.to, req.job.Marks); err != nil {
 			return nil, badRequestf("to: %w", err)
 		}
-	} else if len(req.records) > 0 && req.task.Job == text.Emphasis {
+	} else if len(req.records) > 0 && req.job.Marks == format.Words {
 		if from := req.records[0].Format; from != nil && from.RoundTrip {
 			to = from
 		}

@@ -46,9 +46,9 @@ func (s *Server) classifyTokens(w http.ResponseWriter, r *http.Request) error {
 	if query.Del("job"); job != text.Emphasis && job != text.Keyphrases {
 		return badRequestf("job is %.40q; give %s or %s", job, text.Keyphrases, text.Emphasis)
 	}
-	c := &classification{request: s.newRequest(r, job)}
+	c := &classification{request: s.newRequest(r, jobs.Of(job))}
 	defer c.account.close()
-	c.only("model", "threshold", "top", "rate", "types", "always", "never", "flat")
+	c.only("model", "threshold", "top", "rate", "types", "always", "never", "flat", "style", "labels")
 	c.task.Keyphrases.Flat = job == text.Keyphrases // its clients expect entities that do not overlap
 	if err := c.setQuery(query); err != nil {
 		return err
@@ -121,7 +121,7 @@ func (c *classification) parseParameters(object json.RawMessage) error {
 }
 
 func (c *classification) entities(rec format.Record) []entity {
-	result, entities := jsonl.NewResult(rec, jobs.Of(c.task.Job).Marks, text.CodePoints), []entity{}
+	result, entities := jsonl.NewResult(rec, c.job.Marks, text.CodePoints), []entity{}
 	for _, p := range result.Phrases {
 		entities = append(entities, entity{p.Type, p.Score, p.Text, p.Start, p.End})
 	}

@@ -7,15 +7,15 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/server/batch"
-	"github.com/salient/salient/text"
 )
 
 // recordOverhead is what a record costs a model beside its text, in bytes of text.
 const recordOverhead = 16
 
 // job returns the handler of a job's route.
-func (s *Server) job(job text.Job) handler {
+func (s *Server) job(job *jobs.Job) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		req := s.newRequest(r, job)
 		defer req.account.close()
@@ -29,6 +29,7 @@ func (s *Server) job(job text.Job) handler {
 		if err != nil {
 			return err
 		}
+		req.task.WritesTo(to)
 		if err := s.mark(r.Context(), req); err != nil {
 			return err
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/salient/salient/internal/format/card"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/run/jobs"
-	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 
@@ -25,7 +24,7 @@ type Model struct {
 
 // Engine is the part of a *salient.Model that the server needs.
 type Engine interface {
-	pipeline.Model
+	jobs.Model
 	Info() salient.Info
 }
 
@@ -72,8 +71,8 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 		})
 	}
 	formats := object{}
-	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
-		formats[string(job)] = object{"from": formatNames(registry.Readers(jobs.Of(job).Marks)), "to": formatNames(registry.Writers(jobs.Of(job).Marks))}
+	for _, job := range jobs.All {
+		formats[string(job.Name)] = object{"from": formatNames(registry.Readers(job.Marks)), "to": formatNames(registry.Writers(job.Marks))}
 	}
 	s.sendJSON(w, http.StatusOK, object{
 		"version": s.config.Version, "models": models, "formats": formats, "themes": card.Themes(), "sizes": card.Sizes(),

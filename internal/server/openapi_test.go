@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
 
@@ -77,7 +78,7 @@ func TestTheDocumentListsTheOptionsAndTheirTypes(t *testing.T) {
 	schemas := document().Components.Schemas
 	for job, schema := range map[text.Job]string{text.Emphasis: "EmphasisOptions", text.Keyphrases: "KeyphraseOptions"} {
 		taken, listed := map[string]string{}, map[string]string{}
-		for name, target := range newOptions(job).targets {
+		for name, target := range newOptions(jobs.Of(job)).targets {
 			taken[name] = types[reflect.TypeOf(target).Elem().Kind()]
 		}
 		for _, part := range schemas[schema].Value.AllOf {

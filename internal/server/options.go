@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"math"
 	"net/url"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/salient/salient"
@@ -21,6 +19,7 @@ import (
 // options are what a request may set. They have the names and the meanings of the command line's flags, except
 // that none names a file.
 type options struct {
+	job   *jobs.Job
 	task  pipeline.Task
 	read  format.ReadOptions
 	write format.WriteOptions
@@ -31,35 +30,24 @@ type options struct {
 	targets map[string]any // where each option goes, by name
 }
 
-// The library takes zero to mean "not set", so these types say what a client's zero means.
-type (
-	count     int     // an error
-	rate      float64 // an error
-	threshold float64 // the least number above zero
-)
-
-func newOptions(job text.Job) *options {
-	o := &options{}
-	o.task.Job = job
-	o.read.Marks, o.write.Marks = jobs.Of(job).Marks, jobs.Of(job).Marks
-	e, k, w := &o.task.Emphasis, &o.task.Keyphrases, &o.write
-	if job == text.Emphasis {
-		o.targets = map[string]any{
-			"top": (*count)(&e.Top), "threshold": (*threshold)(&e.Threshold), "rate": (*rate)(&e.Rate),
-			"running": &e.Running, "always": &e.Always, "never": &e.Never,
-			"color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice, "theme": &w.Theme, "size": &w.Size,
-		}
-	} else {
-		o.targets = map[string]any{
-			"top": (*count)(&k.Top), "threshold": (*threshold)(&k.Threshold),
-			"types": &k.Types, "never": &k.Never, "flat": &k.Flat, "given": (*string)(&k.Given),
-		}
-	}
-	maps.Copy(o.targets, map[string]any{
+func newOptions(job *jobs.Job) *options {
+	o := &options{job: job}
+	o.task.Job = job.Name
+	o.read.Marks, o.write.Marks = job.Marks, job.Marks
+	w := &o.write
+	o.targets = map[string]any{
 		"model": &o.model, "marked": &o.marked, "from": &o.from, "to": &o.to, "offsets": &w.Offsets, "bom": &w.BOM,
 		"text-field": &o.read.TextField, "id-field": &o.read.IDField, "encoding": &o.encoding,
 		"delimiter": &o.delimiter, "no-header": &o.read.NoHeader, "sheet": &o.read.Sheet,
-	})
+	}
+	if job.Marks == format.Words {
+		maps.Copy(o.targets, map[string]any{
+			"color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice, "theme": &w.Theme, "size": &w.Size,
+		})
+	}
+	for _, option := range job.Options(&o.task.Options) {
+		o.targets[option.Name] = option.Target
+	}
 	return o
 }
 
@@ -68,53 +56,47 @@ func (o *options) only(names ...string) {
 	maps.DeleteFunc(o.targets, func(name string, _ any) bool { return !slices.Contains(names, name) })
 }
 
-func (o *options) target(name string) (any, error) {
+func (o *options) find(name string) (jobs.Option, error) {
 	if target, ok := o.targets[strings.ReplaceAll(name, "_", "-")]; ok {
-		return target, nil
+		return jobs.Option{Name: name, Target: target}, nil
 	}
-	return nil, badRequestf("there is no option %.40q for %s; use one of: %s", name, o.task.Job, strings.Join(slices.Sorted(maps.Keys(o.targets)), ", "))
+	names := strings.Join(slices.Sorted(maps.Keys(o.targets)), ", ")
+	return jobs.Option{}, badRequestf("there is no option %.40q for %s; use one of: %s", name, o.task.Job, names)
 }
 
-// setJSON sets an option from a member of a JSON object.
+// setJSON sets an option from a member of a JSON object. A list may also be one string with commas.
 func (o *options) setJSON(name string, value json.RawMessage) error {
-	target, err := o.target(name)
+	option, err := o.find(name)
 	if err != nil {
 		return err
 	}
-	var list string
-	if _, isList := target.(*[]string); isList && json.Unmarshal(value, &list) == nil {
-		return o.setText(name, list)
+	if option.List() != nil && value[0] == '"' {
+		return o.setText(name, format.Field{Value: value}.Text())
 	}
-	if json.Unmarshal(value, target) != nil || !settle(target) {
-		return badRequestf("%s is %.40s; give %s", name, value, expected(target))
+	switch target := option.Target.(type) {
+	case *jobs.Count, *jobs.Rate, *jobs.Threshold:
+		err = option.Set(string(value))
+	case *jobs.TypeNames:
+		if err = json.Unmarshal(value, target); len(*target) == 0 {
+			err = option.Set("")
+		}
+	default:
+		err = json.Unmarshal(value, target)
+	}
+	if err != nil {
+		return badRequestf("%s is %.40s; give %s", name, value, option.Expected())
 	}
 	return nil
 }
 
 // setText sets an option from a query or a form.
 func (o *options) setText(name, value string) error {
-	target, err := o.target(name)
-	switch target := target.(type) {
-	case nil:
+	option, err := o.find(name)
+	if err != nil {
 		return err
-	case *string:
-		*target = value
-	case *[]string:
-		*target = append(*target, format.SplitList(value)...)
-	case *bool:
-		*target, err = value == "", nil // ?flat
-		if value != "" {
-			*target, err = strconv.ParseBool(value)
-		}
-	case *count:
-		*(*int)(target), err = strconv.Atoi(value)
-	default:
-		var number float64
-		number, err = strconv.ParseFloat(value, 64)
-		reflect.ValueOf(target).Elem().SetFloat(number)
 	}
-	if err != nil || !settle(target) {
-		return badRequestf("%s is %.40q; give %s", name, value, expected(target))
+	if err := option.Set(value); err != nil {
+		return badRequestf("%s is %.40q; %w", name, value, err)
 	}
 	return nil
 }
@@ -130,37 +112,6 @@ func (o *options) setQuery(query url.Values) error {
 	return nil
 }
 
-// settle reports whether a number that a client has set is in range.
-func settle(target any) bool {
-	switch n := target.(type) {
-	case *count:
-		return *n >= 1
-	case *rate:
-		return *n > 0 && *n <= 1
-	case *threshold:
-		inRange := *n >= 0 && *n <= 1
-		*n = max(*n, math.SmallestNonzeroFloat64)
-		return inRange
-	}
-	return true
-}
-
-func expected(target any) string {
-	switch target.(type) {
-	case *count:
-		return "a whole number, 1 or more"
-	case *rate:
-		return "a number above 0 and up to 1, such as 0.125 for one in eight"
-	case *threshold:
-		return "a number between 0 and 1, such as 0.4"
-	case *bool:
-		return "true or false"
-	case *[]string:
-		return "a list of strings"
-	}
-	return "a string"
-}
-
 // finish checks the options together, once all are set.
 func (o *options) finish() error {
 	var unitErr, charsetErr, delimiterErr error
@@ -171,5 +122,5 @@ func (o *options) finish() error {
 	if o.marked && !reflect.DeepEqual(o.task, pipeline.Task{Job: o.task.Job}) {
 		return badRequestf("marked takes the marks as they come, so it goes with no option that chooses them, such as top or threshold")
 	}
-	return blameInput(errors.Join(unitErr, charsetErr, delimiterErr, o.task.Emphasis.Validate(), o.task.Keyphrases.Validate()))
+	return blameInput(errors.Join(unitErr, charsetErr, delimiterErr, o.task.Validate()))
 }

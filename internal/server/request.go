@@ -49,7 +49,7 @@ type upload struct {
 }
 
 // newRequest starts a request. The caller closes its account.
-func (s *Server) newRequest(r *http.Request, job text.Job) *request {
+func (s *Server) newRequest(r *http.Request, job *jobs.Job) *request {
 	req := &request{options: newOptions(job), account: account{budget: &s.bodies}}
 	req.read.Context, req.read.Warn, req.write.Warn = r.Context(), req.warnings.add, req.warnings.add
 	return req
@@ -106,7 +106,7 @@ func (req *request) parseJSON(body []byte) error {
 		case slices.Contains(recordFields, f.Name):
 			req.record = append(req.record, f)
 		default:
-			if _, err := req.target(f.Name); err != nil {
+			if _, err := req.find(f.Name); err != nil {
 				return fmt.Errorf(`%w. The input goes in "text" or "texts", and fields of your own in "meta"`, err)
 			}
 			if err := req.setJSON(f.Name, f.Value); err != nil {
@@ -147,7 +147,7 @@ func (req *request) parseForm(body []byte, boundary string) error {
 			err = badRequestf("the form has two files; send one in each request")
 		case part.FormName() == "file":
 			req.file = &upload{path.Base(strings.ReplaceAll(cmp.Or(part.FileName(), "file"), `\`, "/")), data}
-		case part.FormName() == "font" && req.task.Job == text.Emphasis:
+		case part.FormName() == "font" && req.job.Marks == format.Words:
 			req.write.Font = data
 		case part.FileName() != "":
 			err = badRequestf(`a file came in the field %.40q; send it in the field "file"`, part.FormName())
@@ -212,7 +212,7 @@ func (s *Server) readTexts(req *request) error {
 func (s *Server) readFile(req *request) (err error) {
 	var from *format.Format
 	if req.from != "" {
-		if from, err = registry.Reader(req.from, jobs.Of(req.task.Job).Marks); err != nil {
+		if from, err = registry.Reader(req.from, req.job.Marks); err != nil {
 			return badRequestf("from: %w", err)
 		}
 	}

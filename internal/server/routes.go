@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/server/page"
-	"github.com/salient/salient/text"
 )
 
 //go:embed openapi.json
@@ -22,9 +22,7 @@ type route struct {
 }
 
 func (s *Server) routes() []route {
-	return []route{
-		{http.MethodPost, "/v1/emphasis", false, s.job(text.Emphasis)},
-		{http.MethodPost, "/v1/keyphrases", false, s.job(text.Keyphrases)},
+	routes := []route{
 		{http.MethodPost, "/v1/token-classification", false, s.classifyTokens},
 		{http.MethodGet, "/v1/info", false, s.info},
 		{http.MethodGet, "/metrics", false, s.metrics.serve},
@@ -33,6 +31,10 @@ func (s *Server) routes() []route {
 		{http.MethodGet, "/{$}", true, servePage},
 		{http.MethodGet, "/static/{file}", true, servePage},
 	}
+	for _, job := range jobs.All {
+		routes = append(routes, route{http.MethodPost, job.Route(), false, s.job(job)})
+	}
+	return routes
 }
 
 func (s *Server) router() handler {
@@ -84,5 +86,10 @@ func servePage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func notFound(_ http.ResponseWriter, r *http.Request) error {
-	return problemf(http.StatusNotFound, "there is no route %.80q; the jobs are at /v1/emphasis and /v1/keyphrases, and /openapi.json lists the rest", r.URL.Path)
+	var routes []string
+	for _, job := range jobs.All {
+		routes = append(routes, job.Route())
+	}
+	return problemf(http.StatusNotFound, "there is no route %.80q; the jobs are at %s, and /openapi.json lists the rest",
+		r.URL.Path, strings.Join(routes, ", "))
 }

@@ -1,4 +1,4 @@
-// Package server is the HTTP door to the two jobs: the API that openapi.json describes, and the web page.
+// Package server is the HTTP door to the jobs: the API that openapi.json describes, and the web page.
 //
 // A request passes observe (log, metrics) and guard (Host, Origin, token), is read into records, waits its turn
 // in a batch.Queue, and is marked and written by the same pipeline and formats that the command line uses.

@@ -1,6 +1,8 @@
 package study
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -52,4 +54,39 @@ func Compare[S ~[]E, E any](a, b S, score func(S) float64, n int, seed uint64) C
 		return score(x) - score(y)
 	})
 	return c
+}
+
+// Comparisons is the result of compare: that by the job's main measure, and then by each.
+type Comparisons struct {
+	Measure string `json:"measure"`
+	Comparison
+	Measures     map[string]Comparison `json:"measures"`
+	Permutations int                   `json:"permutations"`
+	Texts        int                   `json:"texts"`
+
+	order []string
+}
+
+// CompareAll compares two systems by every measure, with n permutations.
+func CompareAll(ctx context.Context, a, b Evaluation, n int, seed uint64) (Comparisons, error) {
+	all := Comparisons{Measures: map[string]Comparison{}, Permutations: n, order: a.Measures()}
+	for i, name := range all.order {
+		if err := ctx.Err(); err != nil {
+			return all, err
+		}
+		all.Measures[name] = a.Compare(b, i, n, seed)
+		all.Measure, all.Comparison = name, all.Measures[name]
+	}
+	return all, nil
+}
+
+// Tables implements Scores.
+func (c Comparisons) Tables() []Table {
+	rows := Table{{"", "A", "B", "A - B", "95% interval", "p"}}
+	for _, name := range c.order {
+		r := c.Measures[name]
+		p := fmt.Sprintf("%.3g", r.PValue)
+		rows = append(rows, []string{name, decimal(r.A), decimal(r.B), decimal(r.Difference), between(&r.Interval), p})
+	}
+	return []Table{rows}
 }

@@ -16,20 +16,20 @@ type Learner func(ctx context.Context, step steps.Step, learnt, asked []text.Doc
 
 // CrossValidation predicts each text with a model that has learnt neither it nor a twin of it.
 type CrossValidation struct {
-	job    text.Job
+	metric Metric
 	gold   []text.Document
 	foldOf []int
 	byFold []*[]text.Document
 }
 
 // CrossValidate adds a step for each of k folds to a plan.
-func CrossValidate(plan *steps.Plan, job text.Job, gold []text.Document, k int, seed uint64, learn Learner) (*CrossValidation, error) {
+func CrossValidate(plan *steps.Plan, metric Metric, gold []text.Document, k int, seed uint64, learn Learner) (*CrossValidation, error) {
 	foldOf, err := folds.Deal(gold, k, seed)
 	if err != nil {
 		return nil, err
 	}
 	const perByte = time.Millisecond // about what fine-tuning the small model takes
-	c := &CrossValidation{job: job, gold: gold, foldOf: foldOf}
+	c := &CrossValidation{metric: metric, gold: gold, foldOf: foldOf}
 	for fold := range k {
 		learnt, asked := folds.Split(gold, foldOf, fold)
 		var cost time.Duration
@@ -54,7 +54,7 @@ func (c *CrossValidation) Predictions() []text.Document {
 
 // Report gives the scores of each fold and of all together, and analyses the errors.
 func (c *CrossValidation) Report() (*report.Report, error) {
-	r, err := Assess(c.job, c.gold, c.Predictions())
+	r, err := Assess(c.metric, c.gold, c.Predictions())
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (c *CrossValidation) Report() (*report.Report, error) {
 	table := &r.Sections[0].Tables[0]
 	for fold, predicted := range c.byFold {
 		_, gold := folds.Split(c.gold, c.foldOf, fold)
-		e, err := Evaluate(c.job, gold, *predicted)
+		e, err := c.metric.Evaluate(gold, *predicted)
 		if err != nil {
 			return nil, err
 		}
@@ -73,15 +73,15 @@ func (c *CrossValidation) Report() (*report.Report, error) {
 }
 
 // Assess reports the scores of some predictions, and analyses their errors.
-func Assess(job text.Job, gold, predicted []text.Document) (*report.Report, error) {
-	e, err := Evaluate(job, gold, predicted)
+func Assess(metric Metric, gold, predicted []text.Document) (*report.Report, error) {
+	e, err := metric.Evaluate(gold, predicted)
 	if err != nil {
 		return nil, err
 	}
 	scores := report.Table{Columns: report.Columns("", 3, e.Measures()...), Rows: []report.Row{scoresRow("all texts", e)}}
 	return &report.Report{
-		Title: "Scores and errors", Lead: fmt.Sprintf("Predictions of %s for %d texts, against their labels.", job, len(gold)),
-		Sections: append([]report.Section{{ID: "scores", Title: "Scores", Tables: []report.Table{scores}}}, Analyse(job, gold, predicted)...),
+		Title: "Scores and errors", Lead: fmt.Sprintf("Predictions of %s for %d texts, against their labels.", metric.Job, len(gold)),
+		Sections: append([]report.Section{{ID: "scores", Title: "Scores", Tables: []report.Table{scores}}}, metric.Analyse(gold, predicted)...),
 	}, nil
 }
 

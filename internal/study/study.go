@@ -1,4 +1,4 @@
-// Package study holds the tools for judging any model of either job: significance tests, cross-validation and the
+// Package study holds the tools for judging any model of any job: significance tests, cross-validation and the
 // analysis of errors. The two papers' experiments are in the packages beneath it.
 package study
 

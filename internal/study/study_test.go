@@ -64,7 +64,7 @@ func TestCrossValidationKeepsTwinsApartFromWhatIsLearntAndResumes(t *testing.T) 
 			return nil, err
 		}
 		defer plan.Close()
-		c := must(CrossValidate(plan, text.Emphasis, gold, 3, seed, func(_ context.Context, _ steps.Step, learnt, asked []text.Document) ([]text.Document, error) {
+		c := must(CrossValidate(plan, Emphasis, gold, 3, seed, func(_ context.Context, _ steps.Step, learnt, asked []text.Document) ([]text.Document, error) {
 			if calls++; calls == 2 {
 				return nil, killed
 			}
@@ -90,7 +90,7 @@ func TestCrossValidationKeepsTwinsApartFromWhatIsLearntAndResumes(t *testing.T) 
 
 func TestEmphasisErrorsAndTwinsAreFound(t *testing.T) {
 	gold := []text.Document{scored("a", "go now", 1, 0), scored("b", "eat well", 1, 0), scored("c", "Go now", 0, 1)}
-	sections := Analyse(text.Emphasis, gold, []text.Document{gold[0], scored("b", "eat well", 0.1, 0), gold[2]})
+	sections := Emphasis.Analyse(gold, []text.Document{gold[0], scored("b", "eat well", 0.1, 0), gold[2]})
 	if diff := cmp.Diff([]report.Bubble{{Count: 3}, {X: 1, Y: 1.0 / 9, Count: 1}, {X: 1, Y: 1, Count: 2}}, sections[0].Bubbles.Bubbles); diff != "" {
 		t.Error(diff)
 	}

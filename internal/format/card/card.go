@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
 )
 
 // SVG is a card as outlines.
@@ -22,6 +23,7 @@ var SVG = format.Format{
 	Extensions: []string{".svg"},
 	MediaType:  "image/svg+xml",
 	Writes:     format.Words,
+	Style:      text.Poster,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, writeSVG)
 	},
@@ -37,6 +39,7 @@ var PNG = format.Format{
 	MediaType:  "image/png",
 	Binary:     true,
 	Writes:     format.Words,
+	Style:      text.Poster,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, writePNG)
 	},

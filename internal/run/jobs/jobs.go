@@ -1,29 +1,95 @@
-// Package jobs is the table of what Salient can do with a text.
+// Package jobs is the table of what Salient can do with a text. The commands, the routes, the pipeline, Beam, eval,
+// compare and cross-validate all follow from its rows, each of which has a file here.
 package jobs
 
 import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
 
+// All is the table.
+var All = []*Job{&emphasis, &keyphrases}
+
 // Job is a row of the table.
 type Job struct {
-	Name  text.Job
-	Marks format.Marks // what it puts in a document
+	Name text.Job
+	Help Help
+	// Marks is what the job puts in a document. It decides the formats that the job has, and the rows of its results.
+	Marks format.Marks
+	// Options lists the job's options, each of which sets a field of o.
+	Options func(o *Options) []Option
+	// Run returns marked copies of the documents.
+	Run func(ctx context.Context, model Model, docs []text.Document, o Options) ([]text.Document, error)
+	// Metric scores the job's results against labels.
+	Metric study.Metric
 }
 
-// All is the table.
-var All = []*Job{
-	{Name: text.Emphasis, Marks: format.Words},
-	{Name: text.Keyphrases, Marks: format.Spans},
+// Help describes a job's command.
+type Help struct {
+	Command              string
+	Aliases, SuggestFor  []string
+	Short, Long, Example string
+	Labels               string // the files that hold the job's labels, to end the sentence "give ..."
 }
 
-// Of returns the row of a job. It panics if there is none.
-func Of(name text.Job) *Job {
+// Model is the part of a *salient.Model that the jobs need.
+type Model interface {
+	EmphasizeAll(ctx context.Context, docs []text.Document, opts salient.EmphasisOptions) ([]text.Document, error)
+	ExtractAll(ctx context.Context, docs []text.Document, opts salient.KeyphraseOptions) ([]text.Document, error)
+}
+
+// Options holds those of every job. A job reads only its own.
+type Options struct {
+	Emphasis   salient.EmphasisOptions
+	Keyphrases salient.KeyphraseOptions
+}
+
+// Validate reports the options that are out of range.
+func (o Options) Validate() error {
+	return errors.Join(o.Emphasis.Validate(), o.Keyphrases.Validate())
+}
+
+// Route returns the path at which the server does the job.
+func (j *Job) Route() string { return "/v1/" + string(j.Name) }
+
+// Find returns the job that a user means by its name or its command, or nil.
+func Find(name string) *Job {
 	for _, job := range All {
-		if job.Name == name {
+		if string(job.Name) == name || job.Help.Command == name || slices.Contains(job.Help.Aliases, name) {
 			return job
 		}
 	}
-	panic("there is no job " + name)
+	return nil
+}
+
+// Of returns the row of a job whose name has been checked. It panics if there is none.
+func Of(name text.Job) *Job {
+	job := Find(string(name))
+	if job == nil {
+		panic("there is no job " + name)
+	}
+	return job
+}
+
+// Names returns the jobs' names, in the table's order.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, job := range All {
+		names[i] = string(job.Name)
+	}
+	return names
+}
+
+// Choice words the jobs' names for a message, as in "a, b or c".
+func Choice() string {
+	names := Names()
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

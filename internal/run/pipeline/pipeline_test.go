@@ -28,7 +28,7 @@ func (e echo) EmphasizeAll(_ context.Context, docs []text.Document, opts salient
 		if d.Text == "poison" {
 			return nil, errors.New("refused")
 		}
-		docs[i].Words = []text.Word{{Text: fmt.Sprint(d.Text, opts.Running)}}
+		docs[i].Words = []text.Word{{Text: fmt.Sprint(d.Text, opts.Running, opts.Style)}}
 	}
 	return docs, e.err
 }
@@ -89,7 +89,7 @@ func TestEveryRecordComesOutInOrderWhateverItsNeighbours(t *testing.T) {
 
 func TestWhatNoRecordIsToBlameForEndsTheRun(t *testing.T) {
 	for _, cause := range []error{salient.ErrOption, ErrUnavailable} {
-		err := Run(t.Context(), Task{Model: echo{cause}}, endless(new(atomic.Int64)), func([]format.Record) error { return errors.New("emitted") })
+		err := Run(t.Context(), Task{Model: echo{cause}, Job: text.Keyphrases}, endless(new(atomic.Int64)), func([]format.Record) error { return errors.New("emitted") })
 		if !errors.Is(err, cause) {
 			t.Errorf("got %v, want %v", err, cause)
 		}
@@ -128,5 +128,31 @@ func TestARecordIsAnsweredWhileTheReaderWaitsAndCancelDoesNotWaitForIt(t *testin
 	})
 	if len(answered) != 1 || !errors.Is(err, context.Canceled) {
 		t.Errorf("%d answers, %v", len(answered), err)
+	}
+}
+
+func TestTheStyleComesFromTheUserThenTheOutputThenTheRecordThenItsFormat(t *testing.T) {
+	captions, card := &format.Format{Style: text.Speech}, &format.Format{Style: text.Poster}
+	for _, c := range []struct {
+		asked text.Style
+		to    *format.Format
+		want  []text.Style
+	}{
+		{"", nil, []text.Style{"", text.Speech, text.Slide}},
+		{"", card, []text.Style{text.Poster, text.Poster, text.Poster}},
+		{text.Prose, card, []text.Style{text.Prose, text.Prose, text.Prose}},
+	} {
+		task := emphasis
+		task.Emphasis.Style = c.asked
+		task.WritesTo(c.to)
+		batch := []format.Record{{}, {Format: captions}, {Format: captions, Style: text.Slide}}
+		if err := task.Mark(t.Context(), batch); err != nil {
+			t.Fatal(err)
+		}
+		for i, rec := range batch {
+			if want := "false" + string(c.want[i]); rec.Words[0].Text != want {
+				t.Errorf("asked for %q: record %d has %q, not %q", c.asked, i, rec.Words[0].Text, want)
+			}
+		}
 	}
 }

@@ -3,69 +3,75 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
-
-// Model is the part of a *salient.Model that the trip needs.
-type Model interface {
-	EmphasizeAll(ctx context.Context, docs []text.Document, opts salient.EmphasisOptions) ([]text.Document, error)
-	ExtractAll(ctx context.Context, docs []text.Document, opts salient.KeyphraseOptions) ([]text.Document, error)
-}
 
 // ErrUnavailable may be wrapped by a Model's error to say that no document is to blame, and so end the work.
 var ErrUnavailable = errors.New("the model is unavailable")
 
 // Task is a job, the model that does it, and the job's options.
 type Task struct {
-	Model      Model
-	Job        text.Job
-	Emphasis   salient.EmphasisOptions // Running also holds for each record that says so
-	Keyphrases salient.KeyphraseOptions
+	Model jobs.Model
+	Job   text.Job
+	jobs.Options
+}
+
+// WritesTo lets the output's format, which may be nil, choose the style where the user has not.
+func (t *Task) WritesTo(to *format.Format) {
+	if to != nil {
+		t.Emphasis.Style = cmp.Or(t.Emphasis.Style, to.Style)
+	}
+}
+
+// manner is what a record adds to the task's options.
+type manner struct {
+	running bool
+	style   text.Style
 }
 
 // Mark puts its result in each record of a batch, or else sets the record's Err. It returns only what no record
 // is to blame for: a bad option, an unavailable model or the end of the context.
 func (t Task) Mark(ctx context.Context, batch []format.Record) error {
-	var short, running []*format.Record
+	var manners []manner
+	groups := map[manner][]*format.Record{}
 	for i := range batch {
-		switch rec := &batch[i]; {
-		case rec.Err != nil:
-		case len(rec.Text) > int(format.MaxText):
+		rec := &batch[i]
+		if rec.Err == nil && len(rec.Text) > int(format.MaxText) {
 			fail(rec, format.MaxText.Check("the text", len(rec.Text)))
-		case rec.Running && t.Job == text.Emphasis:
-			running = append(running, rec)
-		default:
-			short = append(short, rec)
+		}
+		if rec.Err != nil {
+			continue
+		}
+		m := manner{running: t.Emphasis.Running || rec.Running, style: cmp.Or(t.Emphasis.Style, rec.EmphasisStyle())}
+		if groups[m] == nil {
+			manners = append(manners, m)
+		}
+		groups[m] = append(groups[m], rec)
+	}
+	for _, m := range manners {
+		t.Emphasis.Running, t.Emphasis.Style = m.running, m.style
+		if err := t.mark(ctx, groups[m]); err != nil {
+			return err
 		}
 	}
-	if err := t.mark(ctx, short); err != nil {
-		return err
-	}
-	t.Emphasis.Running = true
-	return t.mark(ctx, running)
+	return nil
 }
 
 // mark halves a group that the model refuses, until the record at fault stands alone.
 func (t Task) mark(ctx context.Context, group []*format.Record) error {
-	if len(group) == 0 {
-		return nil
-	}
 	docs := make([]text.Document, len(group))
 	for i, rec := range group {
 		docs[i] = rec.Document
 	}
-	var err error
-	if t.Job == text.Emphasis {
-		docs, err = t.Model.EmphasizeAll(ctx, docs, t.Emphasis)
-	} else {
-		docs, err = t.Model.ExtractAll(ctx, docs, t.Keyphrases)
-	}
+	docs, err := jobs.Of(t.Job).Run(ctx, t.Model, docs, t.Options)
 	switch {
 	case err == nil:
 		for i, rec := range group {

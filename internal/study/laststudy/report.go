@@ -25,7 +25,7 @@ func (s *Study) Report() (_ *report.Report, err error) {
 	r := results{s, map[string]study.Evaluation{}, map[string]study.Evaluation{}}
 	gold := slices.Concat(s.Train, s.Dev)
 	evaluate := func(gold, predicted []text.Document) study.Evaluation {
-		e, failed := study.Evaluate(text.Emphasis, gold, predicted)
+		e, failed := study.Emphasis.Evaluate(gold, predicted)
 		err = cmp.Or(err, failed)
 		return e
 	}
@@ -44,7 +44,7 @@ func (s *Study) Report() (_ *report.Report, err error) {
 	}
 
 	extended := last.Scored(s.whole.learnt, s.outOfFold[fullExtended]())
-	analyses := study.Analyse(text.Emphasis, gold, extended)
+	analyses := study.Emphasis.Analyse(gold, extended)
 	analyses[0].Title = "Figure 2: true and predicted scores of the extended system, in cross-validation"
 	return &report.Report{
 		Title:   "LAST, reproduced",

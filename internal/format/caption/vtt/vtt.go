@@ -27,6 +27,7 @@ var Format = format.Format{
 	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
 	Writes:     format.Words,
+	Style:      text.Speech,
 	NewWriter:  newWriter,
 	Flags:      []string{"color"},
 	RoundTrip:  true,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
 )
 
 // Format is SSML.
@@ -21,6 +22,7 @@ var Format = format.Format{
 	Extensions: []string{".ssml"},
 	MediaType:  "application/ssml+xml",
 	Writes:     format.Words,
+	Style:      text.Speech,
 	NewWriter:  newWriter,
 	Flags:      []string{"dialect", "voice"},
 }
