@@ -134,6 +134,18 @@ func Paper() format.Record {
 	}
 }
 
+// Keywords returns a keyword result for Paper's text: one keyword with two places, one with one, and one of the title.
+func Keywords() format.Record {
+	paper := Paper()
+	rec := format.Record{Document: text.Document{ID: paper.ID, Text: paper.Text}, Meta: paper.Meta}
+	rec.Keywords = []text.Keyword{
+		{Text: "atomic layer deposition", Score: 0.9, Spans: []text.Span{paper.Phrases[0].Span, paper.Phrases[1].Span}},
+		{Text: "zinc oxide", Score: 0.75, Spans: []text.Span{paper.Phrases[3].Span}},
+		{Text: "R&D", Score: 0.5},
+	}
+	return rec
+}
+
 // Poster returns an emphasis result for s in which every other word is stressed, from the first.
 func Poster(s string) format.Record {
 	var stressed []text.Span

@@ -45,15 +45,20 @@ func (p *page) summary(rec format.Record) {
 		p.printf(`<li class="%s"><span class="rank">%d</span><b>%s</b>`, p.looks.classes(term.Type), rank+1, name)
 		p.printf(`<span class="score" style="--score:%.2f">%.2[1]f</span>`, term.Score)
 		p.printf(`<span class="mentions"><span class="type"><i></i>%s</span>`, escape(term.Type))
-		for n, i := range term.Mentions {
-			where := fmt.Sprint("Mention ", n+1)
-			if len(rec.Pages) > 0 {
-				where += fmt.Sprint(", page ", rec.Page(rec.Phrases[i].Start))
-			}
-			p.printf(`<a href="#%s" title="%s">%d</a>`, p.anchor(i), where, n+1)
-		}
+		p.mentions(rec, term.Mentions)
 		p.printf("</span></li>\n")
 	})
+}
+
+// mentions writes a link to each of some phrases.
+func (p *page) mentions(rec format.Record, phrases []int) {
+	for n, i := range phrases {
+		where := fmt.Sprint("Mention ", n+1)
+		if len(rec.Pages) > 0 {
+			where += fmt.Sprint(", page ", rec.Page(rec.Phrases[i].Start))
+		}
+		p.printf(`<a href="#%s" title="%s">%d</a>`, p.anchor(i), where, n+1)
+	}
 }
 
 func (p *page) relations(doc text.Document) {

@@ -1,4 +1,4 @@
-// Package phrasepage writes keyphrases as one self-contained HTML page. Each record shows its text with the
+// Package phrasepage writes keyphrases or keywords as one self-contained HTML page. Each record shows its text with the
 // phrases marked, beside the ranked summary and the relations, whose rows link to the mentions.
 //
 // The page has no script and loads nothing. Records are written as they come, so memory does not grow with
@@ -28,7 +28,7 @@ const head = `<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Keyphrases</title>
+<title>%s</title>
 <style>
 %s</style>
 </head>
@@ -39,16 +39,21 @@ const head = `<!doctype html>
 // shortText is the size in bytes below which the relations fit under the text, in view beside the summary.
 const shortText = 2500
 
-// NewWriter starts a page. No option applies to it.
-func NewWriter(w io.Writer, _ format.WriteOptions) (format.Writer, error) {
-	p := &page{out: bufio.NewWriter(w), looks: newLooks()}
-	p.printf(head, styleSheet)
+// NewWriter starts a page.
+func NewWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	p := &page{out: bufio.NewWriter(w), looks: newLooks(), marks: opts.Marks}
+	title := "Keyphrases"
+	if opts.Marks == format.Keywords {
+		title = "Keywords"
+	}
+	p.printf(head, title, styleSheet)
 	return p, nil
 }
 
 type page struct {
 	out     *bufio.Writer // keeps its first error, which Flush reports
 	looks   looks
+	marks   format.Marks
 	records int
 }
 
@@ -61,6 +66,8 @@ func (p *page) Write(rec format.Record) error {
 	switch {
 	case rec.Err != nil:
 		p.printf("<p class=\"error\">%s</p>\n", escape(rec.Err.Error()))
+	case p.marks == format.Keywords:
+		p.keywords(rec)
 	case strings.TrimSpace(rec.Text) == "":
 		p.printf("<p class=\"none\">This record has no text.</p>\n")
 	default:

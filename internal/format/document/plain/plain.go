@@ -1,4 +1,4 @@
-// Package plain is the format of plain text. It reads lines for emphasis and whole files for keyphrases, and writes
+// Package plain is the format of plain text. It reads lines for emphasis and whole files otherwise, and writes
 // for people: with bold and colour on a terminal, and with **marks** or as tab-separated rows elsewhere.
 package plain
 
@@ -15,7 +15,7 @@ import (
 var Format = format.Format{
 	Name: "text", Summary: "plain text", Extensions: []string{".txt", ".text"}, MediaType: "text/plain; charset=utf-8",
 	Reads: format.Text, Read: read,
-	Writes: format.Words | format.Spans, NewWriter: newWriter, ForTerminal: true,
+	Writes: format.Text, NewWriter: newWriter, ForTerminal: true,
 }
 
 // lineEnding is a line's Source, so that CRLF comes back as CRLF.
@@ -59,10 +59,15 @@ func readLines(in format.Input, labels bool) iter.Seq2[format.Record, error] {
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	toPerson := opts.Terminal || opts.Width > 0
 	switch {
 	case opts.Marks == format.Words:
 		return writer{w, func(rec format.Record) string { return emphasisLine(rec, opts) }}, nil
-	case opts.Terminal || opts.Width > 0:
+	case opts.Marks == format.Keywords && toPerson:
+		return writer{w, newReport(opts).keywordList}, nil
+	case opts.Marks == format.Keywords:
+		return writer{w, keywordRows}, nil
+	case toPerson:
 		return writer{w, newReport(opts).render}, nil
 	}
 	return writer{w, keyphraseRows}, nil

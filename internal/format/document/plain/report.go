@@ -82,14 +82,7 @@ func (r *report) render(rec format.Record) string {
 		return ""
 	}
 	var b strings.Builder
-	if r.written++; r.written > 1 {
-		b.WriteString("\n")
-	}
-	if r.written > 1 || rec.ID != "1" {
-		id := oneLine(rec.ID)
-		rule := strings.Repeat("─", max(0, r.width-uniseg.StringWidth(id)-4))
-		b.WriteString(r.paint(faint, "── ") + r.paint(bold, id) + r.paint(faint, " "+rule) + "\n")
-	}
+	b.WriteString(r.heading(rec.ID))
 	shown := excerpt(rec.Text)
 	if body := r.markedText(shown, rec.Phrases); body != "" {
 		b.WriteString(body + "\n")
@@ -102,6 +95,21 @@ func (r *report) render(rec format.Record) string {
 		return b.String() + r.paint(faint, "No keyphrases.") + "\n"
 	}
 	return b.String() + r.legend(rec.Phrases) + r.summary(rec.Summary) + r.relations(rec.Document)
+}
+
+// heading parts a record from the one before, and names it. A lone text without a name needs neither.
+func (r *report) heading(id string) string {
+	r.written++
+	if r.written == 1 && id == "1" {
+		return ""
+	}
+	id = oneLine(id)
+	rule := strings.Repeat("─", max(0, r.width-uniseg.StringWidth(id)-4))
+	line := r.paint(faint, "── ") + r.paint(bold, id) + r.paint(faint, " "+rule) + "\n"
+	if r.written > 1 {
+		return "\n" + line
+	}
+	return line
 }
 
 // excerpt returns all of a text of modest length, and the start of a longer one.
@@ -185,7 +193,8 @@ const (
 	underline = "4"
 )
 
-var typeColours = [...]string{"35", "36", "32", "33", "34", "31"} // magenta, cyan, green, yellow, blue, red
+// typeColours are magenta, cyan, green, yellow, blue and red, and then their bright forms.
+var typeColours = [...]string{"35", "36", "32", "33", "34", "31", "95", "96", "92", "93", "94", "91"}
 
 func sgr(style string) string { return "\x1b[" + style + "m" }
 

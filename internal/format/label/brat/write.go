@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
@@ -73,5 +77,19 @@ func fragments(s string, p text.Span) []text.Span {
 	return parts
 }
 
-// typeName makes a type one word, as brat needs.
-func typeName(kind string) string { return cmp.Or(strings.Join(strings.Fields(kind), "_"), "Unknown") }
+// typeName spells a type as brat's configuration needs it: one word of letters, digits, dashes and underscores, without
+// accents. Other scripts stay, or their names would all become the same.
+func typeName(kind string) string {
+	var name []rune
+	for _, r := range strings.Join(strings.Fields(norm.NFC.String(kind)), "_") {
+		base, _ := utf8.DecodeRuneInString(norm.NFD.String(string(r)))
+		switch {
+		case unicode.Is(unicode.Latin, r):
+			r = base
+		case r != '-' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
+			r = '_'
+		}
+		name = append(name, r)
+	}
+	return cmp.Or(string(name), "Unknown")
+}

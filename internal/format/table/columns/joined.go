@@ -20,7 +20,7 @@ func Joining(read format.Reader) format.Reader {
 		}
 		opts.TextField, names = names[len(names)-1], names[:len(names)-1]
 		return func(yield func(format.Record, error) bool) {
-			if opts.Labels {
+			if opts.Labels && opts.Marks != format.Keywords {
 				yield(format.Record{}, errors.New("labels point into one text, so give --text-field one name"))
 				return
 			}

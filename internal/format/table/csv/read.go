@@ -26,11 +26,11 @@ var (
 var (
 	Commas = format.Format{
 		Name: "csv", Summary: "a table with commas or semicolons", Extensions: []string{".csv"}, MediaType: "text/csv; charset=utf-8",
-		Sniff: sniffer(",", ";"), Reads: format.Text, Read: columns.Joining(reader(",")), Writes: format.Words | format.Spans, NewWriter: writerWith(','), Flags: flags,
+		Sniff: sniffer(",", ";"), Reads: format.Text, Read: columns.Joining(reader(",")), Writes: format.Text, NewWriter: writerWith(','), Flags: flags,
 	}
 	Tabs = format.Format{
 		Name: "tsv", Summary: "a table with tabs", Extensions: []string{".tsv", ".tab"}, MediaType: "text/tab-separated-values; charset=utf-8",
-		Sniff: sniffer("\t"), Reads: format.Text, Read: columns.Joining(reader("\t")), Writes: format.Words | format.Spans, NewWriter: writerWith('\t'), Flags: flags,
+		Sniff: sniffer("\t"), Reads: format.Text, Read: columns.Joining(reader("\t")), Writes: format.Text, NewWriter: writerWith('\t'), Flags: flags,
 	}
 )
 

@@ -14,21 +14,27 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// The columns between a row's id and the record's own fields.
-var (
-	emphasisColumns  = []string{"text", "marked", "emphasized", "spans"}
-	keyphraseColumns = []string{"text", "type", "score", "start", "end", "page", "term", "rank", "relations"}
-)
+// layout is how one kind of marks is set out: the columns between a row's id and the record's own fields, and the rows.
+type layout struct {
+	own   []string
+	cells func(rec format.Record, result jsonl.Result) [][]string
+}
+
+var layouts = map[format.Marks]layout{
+	format.Words:    {[]string{"text", "marked", "emphasized", "spans"}, wordRows},
+	format.Spans:    {[]string{"text", "type", "score", "start", "end", "page", "term", "rank", "relations"}, phraseRows},
+	format.Keywords: {[]string{"text", "keywords", "keyword_scores"}, keywordRows},
+}
 
 // maxHeld is how many bad records may wait for a good one, whose fields decide the columns.
 const maxHeld = 1000
 
 type writer struct {
+	layout
 	csv  *csv.Writer
 	opts format.WriteOptions
 	unit text.Unit
 
-	own     []string // the columns of the job
 	fields  []string // the fields of the first good record, which get a column each
 	started bool
 	held    []format.Record
@@ -37,11 +43,8 @@ type writer struct {
 func writerWith(delimiter rune) func(io.Writer, format.WriteOptions) (format.Writer, error) {
 	return func(out io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		unit, err := text.ParseUnit(opts.Offsets)
-		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, own: keyphraseColumns}
+		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, layout: layouts[opts.Marks]}
 		w.csv.Comma = delimiter
-		if opts.Marks == format.Words {
-			w.own = emphasisColumns
-		}
 		return w, err
 	}
 }
@@ -114,13 +117,23 @@ func (w *writer) tail(rec format.Record) []string {
 }
 
 func (w *writer) rows(rec format.Record) [][]string {
-	result := jsonl.NewResult(rec, w.opts.Marks, w.unit)
-	switch {
-	case rec.Err != nil:
+	if rec.Err != nil {
 		return nil
-	case w.opts.Marks == format.Spans:
-		return phraseRows(result)
 	}
+	return w.cells(rec, jsonl.NewResult(rec, w.opts.Marks, w.unit))
+}
+
+// keywordRows returns one row, with semicolons between the keywords as the databases' own tables have them.
+func keywordRows(rec format.Record, result jsonl.Result) [][]string {
+	var keywords, scores []string
+	for _, k := range result.Keywords {
+		keywords = append(keywords, k.Text)
+		scores = append(scores, strconv.FormatFloat(k.Score, 'f', -1, 64))
+	}
+	return [][]string{{rec.Text, strings.Join(keywords, "; "), strings.Join(scores, "; ")}}
+}
+
+func wordRows(rec format.Record, result jsonl.Result) [][]string {
 	words, spans := []string{}, [][2]int{}
 	for _, word := range result.Words {
 		if word.Emphasized {
@@ -131,7 +144,7 @@ func (w *writer) rows(rec format.Record) [][]string {
 }
 
 // phraseRows returns a row for each mention of a term of the summary, in the order of the text.
-func phraseRows(r jsonl.Result) (rows [][]string) {
+func phraseRows(_ format.Record, r jsonl.Result) (rows [][]string) {
 	rank := make([]int, len(r.Phrases))
 	for i, term := range r.Summary {
 		for _, mention := range term.Mentions {

@@ -87,7 +87,13 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 	rec.Text = field.Text()
 
 	result := isResult(fields)
-	if d.Options.Labels {
+	keywords := takeKeywords(&fields, result)
+	result = result || keywords != nil
+	// The authors' keywords in a result's meta must not pass for its own, so it has a list even if that is empty.
+	if d.Options.Labels && (keywords != nil || result && d.Options.Marks == format.Keywords) {
+		rec.Keywords = placeKeywords(rec.Text, keywords)
+	}
+	if d.Options.Labels && d.Options.Marks != format.Keywords {
 		if err := d.labels(rec, &fields); err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ var Lines = format.Format{
 	Name: "jsonl", Summary: "one JSON record a line", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl",
 	Sniff: func(head []byte) bool { return opens(head, "{", `"}`) },
 	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: format.Words | format.Spans,
+	Writes: format.Text,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{after: "\n"})
 	},
@@ -27,7 +27,7 @@ var Array = format.Format{
 	Name: "json", Summary: "a JSON array of records", Extensions: []string{".json"}, MediaType: "application/json",
 	Sniff: func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
 	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: format.Words | format.Spans,
+	Writes: format.Text,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{first: "[\n", between: ",\n", last: "\n]\n", empty: "[]\n"})
 	},

@@ -90,7 +90,7 @@ func TestEmptyAndBadRecordsKeepTheSchema(t *testing.T) {
 }
 
 func TestResultsReadBackInEveryUnit(t *testing.T) {
-	for marks, rec := range map[format.Marks]format.Record{format.Spans: formattest.Paper(), format.Words: formattest.Poster("🎉 Cafe\u0301 opens tonight")} {
+	for marks, rec := range map[format.Marks]format.Record{format.Keywords: formattest.Keywords(), format.Spans: formattest.Paper(), format.Words: formattest.Poster("🎉 Cafe\u0301 opens tonight")} {
 		for _, unit := range []text.Unit{text.CodePoints, text.Bytes, text.UTF16} {
 			line := Marshal(rec, marks, unit)
 			back := Unmarshal(line, format.ReadOptions{Marks: marks, Labels: true})

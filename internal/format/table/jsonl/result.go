@@ -12,8 +12,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Result is a record as it is written. The lists of its job are never nil, and the others always are. A bad record
-// has only ID and Error.
+// Result is a record as it is written. The lists of its kind of marks are never nil, and the others are, except that
+// keywords come along with spans where the model gave any. A bad record has only ID and Error.
 type Result struct {
 	ID        json.RawMessage `json:"id"`
 	Text      *string         `json:"text,omitzero"`
@@ -21,6 +21,7 @@ type Result struct {
 	Phrases   []Phrase        `json:"phrases,omitzero"`
 	Relations []Relation      `json:"relations,omitzero"`
 	Summary   []Term          `json:"summary,omitzero"`
+	Keywords  []Keyword       `json:"keywords,omitzero"`
 	Meta      json.RawMessage `json:"meta,omitzero"`
 	Error     string          `json:"error,omitzero"`
 }
@@ -81,14 +82,27 @@ func NewResult(rec format.Record, marks format.Marks, unit text.Unit) Result {
 		r.Meta = bytes.ToValidUTF8(rec.Meta, []byte("\ufffd"))
 	}
 	offsets := text.NewOffsets(rec.Text, unit)
-	if marks == format.Words {
-		digits := wordDigits(rec.Words)
-		r.Words = make([]Word, len(rec.Words))
-		for i, w := range rec.Words {
-			r.Words[i] = Word{w.In(rec.Text), offsets.FromBytes(w.Start), offsets.FromBytes(w.End), cut(w.Score, digits), w.Emphasized}
-		}
-		return r
+	switch marks {
+	case format.Words:
+		r.setWords(rec, offsets)
+	case format.Spans:
+		r.setPhrases(rec, offsets)
 	}
+	if marks == format.Keywords || marks == format.Spans && rec.Keywords != nil {
+		r.Keywords = newKeywords(rec.Keywords, offsets)
+	}
+	return r
+}
+
+func (r *Result) setWords(rec format.Record, offsets *text.Offsets) {
+	digits := wordDigits(rec.Words)
+	r.Words = make([]Word, len(rec.Words))
+	for i, w := range rec.Words {
+		r.Words[i] = Word{w.In(rec.Text), offsets.FromBytes(w.Start), offsets.FromBytes(w.End), cut(w.Score, digits), w.Emphasized}
+	}
+}
+
+func (r *Result) setPhrases(rec format.Record, offsets *text.Offsets) {
 	r.Phrases = make([]Phrase, len(rec.Phrases))
 	for i, p := range rec.Phrases {
 		out := Phrase{Text: p.In(rec.Text), Start: offsets.FromBytes(p.Start), End: offsets.FromBytes(p.End),
@@ -106,7 +120,6 @@ func NewResult(rec format.Record, marks format.Marks, unit text.Unit) Result {
 	for i, t := range rec.Summary {
 		r.Summary[i] = Term{t.Text, t.Type, cut(t.Score, scoreDigits), append([]int{}, t.Mentions...)}
 	}
-	return r
 }
 
 const (

@@ -26,7 +26,7 @@ var Format = format.Format{
 	// The byte after the magic is Thrift's, which tells the file from a text about the protein PAR1.
 	Sniff: func(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1\x15")) },
 	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: format.Words | format.Spans, NewWriter: newWriter,
+	Writes: format.Text, NewWriter: newWriter,
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {

@@ -28,6 +28,14 @@ type (
 		Summary   []jsonl.Term     `parquet:"summary,list"`
 		Meta      string           `parquet:"meta,optional,json"`
 		Error     string           `parquet:"error,optional"`
+		Keywords  []jsonl.Keyword  `parquet:"keywords,list,optional"` // null if the model gives none
+	}
+	keywordRow struct {
+		ID       string          `parquet:"id"`
+		Text     *string         `parquet:"text,optional"`
+		Keywords []jsonl.Keyword `parquet:"keywords,list"`
+		Meta     string          `parquet:"meta,optional,json"`
+		Error    string          `parquet:"error,optional"`
 	}
 )
 
@@ -43,19 +51,24 @@ type writer[Row any] struct {
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-	if opts.Marks == format.Words {
+	switch opts.Marks {
+	case format.Words:
 		return writerOf(w, opts, func(id string, r jsonl.Result) emphasisRow {
 			for i := range r.Words {
 				mend(&r.Words[i].Text)
 			}
 			return emphasisRow{id, r.Text, r.Words, string(r.Meta), r.Error}
 		})
+	case format.Keywords:
+		return writerOf(w, opts, func(id string, r jsonl.Result) keywordRow {
+			return keywordRow{id, r.Text, r.Keywords, string(r.Meta), r.Error}
+		})
 	}
 	return writerOf(w, opts, func(id string, r jsonl.Result) keyphraseRow {
 		for i := range r.Phrases {
 			mend(&r.Phrases[i].Text)
 		}
-		return keyphraseRow{id, r.Text, r.Phrases, r.Relations, r.Summary, string(r.Meta), r.Error}
+		return keyphraseRow{id, r.Text, r.Phrases, r.Relations, r.Summary, string(r.Meta), r.Error, r.Keywords}
 	})
 }
 
@@ -72,11 +85,14 @@ func (w *writer[Row]) Write(rec format.Record) error {
 	mend(r.Text)
 	mend(&r.Error)
 	mend(&rec.ID)
+	for i := range r.Keywords {
+		mend(&r.Keywords[i].Text)
+	}
 	if _, err := w.file.Write([]Row{w.row(rec.ID, r)}); err != nil {
 		return err
 	}
 	const perItem = 32 // offsets, score and levels
-	if w.held += len(rec.Text) + len(rec.Meta) + perItem*(1+len(r.Words)+len(r.Phrases)); w.held < groupSize {
+	if w.held += len(rec.Text) + len(rec.Meta) + perItem*(1+len(r.Words)+len(r.Phrases)+len(r.Keywords)); w.held < groupSize {
 		return nil
 	}
 	w.held = 0
