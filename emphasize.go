@@ -66,7 +66,7 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	scorer, err := m.scorer()
+	part, err := m.partFor(text.Emphasis)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 			doc.Words[j].Text = word.In(doc.Text)
 		}
 	}
-	if err := scorer.Score(ctx, docs); err != nil {
+	if err := part.scorer.Score(ctx, docs); err != nil {
 		return nil, err
 	}
 	for i := range docs {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/keyword"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/internal/sys/parallel"
 	"github.com/salient/salient/text"
 )
@@ -18,46 +20,81 @@ func (m *Model) Extract(ctx context.Context, s string, opts KeyphraseOptions) (t
 }
 
 // ExtractAll is Extract for many documents, on all cores. It returns marked copies, in order.
-// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. A copy
-// shares its Words with the original.
+// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. If the encoder
+// that finds the phrases has a head for keywords too, the same pass sets Keywords. A copy shares its Words with the
+// original.
 func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts KeyphraseOptions) ([]text.Document, error) {
-	extractor, err := m.extractor()
-	if err = cmp.Or(opts.Validate(), err); err != nil {
+	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	labels := m.file.Parts[text.Keyphrases].Labels
-	for _, name := range opts.Types {
-		if opts.Given != GivenPhrases && !slices.ContainsFunc(labels.Phrases, func(t string) bool { return strings.EqualFold(t, name) }) {
-			return nil, fmt.Errorf("%w: the model has no type %q; its types are %s", ErrOption, name, strings.Join(labels.Phrases, ", "))
-		}
+	part, err := m.partForPhrases(opts)
+	if err != nil {
+		return nil, err
 	}
 	docs = slices.Clone(docs)
 	for i := range docs {
 		if docs[i].Phrases, err = givenPhrases(docs[i], opts.Given); err != nil {
 			return nil, err
 		}
+		docs[i].Keywords = nil
 	}
-	err = extractor.Extract(ctx, docs, keyphrase.Request{
+	filter := keyphrase.Filter{Types: opts.Types, Never: keyphrase.Exclude(opts.Never), Flat: opts.Flat}
+	request := keyphrase.Request{
 		SpansGiven: opts.Given != GivenNothing,
 		TypesGiven: opts.Given == GivenPhrases,
-		Threshold:  cmp.Or(opts.Threshold, labels.Threshold),
-	})
-	if err == nil {
-		err = parallel.Each(ctx, len(docs), func(i int) {
-			doc := &docs[i]
-			if opts.Given == GivenNothing {
-				keyphrase.Mend(doc)
-			}
-			keyphrase.Filter{Types: opts.Types, Never: opts.Never, Flat: opts.Flat}.Apply(doc)
-			if doc.Summary = keyphrase.Summarize(*doc); opts.Top > 0 {
-				doc.Summary = doc.Summary[:min(opts.Top, len(doc.Summary))]
-			}
-		})
+		Threshold:  opts.Threshold,
+		Labels:     opts.Labels,
 	}
+	if part.keywords != nil {
+		request.Along = append(request.Along, part.keywords.Prediction(docs, keyword.Selection{Never: filter.Never}))
+	}
+	if err := part.extractor.Extract(ctx, docs, request); err != nil {
+		return nil, err
+	}
+	err = parallel.Each(ctx, len(docs), func(i int) {
+		doc := &docs[i]
+		if opts.Given == GivenNothing {
+			keyphrase.Mend(doc)
+		}
+		filter.Apply(doc)
+		doc.Summary = keyphrase.Summarize(*doc)
+		if opts.Top > 0 {
+			doc.Summary = doc.Summary[:min(opts.Top, len(doc.Summary))]
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
 	return docs, nil
+}
+
+// partForPhrases returns the part that can give the types which the options name.
+func (m *Model) partForPhrases(opts KeyphraseOptions) (*loadedPart, error) {
+	part, err := m.partFor(text.Keyphrases)
+	if err != nil {
+		return nil, err
+	}
+	types := defaultTypes(part.Part).Labels
+	if len(opts.Labels) > 0 {
+		types = opts.Labels
+		named, ok := m.find(func(p model.Part) bool {
+			_, ok := p.Head(keyphrase.NamesKind.Name)
+			return ok
+		})
+		if !ok {
+			return nil, fmt.Errorf("%w: the model %s takes no labels, and knows only its own types; use %q, or a model that was trained from it",
+				ErrOption, m.name, Small)
+		}
+		if part, err = named.load(); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range opts.Types {
+		if opts.Given != GivenPhrases && !slices.ContainsFunc(types, func(t string) bool { return strings.EqualFold(t, name) }) {
+			return nil, fmt.Errorf("%w: the model has no type %q; its types are %s", ErrOption, name, strings.Join(types, ", "))
+		}
+	}
+	return part, nil
 }
 
 // givenPhrases returns a copy of what is to be kept of the document's phrases, in order.

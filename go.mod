@@ -3,6 +3,7 @@ module github.com/salient/salient
 go 1.26.0
 
 require (
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/chromedp/cdproto v0.161.4
 	github.com/chromedp/chromedp v0.24.8
 	github.com/edsrzf/mmap-go v1.2.0

@@ -13,14 +13,14 @@ import (
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/model"
-	"github.com/salient/salient/text"
 )
 
-// The models that are built into every program that imports this package. Each does both jobs.
+// The models that are built into every program that imports this package. Each does every job.
 const (
 	// Small is fast, and needs no network and no files.
 	Small = "small"
 	// Best is more accurate, and some thirty times slower. It adapts roberta-large, which is downloaded once (1.4 GB).
+	// For the heads that it has not learnt, it uses those of Small.
 	Best = "best"
 )
 
@@ -30,8 +30,8 @@ var (
 	//go:embed models/best.safetensors
 	bestFile []byte
 
-	builtIn = map[string][]byte{Small: smallFile, Best: bestFile}
-	loaded  sync.Map // the built-in models so far, by name
+	builtIn = map[string][][]byte{Small: {smallFile}, Best: {bestFile}} // their shards
+	loaded  sync.Map                                                    // the built-in models so far, by name
 )
 
 // Load opens the built-in model of that name, or else the model file at that path. If the model needs a pretrained
@@ -63,14 +63,10 @@ func load(ctx context.Context, name string, use nn.Use) (*Model, error) {
 	if _, ok := builtIn[name]; ok {
 		return m, nil
 	}
-	if _, ok := file.Parts[text.Emphasis]; ok {
-		_, err = m.scorer()
-	}
-	if _, ok := file.Parts[text.Keyphrases]; ok && err == nil {
-		_, err = m.extractor()
-	}
-	if err != nil {
-		return nil, err
+	for _, part := range m.parts {
+		if _, err := part.load(); err != nil {
+			return nil, err
+		}
 	}
 	return m, nil
 }
@@ -88,8 +84,8 @@ func Download(ctx context.Context, name string, progress func(Progress)) error {
 }
 
 func readFile(name string) (model.File, error) {
-	if data, ok := builtIn[name]; ok {
-		return model.Trusted(data)
+	if shards, ok := builtIn[name]; ok {
+		return model.Trusted(shards...)
 	}
 	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() && !model.IsFolder(name) {
 		return model.File{}, noModelError(name)

@@ -3,6 +3,8 @@ package salient
 import (
 	"errors"
 	"fmt"
+
+	"github.com/salient/salient/text"
 )
 
 // ErrOption is wrapped by every error that an option's value causes.
@@ -27,6 +29,9 @@ type KeyphraseOptions struct {
 	Threshold float64
 	// Given names what the documents already hold.
 	Given Given
+	// Labels name the types to look for, such as "disease" or "cell line", in place of the model's own. A phrase's
+	// Type is then one of them, as it is written here. There may be up to 1,000, of up to 100 bytes each.
+	Labels []string
 	// Types keeps only phrases of these types, named in any case.
 	Types []string
 	// Never drops these phrases, in any case, singular or plural.
@@ -40,7 +45,38 @@ func (o KeyphraseOptions) Validate() error {
 	if o.Given != GivenNothing && o.Given != GivenSpans && o.Given != GivenPhrases {
 		return fmt.Errorf("%w: given is %q; use %q or %q", ErrOption, o.Given, GivenSpans, GivenPhrases)
 	}
-	return errors.Join(checkTop(o.Top), checkShare("threshold", o.Threshold))
+	if len(o.Labels) > 0 && o.Given == GivenPhrases {
+		return fmt.Errorf("%w: phrases that are given keep their types, so labels would do nothing; give only their spans", ErrOption)
+	}
+	return errors.Join(checkTop(o.Top), checkShare("threshold", o.Threshold), checkLabels(o.Labels))
+}
+
+// KeywordOptions choose a document's keywords. The zero value returns the best ten.
+type KeywordOptions struct {
+	// Top is the most keywords that a document gets.
+	Top int
+	// Never drops these keywords, in any case, singular or plural. The next best take their places.
+	Never []string
+}
+
+// Validate reports the first option that is out of range.
+func (o KeywordOptions) Validate() error { return checkTop(o.Top) }
+
+func checkLabels(labels []string) error {
+	const most, longest = 1000, 100
+	if len(labels) > most {
+		return fmt.Errorf("%w: there are %d labels, and at most %d are taken; give fewer", ErrOption, len(labels), most)
+	}
+	for i, label := range labels {
+		if !text.IsWord(text.Tidy(label)) {
+			return fmt.Errorf("%w: label %d is empty, or has no letter or digit; give a name such as \"disease\"", ErrOption, i+1)
+		}
+		if len(label) > longest {
+			return fmt.Errorf("%w: the label %.30q… has %d bytes, and at most %d are taken; name the type in a few words",
+				ErrOption, label, len(label), longest)
+		}
+	}
+	return nil
 }
 
 func checkTop(n int) error {

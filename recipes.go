@@ -13,101 +13,124 @@ import (
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/keyphrase/eelection"
+	"github.com/salient/salient/internal/keyword"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
-// recipe is one way to make a model for a job, whose interface is M.
-type recipe[M any] struct {
-	trainer
-	load func(model.Part, nn.Use) (M, error)
-}
-
-type trainer struct {
+// recipe is one way to make a part of a model, and to load it again.
+type recipe struct {
+	job   text.Job // empty if it suits every job
+	takes []input  // any other is a mistake
 	train func(context.Context, model.Training) (model.Part, error)
-	takes []input // any other is a mistake
+	load  func(model.Part, nn.Use) (*loadedPart, error)
+
 	// A recipe that trains an encoder can start from a model, by default this built-in one, or else from a pretrained
 	// encoder, which start reads and returns with a checksum.
 	builtIn string
-	start   func(ctx context.Context, client *hub.Client, name string) (model.Base, string, error)
+	start   func(ctx context.Context, client *hub.Client, name string) (model.Part, string, error)
+}
+
+// loadedPart is a part that is ready for work. It has what the jobs that it serves need.
+type loadedPart struct {
+	model.Part
+	scorer    emphasis.Scorer
+	extractor keyphrase.Extractor
+	keywords  *keyword.Head
 }
 
 const defaultRecipe = "finetune"
 
-// The recipes, under the names that model files and TrainOptions know them by.
-var (
-	emphasisRecipes = map[string]recipe[emphasis.Scorer]{
-		defaultRecipe:   {trainer{emphasis.TrainNetwork, []input{anEncoder}, Small, model.WholeEncoder}, emphasis.LoadNetwork},
-		"adapters":      {trainer{emphasis.TrainNetwork, []input{anEncoder}, Best, model.NewAdapters}, emphasis.LoadNetwork},
-		"last-base":     {trainer{train: last.TrainBase, takes: []input{anEncoder, anELMo}}, last.Load},
-		"last-extended": {trainer{train: last.TrainExtended, takes: []input{anEncoder, anELMo, aCoNLLU}}, last.Load},
-	}
-	keyphraseRecipes = map[string]recipe[keyphrase.Extractor]{
-		defaultRecipe: {trainer{keyphrase.TrainNetwork, []input{anEncoder}, Small, model.WholeEncoder}, keyphrase.LoadNetwork},
-		"adapters":    {trainer{keyphrase.TrainNetwork, []input{anEncoder}, Best, model.NewAdapters}, keyphrase.LoadNetwork},
-		"char-cnn":    typing(eelection.Counts{CharCNNs: 1}),
-		"stacker":     typing(eelection.Counts{Stackers: 1}, someVectors),
-		"ab-lstm":     typing(eelection.Counts{ABLSTMs: 1}, someVectors),
-		"eelection":   typing(eelection.DefaultCounts, someVectors, someMembers),
-	}
-)
-
-// typing is the recipe of an ensemble that types the spans which Small finds.
-func typing(counts eelection.Counts, takes ...input) recipe[keyphrase.Extractor] {
-	train := func(ctx context.Context, t model.Training) (model.Part, error) {
-		small, err := readFile(Small)
-		if err != nil {
-			return model.Part{}, err
-		}
-		part, err := eelection.Trainer(counts)(ctx, t)
-		part.Labels.Threshold = small.Parts[text.Keyphrases].Labels.Threshold
-		return part, err
-	}
-	return recipe[keyphrase.Extractor]{trainer{train: train, takes: takes}, func(part model.Part, _ nn.Use) (keyphrase.Extractor, error) {
-		typer, err := eelection.Load(part)
-		return keyphrase.Retyping{Typer: typer, Finder: smallExtractor}, err
-	}}
+// recipes has them under the names that model files and TrainOptions know them by.
+var recipes = map[string]recipe{
+	defaultRecipe:   networkRecipe(Small, model.WholeEncoder),
+	"adapters":      networkRecipe(Best, model.NewAdapters),
+	"last-base":     lastRecipe(last.TrainBase, anEncoder, anELMo),
+	"last-extended": lastRecipe(last.TrainExtended, anEncoder, anELMo, aCoNLLU),
+	"char-cnn":      eelectionRecipe(eelection.Counts{CharCNNs: 1}),
+	"stacker":       eelectionRecipe(eelection.Counts{Stackers: 1}, someVectors),
+	"ab-lstm":       eelectionRecipe(eelection.Counts{ABLSTMs: 1}, someVectors),
+	"eelection":     eelectionRecipe(eelection.DefaultCounts, someVectors, someMembers),
 }
 
-var smallExtractor = sync.OnceValues(func() (keyphrase.Extractor, error) {
-	small, err := readFile(Small)
+func networkRecipe(builtIn string, start func(context.Context, *hub.Client, string) (model.Part, string, error)) recipe {
+	return recipe{takes: []input{anEncoder}, train: model.TrainNetwork, load: loadNetwork, builtIn: builtIn, start: start}
+}
+
+func loadNetwork(part model.Part, use nn.Use) (*loadedPart, error) {
+	n, err := model.NewNetwork(&nn.Weights{Use: use, From: part.Tensors}, part, headKinds)
 	if err != nil {
 		return nil, err
 	}
-	return keyphrase.LoadNetwork(small.Parts[text.Keyphrases], nn.Int8)
+	return &loadedPart{
+		Part:      part,
+		scorer:    model.HeadOf[*emphasis.Head](n),
+		extractor: keyphrase.NewExtractor(n),
+		keywords:  model.HeadOf[*keyword.Head](n),
+	}, nil
+}
+
+func lastRecipe(train func(context.Context, model.Training) (model.Part, error), takes ...input) recipe {
+	load := func(part model.Part, _ nn.Use) (*loadedPart, error) {
+		scorer, err := last.Load(part)
+		return &loadedPart{Part: part, scorer: scorer}, err
+	}
+	return recipe{job: text.Emphasis, takes: takes, train: train, load: load}
+}
+
+// eelectionRecipe is that of an ensemble which types the spans that Small finds, at Small's threshold.
+func eelectionRecipe(counts eelection.Counts, takes ...input) recipe {
+	load := func(part model.Part, _ nn.Use) (*loadedPart, error) {
+		typer, err := eelection.Load(part)
+		return &loadedPart{Part: part, extractor: keyphrase.Retyping{Typer: typer, Finder: smallExtractor}}, err
+	}
+	return recipe{job: text.Keyphrases, takes: takes, train: eelection.Trainer(counts), load: load}
+}
+
+func smallPhrases() model.Part {
+	small, _ := readFile(Small) // it is built in
+	part, _ := small.Part(model.PhrasesPart)
+	return part
+}
+
+var smallExtractor = sync.OnceValues(func() (keyphrase.Extractor, error) {
+	small, err := loadNetwork(smallPhrases(), nn.Int8)
+	if err != nil {
+		return nil, err
+	}
+	return small.extractor, nil
 })
 
-// open loads the model's part for a job.
-func open[M any](m *Model, job text.Job, recipes map[string]recipe[M]) (loaded M, err error) {
-	part, ok := m.file.Parts[job]
-	if !ok {
-		return loaded, fmt.Errorf("the model %s is for %s, not for %s; use %q, or train one for this job", m.name, m.file.Jobs()[0], job, Small)
+// defaultTypes returns the types that a part gives to phrases, and its threshold for finding them.
+func defaultTypes(part model.Part) model.StoredHead {
+	head, onlyTypes := part.Head(eelection.TypesHead)
+	if !onlyTypes {
+		return keyphrase.DefaultTypes(part)
 	}
+	head.Threshold = smallThreshold()
+	return head
+}
+
+var smallThreshold = sync.OnceValue(func() float64 { return keyphrase.DefaultTypes(smallPhrases()).Threshold })
+
+func loadPart(part model.Part, use nn.Use) (*loadedPart, error) {
 	r, ok := recipes[part.Recipe]
 	if !ok {
-		return loaded, fmt.Errorf("the model %s is of the recipe %q, which this Salient lacks; install a newer one", m.name, part.Recipe)
+		return nil, fmt.Errorf("it is of the recipe %q, which this Salient lacks; install a newer one", part.Recipe)
 	}
-	if loaded, err = r.load(part, m.use); err != nil {
-		return loaded, fmt.Errorf("cannot use the model %s: %w", m.name, err)
-	}
-	return loaded, nil
+	return r.load(part, use)
 }
 
-func trainerOf(job text.Job, name string) (trainer, error) {
-	switch job {
-	case text.Emphasis:
-		return findTrainer(emphasisRecipes, name)
-	case text.Keyphrases:
-		return findTrainer(keyphraseRecipes, name)
+func findRecipe(job text.Job, name string) (recipe, error) {
+	if _, ok := courses[job]; !ok {
+		return recipe{}, fmt.Errorf("%w: the job is %q; use one of %q", ErrOption, job, slices.Sorted(maps.Keys(courses)))
 	}
-	return trainer{}, fmt.Errorf("%w: the job is %q; use %q or %q", ErrOption, job, text.Emphasis, text.Keyphrases)
-}
-
-func findTrainer[M any](recipes map[string]recipe[M], name string) (trainer, error) {
-	r, ok := recipes[name]
-	if !ok {
-		return trainer{}, fmt.Errorf("%w: there is no recipe %q; use %s", ErrOption, name, strings.Join(slices.Sorted(maps.Keys(recipes)), ", "))
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(recipes)), func(name string) bool {
+		return recipes[name].job != "" && recipes[name].job != job
+	})
+	if !slices.Contains(names, name) {
+		return recipe{}, fmt.Errorf("%w: there is no recipe %q; use %s", ErrOption, name, strings.Join(names, ", "))
 	}
-	return r.trainer, nil
+	return recipes[name], nil
 }

@@ -1,50 +1,99 @@
-// Package salient marks what matters in a text. It picks the words to stress in short texts, and finds, types
-// and links the keyphrases of scientific text.
+// Package salient marks what matters in a text. It picks the words to stress, says what a document is about, and finds,
+// types and links the terms of scientific text.
 //
-// [Load] a model once and share it: [Model.Emphasize] and [Model.Extract] take one text, and their All forms take
-// many and use every core. [Train] makes a model from your own labels. Results are the types of package text, with
-// offsets in bytes of the text that you gave.
+// [Load] a model once and share it: [Model.Emphasize], [Model.Keywords] and [Model.Extract] take one text, and their All
+// forms take many and use every core. [Train] makes a model from your own labels. Results are the types of package text,
+// with offsets in bytes of the text that you gave.
 //
 // A document's result depends on nothing but the document, the options and the model: not on its batch, nor on the
 // number of cores. Texts of any length are read whole.
 package salient
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
-	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
-// Model does one or both jobs. It is safe for concurrent use.
+// Model does one job or several. It comes from [Load] or [Train], and is safe for concurrent use.
 type Model struct {
-	name string
-	file model.File
-	use  nn.Use // always integers, but for the tests that measure what they cost
-
-	// Each job's weights are laid out on first use, so that a program pays only for the job that it does.
-	scorer    func() (emphasis.Scorer, error)
-	extractor func() (keyphrase.Extractor, error)
+	name  string
+	file  model.File
+	parts []lazyPart // the file's, and then those that it borrows
 }
 
+// lazyPart lays out its weights on first use, so that a program pays only for the jobs that it does.
+type lazyPart struct {
+	model.Part
+	load func() (*loadedPart, error)
+}
+
+var errZeroModel = errors.New("the model is empty; get one from salient.Load or salient.Train")
+
+// newModel takes a use other than nn.Int8 only from the tests that measure what integers cost.
 func newModel(name string, file model.File, use nn.Use) *Model {
-	m := &Model{name: name, file: file, use: use}
-	m.scorer = sync.OnceValues(func() (emphasis.Scorer, error) { return open(m, text.Emphasis, emphasisRecipes) })
-	m.extractor = sync.OnceValues(func() (keyphrase.Extractor, error) { return open(m, text.Keyphrases, keyphraseRecipes) })
+	m := &Model{name: name, file: file}
+	for _, part := range withBorrowedParts(name, file).Parts {
+		m.parts = append(m.parts, lazyPart{part, sync.OnceValues(func() (*loadedPart, error) {
+			loaded, err := loadPart(part, use)
+			if err != nil {
+				return nil, fmt.Errorf("cannot use the model %s: %w", name, err)
+			}
+			return loaded, nil
+		})})
+	}
 	return m
 }
 
+// withBorrowedParts adds Small's parts behind those of Best, for the heads that Best has not learnt.
+func withBorrowedParts(name string, file model.File) model.File {
+	if name == Best {
+		small, _ := readFile(Small) // it is built in
+		file.Parts = slices.Concat(file.Parts, small.Parts)
+	}
+	return file
+}
+
+// find returns the first part that passes the test.
+func (m *Model) find(test func(model.Part) bool) (lazyPart, bool) {
+	i := slices.IndexFunc(m.parts, func(p lazyPart) bool { return test(p.Part) })
+	if i < 0 {
+		return lazyPart{}, false
+	}
+	return m.parts[i], true
+}
+
+// partFor returns the part that does a job, ready for use.
+func (m *Model) partFor(job text.Job) (*loadedPart, error) {
+	if m == nil || len(m.parts) == 0 {
+		return nil, errZeroModel
+	}
+	part, ok := m.find(func(p model.Part) bool { return p.Serves(job) })
+	if !ok {
+		return nil, fmt.Errorf("the model %s is for %s, not for %s; use %q, or train one for this job", m.name, m.file.Jobs()[0], job, Small)
+	}
+	return part.load()
+}
+
 // Save writes the model to a file that Load opens, or an ensemble to a new folder. Either appears whole or not at all.
-func (m *Model) Save(path string) error { return m.file.Save(path) }
+func (m *Model) Save(path string) error {
+	if m == nil || len(m.parts) == 0 {
+		return errZeroModel
+	}
+	return m.file.Save(path)
+}
 
 // Info describes a model.
 type Info struct {
 	Name          string     // as given to Load
 	Jobs          []text.Job // the jobs that it serves
+	Heads         []string   // by name; a model with "names" takes KeyphraseOptions.Labels
 	Recipe        string
 	Checksum      string   // identifies the weights and settings
 	Encoders      []string // the pretrained encoders that it needs and does not hold: org/model@commit, or a folder
@@ -53,8 +102,13 @@ type Info struct {
 	Threshold     float64 // the least score of a phrase, unless KeyphraseOptions names another
 }
 
-// Info describes the model.
-func (m *Model) Info() Info { return describe(m.name, m.file) }
+// Info describes the model. That of a zero Model is zero.
+func (m *Model) Info() Info {
+	if m == nil || len(m.parts) == 0 {
+		return Info{}
+	}
+	return describe(m.name, m.file)
+}
 
 // Inspect describes the model that [Load] would open, and downloads nothing.
 func Inspect(name string) (Info, error) {
@@ -66,17 +120,29 @@ func Inspect(name string) (Info, error) {
 }
 
 func describe(name string, file model.File) Info {
-	jobs, labels := file.Jobs(), file.Parts[text.Keyphrases].Labels
-	var encoders []string
-	for _, job := range jobs {
-		for _, p := range file.Parts[job].Encoders() {
-			if !slices.Contains(encoders, p.Name) {
-				encoders = append(encoders, p.Name)
-			}
+	file = withBorrowedParts(name, file)
+	info := Info{Name: name, Jobs: file.Jobs(), Recipe: file.Parts[0].Recipe, Checksum: file.Checksum}
+	for _, part := range file.Parts {
+		for _, head := range part.Heads {
+			info.Heads = appendNew(info.Heads, head.Name)
+		}
+		for _, p := range part.Encoders() {
+			info.Encoders = appendNew(info.Encoders, p.Name)
 		}
 	}
-	return Info{
-		Name: name, Jobs: jobs, Recipe: file.Parts[jobs[0]].Recipe, Checksum: file.Checksum, Encoders: encoders,
-		PhraseTypes: slices.Clone(labels.Phrases), RelationTypes: slices.Clone(labels.Relations), Threshold: labels.Threshold,
+	if part, ok := file.Part(model.PhrasesPart); ok {
+		types := defaultTypes(part)
+		relations, _ := part.Head(keyphrase.RelationsKind.Name)
+		info.PhraseTypes = slices.Clone(types.Labels)
+		info.RelationTypes = slices.Clone(relations.Labels)
+		info.Threshold = types.Threshold
 	}
+	return info
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
 }

@@ -3,7 +3,6 @@ package salient
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -23,15 +22,28 @@ type Progress struct {
 	Done     float64 // the share of the download, or of all training
 	Epoch    int     // from 1; the papers' recipes leave it and what follows at 0
 	Loss     float64 // the epoch's mean so far
-	Score    float64 // the best of the finished epochs on the validation documents: Match_m, or F1 on typed spans
+	Score    float64 // the best of the finished epochs on the validation documents: Match_m, F1@10, or F1 on typed spans
 }
 
 // Train makes a model for one job. For emphasis it learns the Score of each document's Words, which is the share of
 // raters who stressed the word. Emphasized counts, as 1 and 0, only in a document that has no scores. For keyphrases
 // it learns the Phrases and Relations, with whatever types they have; a phrase's Score, if it has one, is taken as its
-// probability. So one model's results can teach another.
+// probability. So one model's results can teach another. For keywords it learns the Text of each of the Keywords.
+//
+// The model keeps the other heads of the encoder that it starts from.
 func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOptions) (*Model, error) {
-	recipe, err := trainerOf(job, cmp.Or(opts.Recipe, defaultRecipe))
+	return TrainCorpora(ctx, job, []Corpus{{Documents: docs}}, opts)
+}
+
+// TrainCorpora is Train for documents from several sources, each of which speaks only for its own labels.
+func TrainCorpora(ctx context.Context, job text.Job, corpora []Corpus, opts TrainOptions) (*Model, error) {
+	if opts.Progress == nil {
+		opts.Progress = func(Progress) {}
+	}
+	if opts.Warn == nil {
+		opts.Warn = func(string) {}
+	}
+	recipe, err := findRecipe(job, cmp.Or(opts.Recipe, defaultRecipe))
 	if err != nil {
 		return nil, err
 	}
@@ -39,98 +51,76 @@ func Train(ctx context.Context, job text.Job, docs []text.Document, opts TrainOp
 		return nil, err
 	}
 	opts.Encoder = cmp.Or(opts.Encoder, recipe.builtIn)
-	if len(docs) == 0 {
-		return nil, errors.New("there are no documents to train on")
+
+	r := newRun(job, opts)
+	if err := r.addCorpora(corpora); err != nil {
+		return nil, err
 	}
-	for _, doc := range slices.Concat(docs, opts.Validation) {
-		if err := cmp.Or(checkWords(doc), checkPhrases(doc, job == text.Keyphrases), checkRelations(doc)); err != nil {
-			return nil, err
-		}
-	}
-	docs, opts.Validation = withScores(docs), withScores(opts.Validation)
 	if opts.Checkpoint != "" {
 		if err := os.MkdirAll(filepath.Dir(opts.Checkpoint), 0o777); err != nil {
 			return nil, fmt.Errorf("cannot keep a checkpoint: %w", err)
 		}
 	}
-	if opts.Progress == nil {
-		opts.Progress = func(Progress) {}
-	}
-	if opts.Warn == nil {
-		opts.Warn = func(string) {}
-	}
-
-	var base model.Base
-	var checksum string
-	if namesModel(opts.Encoder) {
-		base, checksum, err = startFromModel(ctx, job, &opts)
-	} else if opts.Recipe = cmp.Or(opts.Recipe, defaultRecipe); recipe.start != nil {
-		base, checksum, err = recipe.start(ctx, newClient(opts.Progress), opts.Encoder)
-	}
-	if err == nil {
-		recipe, err = trainerOf(job, opts.Recipe)
-	}
-	if err != nil {
+	if err := r.start(ctx); err != nil {
 		return nil, fmt.Errorf("cannot start from %s: %w", opts.Encoder, err)
 	}
-	fingerprint := sha256.New()
-	fmt.Fprintln(fingerprint, job, opts.Recipe, checksum, opts.Epochs, opts.LearningRate, opts.Seed, model.Fingerprint(docs...), model.Fingerprint(opts.Validation...))
+	r.setDefaultHeads()
+	part, err := recipes[r.opts.Recipe].train(ctx, r.Training)
+	if err != nil {
+		return nil, err
+	}
+	part.Name, part.Recipe = r.course.part, r.opts.Recipe
+	return newModel("trained", model.NewFile(part), nn.Int8), nil
+}
+
+// run is one call of TrainCorpora, on its way to a recipe.
+type run struct {
+	model.Training
+	job    text.Job
+	course course
+	opts   TrainOptions
+}
+
+func newRun(job text.Job, opts TrainOptions) *run {
 	plan := train.Plan{
-		Epochs: opts.Epochs, Rate: opts.LearningRate, Seed: opts.Seed,
-		Checkpoint: opts.Checkpoint, Fingerprint: fmt.Sprintf("%x", fingerprint.Sum(nil)),
+		Epochs:     opts.Epochs,
+		Rate:       opts.LearningRate,
+		Seed:       opts.Seed,
+		Checkpoint: opts.Checkpoint,
 		Progress: func(p train.Progress) {
 			opts.Progress(Progress{Done: p.Done, Epoch: p.Epoch, Loss: p.Loss, Score: p.Score})
 		},
 	}
-	part, err := recipe.train(ctx, model.Training{
-		Docs: docs, Validation: opts.Validation, Base: base, Plan: plan, Warn: opts.Warn, Inputs: opts.inputs(),
-	})
-	if err != nil {
-		return nil, err
-	}
-	part.Recipe = opts.Recipe
-	return newModel("trained", model.NewFile(map[text.Job]model.Part{job: part}), nn.Int8), nil
+	training := model.Training{Plan: plan, Warn: opts.Warn, Kinds: headKinds, DefaultEpochs: courses[job].epochs, Inputs: opts.inputs()}
+	return &run{Training: training, job: job, course: courses[job], opts: opts}
 }
 
-// withScores returns the documents, with a score of 1 for each Emphasized word of those that have no scores.
-func withScores(docs []text.Document) []text.Document {
-	docs = slices.Clone(docs)
-	for i, doc := range docs {
-		if slices.ContainsFunc(doc.Words, func(w text.Word) bool { return w.Score > 0 }) {
-			continue
-		}
-		docs[i].Words = slices.Clone(doc.Words)
-		for j, w := range doc.Words {
-			if w.Emphasized {
-				docs[i].Words[j].Score = 1
-			}
+func (r *run) addCorpora(corpora []Corpus) error {
+	for _, c := range append(slices.Clone(corpora), Corpus{Documents: r.opts.Validation, Validation: true}) {
+		prepared, err := c.prepare(r.job, r.Warn)
+		switch {
+		case err != nil:
+			return c.about(err)
+		case len(c.Documents) == 0:
+		case c.Validation:
+			r.Validation = append(r.Validation, prepared)
+		default:
+			r.Corpora = append(r.Corpora, prepared)
 		}
 	}
-	return docs
+	if len(r.Corpora) == 0 {
+		return errors.New("there are no documents to train on")
+	}
+	return nil
 }
 
-// namesModel tells one of our models from a pretrained encoder, which is a folder or a name on the hub.
-func namesModel(name string) bool {
-	info, err := os.Stat(name)
-	return builtIn[name] != nil || err == nil && !info.IsDir() || model.IsFolder(name)
-}
-
-// startFromModel returns a model as a base, with its checksum, and settles the recipe.
-func startFromModel(ctx context.Context, job text.Job, opts *TrainOptions) (model.Base, string, error) {
-	file, err := readFile(opts.Encoder)
-	if err != nil {
-		return model.Base{}, "", err
+// setDefaultHeads gives the job's heads to the corpora that name none.
+func (r *run) setDefaultHeads() {
+	namesHeads := func(c *model.Corpus) bool { return len(c.Heads) > 0 }
+	heads := r.course.heads(r.Base, slices.DeleteFunc(slices.Clone(r.Corpora), namesHeads))
+	for _, c := range slices.Concat(r.Corpora, r.Validation) {
+		if !namesHeads(c) {
+			c.Heads = heads
+		}
 	}
-	part, ok := file.Parts[job]
-	if !ok {
-		part = file.Parts[file.Jobs()[0]]
-	}
-	if opts.Recipe = cmp.Or(opts.Recipe, part.Recipe); opts.Recipe != part.Recipe {
-		return model.Base{}, "", fmt.Errorf("%w: its recipe is %s, not %s; use that, or start from a pretrained encoder", ErrOption, part.Recipe, opts.Recipe)
-	}
-	base, err := part.Base()
-	if err != nil {
-		return model.Base{}, "", err
-	}
-	return base, file.Checksum, file.OpenPretrained(ctx, newClient(opts.Progress), nn.Int8)
 }

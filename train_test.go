@@ -51,14 +51,14 @@ var tinyOptions = salient.TrainOptions{Encoder: "internal/lang/encoder/testdata/
 var tinyFile = sync.OnceValue(func() []byte {
 	dir := must(os.MkdirTemp("", "salient"))
 	defer os.RemoveAll(dir)
-	parts := map[text.Job]model.Part{}
+	var parts []model.Part
 	for _, job := range []text.Job{text.Emphasis, text.Keyphrases} {
 		path := filepath.Join(dir, string(job))
 		must(0, must(salient.Train(context.Background(), job, recipes(80, 1), tinyOptions)).Save(path))
-		parts[job] = must(model.Open(path)).Parts[job]
+		parts = append(parts, must(model.Open(path)).Parts...)
 	}
 	var file strings.Builder
-	must(0, model.NewFile(parts).Write(&file))
+	must(0, model.NewFile(parts...).Write(&file))
 	return []byte(file.String())
 })
 
@@ -167,14 +167,11 @@ func TestOneCorrectionIsLearntAndNoTypeIsForgotten(t *testing.T) {
 func TestBadModelFilesAreExplained(t *testing.T) {
 	good := string(tinyFile())
 	edited := func(edit func(*model.Part)) string {
-		part := must(model.Open(written(t, tinyFile()))).Parts[text.Keyphrases]
+		part := must(model.Open(written(t, tinyFile()))).Parts[1]
 		edit(&part)
 		var file strings.Builder
-		must(0, model.NewFile(map[text.Job]model.Part{text.Keyphrases: part}).Write(&file))
+		must(0, model.NewFile(part).Write(&file))
 		return file.String()
-	}
-	setting := func(old, replacement string) string {
-		return edited(func(p *model.Part) { p.Settings = []byte(strings.Replace(string(p.Settings), old, replacement, 1)) })
 	}
 	for i, c := range []struct{ content, want string }{
 		{"", "not a safetensors file"},
@@ -183,14 +180,19 @@ func TestBadModelFilesAreExplained(t *testing.T) {
 		{good[:len(good)/2], "cut off"},
 		{good[:len(good)-9] + "X" + good[len(good)-8:], "checksum does not match"},
 		{strings.Replace(good, "Sauce", "Gravy", 1), "checksum does not match"},
-		{strings.Replace(good, `"version":"1"`, `"version":"2"`, 1), "install a newer Salient"},
+		{strings.Replace(good, `"version":"2"`, `"version":"3"`, 1), "install a newer Salient"},
 		{string(must(os.ReadFile(tinyOptions.Encoder + "/model.safetensors"))), "not a Salient model"},
 		{edited(func(p *model.Part) { p.Recipe = "future" }), `recipe "future"`},
-		{edited(func(p *model.Part) { p.Labels.Phrases = nil }), "no types"},
+		{edited(func(p *model.Part) { p.Heads[0].Labels = nil }), "no types"},
+		{edited(func(p *model.Part) { p.Heads[0].Name = "future" }), `head "future"`},
+		{edited(func(p *model.Part) { p.Heads[0].Job = text.Keywords }), `head "spans"`},
+		{edited(func(p *model.Part) { p.Heads = nil }), "metadata is unreadable"},
+		{edited(func(p *model.Part) { p.Body = nil }), "no backbone"},
+		{edited(func(p *model.Part) { p.Body.Cut.Aim = 0 }), "no text can be cut"},
 		{edited(func(p *model.Part) { delete(p.Tensors, "encoder.tokenizer") }), "cannot use"},
-		{setting(`"width":32`, `"width":32000000000`), "cannot use"},
-		{setting(`"layers":2`, `"layers":2000000000`), "is missing"},
-		{setting(`"heads":2`, `"heads":0`), "must be positive"},
+		{edited(func(p *model.Part) { p.Body.Encoder.Width = 32e9 }), "cannot use"},
+		{edited(func(p *model.Part) { p.Body.Encoder.Layers = 2e9 }), "is missing"},
+		{edited(func(p *model.Part) { p.Body.Encoder.Heads = 0 }), "must be positive"},
 	} {
 		path := written(t, []byte(c.content))
 		if _, err := salient.Load(t.Context(), path); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), path) {

@@ -13,7 +13,7 @@ import (
 
 // TrainOptions say how to train. The zero value fine-tunes the built-in model, with settings that suit the data.
 type TrainOptions struct {
-	// Recipe is the kind of model. For either job, "finetune" trains a whole encoder, and "adapters" trains small
+	// Recipe is the kind of model. For any job, "finetune" trains a whole encoder, and "adapters" trains small
 	// additions to one that stays as it is, which suits a large one. The default is the recipe of the model that Encoder
 	// names, or else "finetune".
 	//
@@ -73,7 +73,7 @@ const (
 )
 
 // check refuses options that are out of range, or that the recipe would pass over.
-func (o TrainOptions) check(recipe trainer) error {
+func (o TrainOptions) check(recipe recipe) error {
 	if o.Epochs < 0 || !(o.LearningRate >= 0 && o.LearningRate < 1) {
 		return fmt.Errorf("%w: the epochs are %d and the learning rate is %v; give a count, and a rate such as 0.0001",
 			ErrOption, o.Epochs, o.LearningRate)

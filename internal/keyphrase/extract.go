@@ -3,12 +3,13 @@ package keyphrase
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/kernel"
 	"github.com/salient/salient/internal/ml/nn"
-	"github.com/salient/salient/internal/sys/parallel"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
@@ -21,14 +22,74 @@ type Extractor interface {
 // Request says what is left for an Extractor to do.
 type Request struct {
 	SpansGiven, TypesGiven bool
-	Threshold              float64 // the least score of a phrase that is found
+	// Threshold is the least score of a phrase that is found. Zero is the model's own.
+	Threshold float64
+	// Labels, if there are any, name the types. The network must then have [Names].
+	Labels []string
+	// Along are other predictions for the same pass of a network's encoder.
+	Along []model.Prediction
 }
 
-// link is a relation between two mentions that one window found.
-type link struct {
-	from, to placed
-	relation string
-	score    float64
+// finder is a head that finds and types phrases, among a set of types. Its spans are ranges of token rows.
+type finder interface {
+	types() []string
+	threshold() float64
+	// nesting is the score from which one phrase may lie inside another.
+	nesting() float64
+	// scores gives the probability that each span is a phrase.
+	scores(s *model.States, spans []nn.Range) []float64
+	// typeLogits is [spans, types].
+	typeLogits(s *model.States, spans []nn.Range) *nn.Tensor
+}
+
+// NewExtractor returns the Extractor of a network.
+func NewExtractor(n *model.Network) Extractor { return networkExtractor{n} }
+
+type networkExtractor struct{ *model.Network }
+
+func (e networkExtractor) Extract(ctx context.Context, docs []text.Document, r Request) error {
+	f, err := e.finder(r.Labels)
+	if err != nil {
+		return err
+	}
+	p := newPrediction(docs, f, model.HeadOf[*Relations](e.Network), r)
+	return e.Predict(ctx, docs, "", append([]model.Prediction{p}, r.Along...)...)
+}
+
+// finder chooses between the network's fixed types and types by name. [DefaultTypes] follows it.
+func (e networkExtractor) finder(labels []string) (finder, error) {
+	spans, names := model.HeadOf[*Spans](e.Network), model.HeadOf[*Names](e.Network)
+	if len(labels) == 0 && names != nil {
+		labels = names.stored.Labels
+	}
+	switch {
+	case len(labels) == 0 && spans != nil:
+		return spans, nil
+	case len(labels) > 0 && names != nil:
+		return names.finder(labels), nil
+	}
+	return nil, errors.New("the model has no head for these types of phrase")
+}
+
+// DefaultTypes returns the stored head whose labels are the part's types of phrase, unless a caller names others.
+func DefaultTypes(part model.Part) model.StoredHead {
+	if names, _ := part.Head(namesName); len(names.Labels) > 0 {
+		return names
+	}
+	spans, _ := part.Head(spansName)
+	return spans
+}
+
+// prediction finds, types and links the phrases of some documents.
+type prediction struct {
+	Request
+	docs      []text.Document
+	finder    finder
+	relations *Relations // or nil
+
+	readings []*encoder.Reading
+	given    [][]placed  // [doc]
+	findings [][]finding // [doc][window]
 }
 
 // finding is what one window answers for.
@@ -37,92 +98,134 @@ type finding struct {
 	links    []link
 }
 
-func (n *network) Extract(ctx context.Context, docs []text.Document, r Request) error {
-	readings, windows, err := n.encoder.ReadAll(ctx, docs, cut)
-	if err != nil {
-		return err
+func newPrediction(docs []text.Document, f finder, relations *Relations, r Request) *prediction {
+	r.Threshold = cmp.Or(r.Threshold, f.threshold())
+	return &prediction{
+		Request: r, docs: docs, finder: f, relations: relations,
+		readings: make([]*encoder.Reading, len(docs)),
+		given:    make([][]placed, len(docs)),
+		findings: make([][]finding, len(docs)),
 	}
-	given := make([][]placed, len(docs))
-	for i := range docs {
-		if r.SpansGiven {
-			given[i] = place(readings[i], docs[i].Phrases)
-		}
-	}
-	findings := make([]finding, len(windows))
-	err = n.encoder.Infer(ctx, windows, func(g *nn.Graph, b encoder.Batch, first int) {
-		s := n.encode(g, b)
-		for i, w := range b.Windows {
-			mentions := slices.Clone(startingIn(given[w.Doc], w.Seen))
-			if !r.SpansGiven {
-				mentions = s.find(w, s.offsets[i], r.Threshold)
-			}
-			findings[first+i] = s.describe(w, s.offsets[i], mentions)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	byDoc := make([]finding, len(docs))
-	for i, w := range windows {
-		all := &byDoc[w.Doc]
-		all.mentions, all.links = append(all.mentions, findings[i].mentions...), append(all.links, findings[i].links...)
-	}
-	return parallel.Each(ctx, len(docs), func(i int) { n.assemble(&docs[i], readings[i], byDoc[i], r) })
 }
 
-// find returns the phrases that the window sees. Those in its margins are only there to be linked to.
-func (s *states) find(w encoder.Window, offset int, threshold float64) []placed {
-	w.Core = w.Seen
-	spans := candidates(w)
+func (p *prediction) Start(doc int, r *encoder.Reading, windows int) {
+	p.readings[doc] = r
+	p.findings[doc] = make([]finding, windows)
+	if p.SpansGiven {
+		p.given[doc] = place(r, p.docs[doc].Phrases)
+	}
+}
+
+// Observe answers for the mentions that start in each window's core. Those in its margins are only there to be linked to.
+func (p *prediction) Observe(s *model.States) {
+	for i, w := range s.Windows {
+		seen := slices.Clone(startingIn(p.given[w.Doc], w.Seen))
+		if !p.SpansGiven {
+			seen = p.find(s, i)
+		}
+		f := finding{mentions: startingIn(seen, w.Core)}
+		logits := p.finder.typeLogits(s, rowsOf(s, i, tokensOf(f.mentions)))
+		for j := range f.mentions {
+			f.mentions[j].types = nn.Probabilities(logits.Row(j))
+		}
+		if p.relations != nil {
+			f.links = p.relations.links(s, i, seen)
+		}
+		p.findings[w.Doc][w.Index] = f
+	}
+}
+
+// find returns the phrases that window i sees.
+func (p *prediction) find(s *model.States, i int) (mentions []placed) {
+	spans := candidates(s.Windows[i], s.Windows[i].Seen)
+	for j, score := range p.finder.scores(s, rowsOf(s, i, spans)) {
+		if score >= p.Threshold {
+			mentions = append(mentions, placed{tokens: spans[j], score: score})
+		}
+	}
+	return choose(mentions, p.finder.nesting())
+}
+
+// Finish writes what a document's windows found into it.
+func (p *prediction) Finish(index int) {
+	doc := &p.docs[index]
 	var mentions []placed
-	for i, logit := range s.foundLogits(shifted(spans, offset)).Data {
-		if p := s.Calibration.Probability(logit); p >= threshold {
-			mentions = append(mentions, placed{tokens: spans[i], score: p})
+	var links []link
+	for _, f := range p.findings[index] {
+		mentions = append(mentions, f.mentions...)
+		links = append(links, f.links...)
+	}
+	if !p.SpansGiven {
+		mentions = choose(mentions, p.finder.nesting()) // neighbouring windows may disagree about where a phrase ends
+		doc.Phrases = make([]text.Phrase, len(mentions))
+		for i, m := range mentions {
+			span := p.readings[index].SpanOf(m.tokens)
+			doc.Phrases[i] = text.Phrase{Span: span, Text: span.In(doc.Text), Score: m.score}
+			mentions[i].index = i
+		}
+		links = amongKept(links, mentions)
+	}
+	sameType := p.relations != nil && p.relations.SameType
+	if !p.TypesGiven {
+		p.assignTypes(doc, mentions, links, sameType)
+	}
+
+	doc.Relations = nil
+	for _, l := range links {
+		from, to := l.from.index, l.to.index
+		score, enough := p.relations.score(l, p.SpansGiven)
+		if enough && (!sameType || doc.Phrases[from].Type == doc.Phrases[to].Type) {
+			doc.Relations = append(doc.Relations, text.Relation{Type: l.relation, From: from, To: to, Score: score})
 		}
 	}
-	return choose(mentions)
+	slices.SortStableFunc(doc.Relations, func(a, b text.Relation) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+	})
 }
 
-func shifted(spans []nn.Range, offset int) []nn.Range {
-	rows := make([]nn.Range, len(spans))
-	for i, span := range spans {
-		rows[i] = span.Shift(offset)
-	}
-	return rows
-}
-
-// rowsOf returns the mentions' token rows, as far as the window sees them.
-func rowsOf(w encoder.Window, mentions []placed, offset int) []nn.Range {
-	rows := make([]nn.Range, len(mentions))
-	for i, m := range mentions {
-		rows[i] = m.tokens.Within(w.Seen).Shift(offset)
-	}
-	return rows
-}
-
-// describe types and links the mentions that start in the window's core.
-func (s *states) describe(w encoder.Window, offset int, mentions []placed) finding {
-	f := finding{mentions: startingIn(mentions, w.Core)}
-	types := s.typeLogits(rowsOf(w, f.mentions, offset))
-	for i := range f.mentions {
-		f.mentions[i].types = nn.Probabilities(types.Row(i))
-	}
-	if len(s.labels.Relations) == 0 {
-		return f
-	}
-	pairs := pairsOf(w, mentions, offset)
-	logits := s.linkLogits(pairs)
-	for i, p := range pairs {
-		class, score := likeliest(nn.Probabilities(logits.Row(i))[1:])
-		if relation := s.labels.Relations[class/2]; score >= s.LinkThreshold && (relation != text.SynonymOf || !p.enumerated(w, offset)) {
-			l := link{mentions[p.a], mentions[p.b], relation, score}
-			if class%2 == 1 {
-				l.from, l.to = l.to, l.from
-			}
-			f.links = append(f.links, l)
+// amongKept returns the links whose ends are both among the mentions, with those as their ends.
+func amongKept(links []link, mentions []placed) (kept []link) {
+	for _, l := range links {
+		from, to := at(mentions, l.from.tokens), at(mentions, l.to.tokens)
+		if len(from) > 0 && len(to) > 0 {
+			l.from, l.to = from[0], to[0]
+			kept = append(kept, l)
 		}
 	}
-	return f
+	return kept
+}
+
+// assignTypes gives one type to all mentions of a term, and with sameType to terms that are probably related, by the
+// mean of their probabilities. For a span that was given, that mean is also its score.
+func (p *prediction) assignTypes(doc *text.Document, mentions []placed, links []link, sameType bool) {
+	groups := newGroups(len(doc.Phrases))
+	firstWithKey := map[string]int{}
+	for i, phrase := range doc.Phrases {
+		key := Key(phrase.Text)
+		if first, seen := firstWithKey[key]; seen {
+			groups.join(i, first)
+		} else {
+			firstWithKey[key] = i
+		}
+	}
+	for _, l := range links {
+		if sameType && l.probability >= 0.5 {
+			groups.join(l.from.index, l.to.index)
+		}
+	}
+
+	types := p.finder.types()
+	sums := kernel.Dense(make([]float32, len(doc.Phrases)*len(types)), len(doc.Phrases), len(types))
+	for _, m := range mentions {
+		kernel.AddScaled(sums.Row(groups.leader(m.index)), m.types, 1)
+	}
+	for i := range doc.Phrases {
+		class, score := likeliest(sums.Row(groups.leader(i)))
+		doc.Phrases[i].Type = types[class]
+		if p.SpansGiven {
+			doc.Phrases[i].Score = score
+		}
+	}
 }
 
 func likeliest(p []float32) (class int, score float64) {
@@ -130,72 +233,23 @@ func likeliest(p []float32) (class int, score float64) {
 	return class, float64(p[class] / max(1, kernel.Sum(p)))
 }
 
-// assemble writes what a document's windows found into it.
-func (n *network) assemble(doc *text.Document, reading *encoder.Reading, f finding, r Request) {
-	locate := func(m placed) (int, bool) { return m.index, true }
-	if !r.SpansGiven {
-		f.mentions = choose(f.mentions) // neighbouring windows may disagree about where a phrase ends
-		doc.Phrases = make([]text.Phrase, len(f.mentions))
-		for i, m := range f.mentions {
-			span := reading.SpanOf(m.tokens)
-			doc.Phrases[i], f.mentions[i].index = text.Phrase{Span: span, Text: span.In(doc.Text), Score: m.score}, i
-		}
-		locate = func(m placed) (int, bool) { return slices.BinarySearchFunc(f.mentions, m, byPosition) }
-	}
+// groups is a union-find forest.
+type groups []int
 
-	doc.Relations = nil
-	for _, l := range f.links {
-		from, okFrom := locate(l.from)
-		to, okTo := locate(l.to)
-		if okFrom && okTo {
-			doc.Relations = append(doc.Relations, text.Relation{Type: l.relation, From: from, To: to, Score: l.score})
-		}
+func newGroups(n int) groups {
+	g := make(groups, n)
+	for i := range g {
+		g[i] = i
 	}
-	if !r.TypesGiven {
-		n.assignTypes(doc, f.mentions, r.SpansGiven)
-	}
-	doc.Relations = slices.DeleteFunc(doc.Relations, func(r text.Relation) bool {
-		return n.SameType && doc.Phrases[r.From].Type != doc.Phrases[r.To].Type
-	})
-	slices.SortStableFunc(doc.Relations, func(a, b text.Relation) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
-	})
+	return g
 }
 
-// assignTypes gives one type to all mentions of a term, and to terms that must agree because they are related,
-// by the mean of their probabilities. With scoreTypes, that mean also becomes each phrase's score.
-func (n *network) assignTypes(doc *text.Document, mentions []placed, scoreTypes bool) {
-	leaders := make([]int, len(doc.Phrases)) // a union-find forest
-	leader := func(i int) int {
-		for ; leaders[i] != i; i = leaders[i] {
-			leaders[i] = leaders[leaders[i]]
-		}
-		return i
+func (g groups) leader(i int) int {
+	for g[i] != i {
+		g[i] = g[g[i]]
+		i = g[i]
 	}
-	firstWithKey := map[string]int{}
-	for i, p := range doc.Phrases {
-		key := Key(p.Text)
-		if _, seen := firstWithKey[key]; !seen {
-			firstWithKey[key] = i
-		}
-		leaders[i] = firstWithKey[key]
-	}
-	for _, r := range doc.Relations {
-		if n.SameType && r.Score >= 0.5 {
-			leaders[leader(r.From)] = leader(r.To)
-		}
-	}
-
-	types := len(n.labels.Phrases)
-	sums := kernel.Dense(make([]float32, len(doc.Phrases)*types), len(doc.Phrases), types)
-	for _, m := range mentions {
-		kernel.AddScaled(sums.Row(leader(m.index)), m.types, 1)
-	}
-	for i := range doc.Phrases {
-		class, score := likeliest(sums.Row(leader(i)))
-		doc.Phrases[i].Type = n.labels.Phrases[class]
-		if scoreTypes {
-			doc.Phrases[i].Score = score
-		}
-	}
+	return i
 }
+
+func (g groups) join(i, j int) { g[g.leader(i)] = g.leader(j) }

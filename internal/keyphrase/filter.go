@@ -10,24 +10,18 @@ import (
 
 // Filter says which phrases to drop. The zero value drops none.
 type Filter struct {
-	Types []string // keep only these types, named in any case
-	Never []string // drop these phrases, in any case, singular or plural
-	Flat  bool     // keep only the best of phrases that overlap
+	Types []string   // keep only these types, named in any case
+	Never Exclusions // drop these phrases
+	Flat  bool       // keep only the best of phrases that overlap
 }
 
 // Apply drops phrases from doc, and their relations with them. It gives doc new slices and leaves the old ones as they
 // were. The summary would be stale, so it is cleared.
 func (f Filter) Apply(doc *text.Document) {
-	never := map[string]bool{}
-	for _, phrase := range f.Never {
-		for _, key := range caselessKeys(phrase) {
-			never[key] = true
-		}
-	}
 	var kept []int
 	for i, p := range doc.Phrases {
 		wanted := len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t string) bool { return strings.EqualFold(t, p.Type) })
-		if wanted && (len(never) == 0 || !slices.ContainsFunc(caselessKeys(p.Text), func(key string) bool { return never[key] })) {
+		if wanted && !f.Never.Has(p.Text) {
 			kept = append(kept, i)
 		}
 	}
@@ -49,6 +43,25 @@ func (f Filter) Apply(doc *text.Document) {
 		}
 	}
 	doc.Phrases, doc.Relations, doc.Summary = phrases, relations, nil
+}
+
+// Exclusions are phrases that match in any case, singular or plural.
+type Exclusions map[string]bool
+
+// Exclude prepares a list of phrases, once for any number of documents.
+func Exclude(phrases []string) Exclusions {
+	keys := Exclusions{}
+	for _, phrase := range phrases {
+		for _, key := range caselessKeys(phrase) {
+			keys[key] = true
+		}
+	}
+	return keys
+}
+
+// Has reports whether the phrase is among them.
+func (e Exclusions) Has(phrase string) bool {
+	return len(e) > 0 && slices.ContainsFunc(caselessKeys(phrase), func(key string) bool { return e[key] })
 }
 
 // caselessKeys returns two keys, because capitals tell that NPs is a plural and that SERS is none.

@@ -11,16 +11,16 @@ import (
 
 // pair is two mentions of one sentence that might be related.
 type pair struct {
-	a, b           int // indexes of the mentions; a starts no later than b
-	earlier, later nn.Range
+	a, b           int      // indexes of the mentions; a starts no later than b
+	earlier, later nn.Range // tokens
 	cues           cueSet
 }
 
 func (p pair) gap() nn.Range { return nn.Range{Lo: p.earlier.Hi, Hi: max(p.earlier.Hi, p.later.Lo)} }
 
 // enumerated reports whether "and" joins the two in a list, as it does different things and never two names of one.
-func (p pair) enumerated(w encoder.Window, offset int) bool {
-	gap := p.gap().Shift(-offset)
+func (p pair) enumerated(w encoder.Window) bool {
+	gap := p.gap()
 	return p.cues&(1<<cueSameList) != 0 &&
 		slices.ContainsFunc(w.Tokens[gap.Lo:gap.Hi], func(t encoder.Token) bool { return strings.EqualFold(t.Form, "and") })
 }
@@ -40,9 +40,8 @@ func linkClass(relations []string, relation string, forward bool) int {
 // reach is how many of the following mentions each is paired with: enough for a long list of examples.
 const reach = 10
 
-// pairsOf pairs the mentions that a window sees, if the earlier starts in its core. The pairs' ranges are token
-// indexes plus offset.
-func pairsOf(w encoder.Window, mentions []placed, offset int) []pair {
+// pairsOf pairs the mentions that a window sees, if the earlier starts in its core.
+func pairsOf(w encoder.Window, mentions []placed) []pair {
 	c := cueReader{Window: w, inPhrase: make([]bool, w.Seen.Len())}
 	for _, m := range mentions {
 		for i := m.tokens.Lo; i < min(m.tokens.Hi, w.Seen.Hi); i++ {
@@ -54,7 +53,7 @@ func pairsOf(w encoder.Window, mentions []placed, offset int) []pair {
 		for b := a + 1; w.Core.Has(first.tokens.Lo) && b < min(a+1+reach, len(mentions)); b++ {
 			earlier, later := first.tokens.Within(w.Seen), mentions[b].tokens.Within(w.Seen)
 			if w.Tokens[earlier.Lo].Sentence == w.Tokens[later.Lo].Sentence && earlier != later {
-				pairs = append(pairs, pair{a, b, earlier.Shift(offset), later.Shift(offset), c.cues(earlier, later, b-a-1)})
+				pairs = append(pairs, pair{a, b, earlier, later, c.cues(earlier, later, b-a-1)})
 			}
 		}
 	}

@@ -104,9 +104,9 @@ func TestFilter(t *testing.T) {
 	}{
 		{Filter{}, "gold NPs,gold,NPs,metals,SERS,gold>metals,NPs>metals"},
 		{Filter{Types: []string{"process"}}, "SERS"},
-		{Filter{Never: []string{"np", "sers", "Gold"}}, "gold NPs,metals"},
+		{Filter{Never: Exclude([]string{"np", "sers", "Gold"})}, "gold NPs,metals"},
 		{Filter{Flat: true}, "gold,NPs,metals,SERS,gold>metals,NPs>metals"},
-		{Filter{Flat: true, Never: []string{"NP", "METAL"}}, "gold NPs,SERS"},
+		{Filter{Flat: true, Never: Exclude([]string{"NP", "METAL"})}, "gold NPs,SERS"},
 	} {
 		filtered := doc
 		c.f.Apply(&filtered)

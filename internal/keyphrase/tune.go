@@ -5,73 +5,97 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/ml/nn"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
 // thresholds is the number of equal steps from 0 to 1 in which thresholds are tried.
 const thresholds = 20
 
-// tune calibrates the phrases' scores on documents that were not learnt, and then picks the thresholds.
-func (n *network) tune(ctx context.Context, gold []text.Document) error {
-	docs := slices.Clone(gold)
-	if err := n.Extract(ctx, docs, Request{Threshold: 1.0 / thresholds}); err != nil {
-		return err
+// findAll returns copies of the corpora's documents with the phrases that pass the lowest threshold. It leaves out those
+// of types that a corpus does not annotate, of which nobody can say that they are wrong.
+func findAll(ctx context.Context, n *model.Network, f finder, corpora ...*model.Corpus) (all []text.Document, err error) {
+	for _, c := range corpora {
+		docs := slices.Clone(c.Docs)
+		if err := n.Predict(ctx, docs, c.Style, newPrediction(docs, f, nil, Request{Threshold: 1.0 / thresholds})); err != nil {
+			return nil, err
+		}
+		for _, doc := range docs {
+			doc.Phrases = slices.DeleteFunc(doc.Phrases, func(p text.Phrase) bool { return !slices.Contains(c.Types, p.Type) })
+			doc.Relations = nil
+			all = append(all, doc)
+		}
 	}
+	return all, nil
+}
+
+// calibratePhrases fits the predicted phrases' scores to how often their spans are right.
+func calibratePhrases(gold, predicted []text.Document) nn.Calibration {
 	var scores, outcomes []float64
-	for i, doc := range docs {
+	for i, doc := range predicted {
 		right := map[text.Span]float64{}
 		for _, p := range gold[i].Phrases {
 			right[p.Span] = 1
 		}
 		for _, p := range doc.Phrases {
-			scores, outcomes = append(scores, p.Score), append(outcomes, right[p.Span])
+			scores = append(scores, p.Score)
+			outcomes = append(outcomes, right[p.Span])
 		}
 	}
-	n.Calibration = nn.Calibrate(scores, outcomes)
-	threshold, f1, err := n.bestThreshold(ctx, gold)
-	if err != nil {
-		return err
-	}
-	if f1 > 0 {
-		n.labels.Threshold = threshold
-	}
-	return n.tuneLinks(ctx, gold)
+	return nn.Calibrate(scores, outcomes)
 }
 
-// tuneLinks picks the least probability of a relation, if there are enough relations to tell.
-func (n *network) tuneLinks(ctx context.Context, gold []text.Document) error {
-	const enough = 30
-	docs, trial := slices.Clone(gold), *n
-	trial.LinkThreshold = 1.0 / thresholds
-	if err := trial.Extract(ctx, docs, Request{SpansGiven: true, TypesGiven: true}); err != nil {
-		return err
+// calibrateRelations fits the predicted relations' scores to how often they are right, and rewrites them so.
+func calibrateRelations(gold, predicted []text.Document) nn.Calibration {
+	type triple struct {
+		from, to relationEnd
+		relation string
 	}
-	threshold, counts, err := sweep(gold, docs, Evaluation.Relations, func(doc *text.Document, least float64) {
-		doc.Relations = slices.DeleteFunc(doc.Relations, func(r text.Relation) bool { return r.Score < least })
-	})
-	if counts.Gold >= enough {
-		n.LinkThreshold = threshold
+	tripleOf := func(doc text.Document, r text.Relation) triple {
+		if r.Type == text.SynonymOf && doc.Phrases[r.From].Start > doc.Phrases[r.To].Start {
+			r.From, r.To = r.To, r.From
+		}
+		from, to := doc.Phrases[r.From], doc.Phrases[r.To]
+		return triple{relationEnd{from.Span, from.Type}, relationEnd{to.Span, to.Type}, r.Type}
 	}
-	return err
+	var scores, outcomes []float64
+	for i, doc := range predicted {
+		right := map[triple]float64{}
+		for _, r := range gold[i].Relations {
+			right[tripleOf(gold[i], r)] = 1
+		}
+		for _, r := range doc.Relations {
+			scores = append(scores, r.Score)
+			outcomes = append(outcomes, right[tripleOf(doc, r)])
+		}
+	}
+	calibration := nn.Calibrate(scores, outcomes)
+	for _, doc := range predicted {
+		for i, r := range doc.Relations {
+			doc.Relations[i].Score = calibration.Apply(r.Score)
+		}
+	}
+	return calibration
 }
 
 // bestThreshold finds the threshold with the best F1 on typed spans. Since choose takes the best spans first, the
 // phrases at any threshold are among those at the lowest, and one pass serves for all.
-func (n *network) bestThreshold(ctx context.Context, gold []text.Document) (threshold, f1 float64, err error) {
-	docs := slices.Clone(gold)
-	if err := n.Extract(ctx, docs, Request{Threshold: 1.0 / thresholds}); err != nil {
+func bestThreshold(ctx context.Context, n *model.Network, f finder, corpora ...*model.Corpus) (threshold, f1 float64, err error) {
+	docs, err := findAll(ctx, n, f, corpora...)
+	if err != nil {
 		return 0, 0, err
 	}
-	threshold, counts, err := sweep(gold, docs, Evaluation.Classify, func(doc *text.Document, least float64) {
-		doc.Relations = nil
+	return sweep(model.Documents(corpora), docs, Evaluation.Classify, func(doc *text.Document, least float64) {
 		doc.Phrases = slices.DeleteFunc(doc.Phrases, func(p text.Phrase) bool { return p.Score < least })
 	})
-	return threshold, counts.F1(), err
 }
 
 // sweep cuts the documents at rising thresholds, and returns the one with the best F1. With calibrated scores that is
 // half the best F1, so it looks no higher than a half.
-func sweep(gold, docs []text.Document, measure func(Evaluation) Counts, cut func(*text.Document, float64)) (threshold float64, best Counts, err error) {
+func sweep(
+	gold, docs []text.Document, measure func(Evaluation) Counts, cut func(*text.Document, float64),
+) (threshold, f1 float64, err error) {
+	threshold = 0.5
 	for step := 1; step <= thresholds/2; step++ {
 		least := float64(step) / thresholds
 		for i := range docs {
@@ -79,11 +103,11 @@ func sweep(gold, docs []text.Document, measure func(Evaluation) Counts, cut func
 		}
 		e, err := Evaluate(gold, docs)
 		if err != nil {
-			return 0, Counts{}, err
+			return 0, 0, err
 		}
-		if counts := measure(e); counts.F1() > best.F1() {
-			threshold, best = least, counts
+		if score := measure(e).F1(); score > f1 {
+			threshold, f1 = least, score
 		}
 	}
-	return threshold, best, nil
+	return threshold, f1, nil
 }

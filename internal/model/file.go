@@ -2,7 +2,6 @@ package model
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -20,73 +19,85 @@ import (
 )
 
 // Version is the newest version of the format, and the one that is written.
-const Version = 1
+const Version = 2
 
 const formatName = "salient"
 
-// File is a model's parts, one for each job that it serves.
+// shared stands for the part in the name of a tensor that all parts have alike.
+const shared = "shared"
+
+var errMetadata = errors.New("it is damaged (its metadata is unreadable); copy or train it again")
+
+// File is a model as it is stored.
 type File struct {
-	Parts    map[text.Job]Part
+	Parts    []Part
 	Checksum string
 }
 
-// shared stands for the job in the name of a tensor that all parts have alike.
-const shared = "shared"
-
 // NewFile joins parts into a file.
-func NewFile(parts map[text.Job]Part) File {
+func NewFile(parts ...Part) File {
 	f := File{Parts: parts}
 	f.Checksum = checksum(f.flatten())
 	return f
 }
 
-// Jobs lists the jobs in order.
-func (f File) Jobs() []text.Job { return slices.Sorted(maps.Keys(f.Parts)) }
+// Jobs lists the jobs that the file's heads serve, in order.
+func (f File) Jobs() []text.Job {
+	var jobs []text.Job
+	for _, part := range f.Parts {
+		for _, head := range part.Heads {
+			jobs = append(jobs, head.Job)
+		}
+	}
+	slices.Sort(jobs)
+	return slices.Compact(jobs)
+}
+
+// Part returns the part of that name.
+func (f File) Part(name string) (Part, bool) {
+	i := slices.IndexFunc(f.Parts, func(p Part) bool { return p.Name == name })
+	if i < 0 {
+		return Part{}, false
+	}
+	return f.Parts[i], true
+}
 
 // Write writes the file.
 func (f File) Write(w io.Writer) error {
 	set, metadata := f.flatten()
+	return writeWithChecksum(w, set, metadata)
+}
+
+func writeWithChecksum(w io.Writer, set tensors.Set, metadata map[string]string) error {
 	metadata["checksum"] = checksum(set, metadata)
 	return tensors.Write(w, set, metadata)
 }
 
 func (f File) flatten() (tensors.Set, map[string]string) {
-	set, metadata := tensors.Set{}, map[string]string{"format": formatName, "version": strconv.Itoa(Version)}
-	var jobs []string
-	for _, job := range f.Jobs() {
-		part := f.Parts[job]
-		labels, _ := json.Marshal(part.Labels) // strings always encode
-		jobs = append(jobs, string(job))
-		metadata[string(job)+".recipe"] = part.Recipe
-		metadata[string(job)+".labels"] = string(labels)
-		metadata[string(job)+".settings"] = string(part.Settings)
-		for key, field := range part.optional() {
-			if value, _ := json.Marshal(field); string(value) != "null" {
-				metadata[string(job)+key] = string(value)
-			}
-		}
+	set := tensors.Set{}
+	for _, part := range f.Parts {
 		for name, array := range part.Tensors {
-			owner := string(job)
+			owner := part.Name
 			if f.allHave(name, array) {
 				owner = shared
 			}
 			set[owner+"/"+name] = array
 		}
 	}
-	metadata["jobs"] = strings.Join(jobs, ",")
-	return set, metadata
+	return set, metadataOf(f.Parts)
+}
+
+func metadataOf(parts []Part) map[string]string {
+	encoded, err := json.Marshal(parts)
+	if err != nil {
+		panic(err) // a recipe's settings are not JSON
+	}
+	return map[string]string{"format": formatName, "version": strconv.Itoa(Version), "parts": string(encoded)}
 }
 
 func (f File) allHave(name string, array tensors.Array) bool {
-	if len(f.Parts) < 2 {
-		return false
-	}
-	for _, part := range f.Parts {
-		if !reflect.DeepEqual(part.Tensors[name], array) {
-			return false
-		}
-	}
-	return true
+	differs := func(p Part) bool { return !reflect.DeepEqual(p.Tensors[name], array) }
+	return len(f.Parts) > 1 && !slices.ContainsFunc(f.Parts, differs)
 }
 
 // Open reads a model file, or an ensemble's folder, and verifies its checksum.
@@ -95,18 +106,14 @@ func Open(path string) (f File, err error) {
 		path = filepath.Join(path, mainFile)
 	}
 	err = tensors.Use(path, func(set tensors.Set, metadata map[string]string) error {
-		if _, err := unflatten(set, metadata); err != nil {
-			return fmt.Errorf("cannot read %s: %w", path, err)
-		}
-		if checksum(set, metadata) != metadata["checksum"] {
-			return fmt.Errorf("cannot read %s: it is damaged (its checksum does not match); copy or train it again", path)
-		}
 		for name, array := range set {
 			array.Bytes = bytes.Clone(array.Bytes)
 			set[name] = array
 		}
-		f, err = unflatten(set, metadata)
-		return err
+		if f, err = verified(set, metadata); err != nil {
+			return fmt.Errorf("cannot read %s: %w", path, err)
+		}
+		return nil
 	})
 	if err != nil {
 		return File{}, err
@@ -114,41 +121,59 @@ func Open(path string) (f File, err error) {
 	return f, f.locate(filepath.Dir(path))
 }
 
-// Trusted reads a model that is built into the program. Hashing it would take longer than the rest of start-up.
-func Trusted(data []byte) (File, error) {
+// Parse is Open for a file in memory, of which the result keeps views.
+func Parse(data []byte) (File, error) {
 	set, metadata, err := tensors.Parse(data)
 	if err != nil {
 		return File{}, err
 	}
-	return unflatten(set, metadata)
+	return verified(set, metadata)
 }
 
-func unflatten(set tensors.Set, metadata map[string]string) (File, error) {
+func verified(set tensors.Set, metadata map[string]string) (File, error) {
+	parts, err := readParts(metadata)
+	switch {
+	case err != nil:
+		return File{}, err
+	case checksum(set, metadata) != metadata["checksum"]:
+		return File{}, errors.New("it is damaged (its checksum does not match); copy or train it again")
+	case len(parts) == 0:
+		return File{}, errMetadata
+	}
+	dealTensors(parts, set)
+	return File{Parts: parts, Checksum: metadata["checksum"]}, nil
+}
+
+// readParts returns the parts without their tensors.
+func readParts(metadata map[string]string) (parts []Part, err error) {
 	version, err := strconv.Atoi(metadata["version"])
-	if metadata["format"] != formatName || err != nil {
-		return File{}, errors.New("it is a safetensors file, but not a Salient model; 'salient train' makes one from a pretrained encoder")
+	switch {
+	case metadata["format"] != formatName || err != nil:
+		return nil, errors.New("it is a safetensors file, but not a Salient model; 'salient train' makes one from a pretrained encoder")
+	case version > Version:
+		return nil, fmt.Errorf("its format is version %d, and this Salient reads up to %d; install a newer Salient", version, Version)
+	case version == 1:
+		return migrateVersion1(metadata)
 	}
-	if version > Version {
-		return File{}, fmt.Errorf("its format is version %d, and this Salient reads up to %d; install a newer Salient", version, Version)
+	headless := func(p Part) bool { return len(p.Heads) == 0 }
+	if json.Unmarshal([]byte(metadata["parts"]), &parts) != nil || slices.ContainsFunc(parts, headless) {
+		return nil, errMetadata
 	}
-	f := File{Parts: map[text.Job]Part{}, Checksum: metadata["checksum"]}
-	for job := range strings.SplitSeq(metadata["jobs"], ",") {
-		part := Part{Recipe: metadata[job+".recipe"], Settings: json.RawMessage(metadata[job+".settings"]), Tensors: tensors.Set{}}
-		err := json.Unmarshal([]byte(metadata[job+".labels"]), &part.Labels)
-		for key, field := range part.optional() {
-			err = cmp.Or(err, json.Unmarshal([]byte(cmp.Or(metadata[job+key], "null")), field))
-		}
-		if err != nil {
-			return File{}, errors.New("it is damaged (its metadata is unreadable); copy or train it again")
-		}
-		for name, array := range set {
-			if owner, rest, _ := strings.Cut(name, "/"); owner == job || owner == shared {
-				part.Tensors[rest] = array
+	return parts, nil
+}
+
+// dealTensors gives each part its own tensors and the shared ones.
+func dealTensors(parts []Part, set tensors.Set) {
+	for i := range parts {
+		part := &parts[i]
+		part.Tensors = tensors.Set{}
+		for fullName, array := range set {
+			owner, name, _ := strings.Cut(fullName, "/")
+			if owner == part.Name || owner == shared {
+				part.Tensors[name] = array
 			}
 		}
-		f.Parts[text.Job(job)] = part
 	}
-	return f, nil
 }
 
 // checksum covers everything but itself, in an order that does not depend on the file's layout.

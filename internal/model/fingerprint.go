@@ -7,8 +7,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Fingerprint identifies documents and their labels. Checkpoints and saved runs hold it, so its value may never change:
-// it names each field, and would pass over a new one.
+// Fingerprint identifies documents and their labels. Checkpoints and saved runs hold it, so its value may never change
+// for documents that an earlier release could read: it names each field, and a new one counts only beside new labels.
 func Fingerprint(docs ...text.Document) string {
 	h := sha256.New()
 	for _, doc := range docs {
@@ -21,6 +21,9 @@ func Fingerprint(docs ...text.Document) string {
 		}
 		for _, r := range doc.Relations {
 			fmt.Fprintf(h, "%d %d %v %q\n", r.From, r.To, r.Score, r.Type)
+		}
+		for _, k := range doc.Keywords {
+			fmt.Fprintf(h, "%q %q\n", doc.Title, k.Text)
 		}
 	}
 	return fmt.Sprintf("%.8x", h.Sum(nil))

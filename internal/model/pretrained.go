@@ -44,8 +44,8 @@ func Pin(ctx context.Context, client *hub.Client, name string) (*Pretrained, err
 // OpenPretrained opens the encoders that the file's parts need. Parts that need the same one share it.
 func (f File) OpenPretrained(ctx context.Context, client *hub.Client, use nn.Use) error {
 	var last *Pretrained
-	for _, job := range f.Jobs() {
-		for _, p := range f.Parts[job].Encoders() {
+	for _, part := range f.Parts {
+		for _, p := range part.Encoders() {
 			if last != nil && maps.Equal(p.SHA256, last.SHA256) {
 				p.Encoder = last.Encoder
 			} else if err := p.open(ctx, client, use); err != nil {

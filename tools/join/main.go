@@ -1,32 +1,33 @@
-// Command join puts models for different jobs into one file, which holds the tensors that they share only once.
+// Command join makes a built-in model of the parts of trained ones. It writes them into a folder as shards, with the
+// tensors that they share in a file of their own. Of two parts with one name, the later is taken.
 //
-//	go run ./tools/join OUTPUT MODEL...
+//	go run ./tools/join FOLDER MODEL...
 package main
 
 import (
 	"log"
-	"maps"
 	"os"
+	"slices"
 
 	"github.com/salient/salient/internal/model"
-	"github.com/salient/salient/internal/sys/atomicfile"
-	"github.com/salient/salient/text"
 )
 
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 3 {
-		log.Fatal("usage: join OUTPUT MODEL...")
+		log.Fatal("usage: join FOLDER MODEL...")
 	}
-	parts := map[text.Job]model.Part{}
+	var parts []model.Part
 	for _, path := range os.Args[2:] {
 		file, err := model.Open(path)
 		if err != nil {
 			log.Fatal(err)
 		}
-		maps.Copy(parts, file.Parts)
+		for _, part := range file.Parts {
+			parts = append(slices.DeleteFunc(parts, func(p model.Part) bool { return p.Name == part.Name }), part)
+		}
 	}
-	if err := atomicfile.Write(os.Args[1], model.NewFile(parts).Write); err != nil {
+	if err := (model.File{Parts: parts}).SaveShards(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }

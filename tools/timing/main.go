@@ -73,17 +73,17 @@ func encode(ctx context.Context, docs []text.Document) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	base, err := file.Parts[text.Keyphrases].Base()
-	if err != nil {
-		return 0, err
+	part, ok := file.Part(model.PhrasesPart)
+	if !ok || part.Body == nil {
+		return 0, fmt.Errorf("%s has no backbone for keyphrases", os.Args[1])
 	}
-	e, err := base.Build(&nn.Weights{From: base.Tensors}, nil)
+	e, err := encoder.New(&nn.Weights{From: part.Tensors}, part.Body.Encoder)
 	if err != nil {
 		return 0, err
 	}
 	runtime.GC()
 	start := time.Now()
-	_, windows, err := e.ReadAll(ctx, docs, encoder.Cut{Limit: 256, Aim: 200, RunOn: 96})
+	_, windows, err := e.ReadAll(ctx, docs, part.Body.Cut)
 	if err == nil {
 		err = e.Infer(ctx, windows, func(g *nn.Graph, b encoder.Batch, _ int) { e.Encode(g, b.IDs, b.Texts, nil) })
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/lang/elmo"
 	"github.com/salient/salient/internal/lang/syntax"
-	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/trees"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
@@ -51,7 +50,7 @@ type system struct {
 }
 
 // Load opens what TrainBase or TrainExtended made.
-func Load(part model.Part, _ nn.Use) (_ emphasis.Scorer, err error) {
+func Load(part model.Part) (_ emphasis.Scorer, err error) {
 	s := &system{models: Models{BERT: part.Pretrained, StandIn: part.Second}}
 	if err := json.Unmarshal(part.Settings, &s.settings); err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/salient/salient/internal/ml/trees"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/internal/model/folds"
+	"github.com/salient/salient/text"
 )
 
 // TrainBase trains the base system on the Scores of the documents' Words.
@@ -28,7 +29,7 @@ func TrainBase(ctx context.Context, t model.Training) (model.Part, error) {
 
 // TrainExtended trains the extended system, and the base system and the annotator that it stands on.
 func TrainExtended(ctx context.Context, t model.Training) (model.Part, error) {
-	foldOf, err := folds.Deal(t.Docs, InnerFolds, t.Plan.Seed)
+	foldOf, err := folds.Deal(t.Docs(), InnerFolds, t.Plan.Seed)
 	if err != nil {
 		return model.Part{}, err
 	}
@@ -36,7 +37,7 @@ func TrainExtended(ctx context.Context, t model.Training) (model.Part, error) {
 	if err != nil {
 		return model.Part{}, err
 	}
-	items, err := Annotate(ctx, annotator, Read(t.Docs))
+	items, err := Annotate(ctx, annotator, Read(t.Docs()))
 	if err != nil {
 		return model.Part{}, err
 	}
@@ -78,10 +79,10 @@ type run struct {
 }
 
 func begin(ctx context.Context, t model.Training) (r *run, err error) {
-	if err := emphasis.CheckLabels(t.Docs); err != nil {
+	if err := emphasis.CheckLabels(t.Docs()); err != nil {
 		return nil, err
 	}
-	r = &run{Training: t, texts: Read(t.Docs), tensors: tensors.Set{}}
+	r = &run{Training: t, texts: Read(t.Docs()), tensors: tensors.Set{}}
 	r.labels, r.Trees = Labels(r.texts), r.params(BaseParams())
 	if least := int(2 * float64(r.Trees.MinDataInLeaf) / r.Trees.BaggingFraction); len(r.labels) <= least {
 		return nil, fmt.Errorf("the texts have %d tokens, and the paper's trees cannot split %d or fewer; give more, or use the recipe finetune",
@@ -156,5 +157,6 @@ func (r *run) outOfFold(ctx context.Context, data *trees.Data, foldOf []int, fro
 
 func (r *run) part() (model.Part, error) {
 	encoded, err := json.Marshal(r.settings)
-	return model.Part{Settings: encoded, Tensors: r.tensors, Pretrained: r.models.BERT, Second: r.models.StandIn}, err
+	heads := []model.StoredHead{{Name: emphasis.Kind.Name, Job: text.Emphasis}}
+	return model.Part{Heads: heads, Settings: encoded, Tensors: r.tensors, Pretrained: r.models.BERT, Second: r.models.StandIn}, err
 }

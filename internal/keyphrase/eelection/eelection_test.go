@@ -82,11 +82,11 @@ func TestAnEnsembleResumesAndIsStreamed(t *testing.T) {
 		docs = append(docs, marked(s, "tin", "Material"), marked(s, "etching", "Process"))
 	}
 	training := model.Training{
-		Docs: docs, Warn: func(string) {}, Plan: train.Plan{Epochs: 3, Progress: func(train.Progress) {}},
+		Corpora: []*model.Corpus{{Docs: docs}}, Warn: func(string) {}, Plan: train.Plan{Epochs: 3, Progress: func(train.Progress) {}},
 		Inputs: model.Inputs{Vectors: []string{filepath.Join(dir, "vectors")}},
 	}
 	trainer := Trainer(Counts{CharCNNs: 2, ABLSTMs: 1})
-	want := model.NewFile(map[text.Job]model.Part{text.Keyphrases: must(trainer(t.Context(), training))})
+	want := model.NewFile(must(trainer(t.Context(), training)))
 
 	ctx, stop := context.WithCancel(t.Context())
 	first := 0.0
@@ -104,13 +104,13 @@ func TestAnEnsembleResumesAndIsStreamed(t *testing.T) {
 			first = p.Done
 		}
 	}
-	got := model.NewFile(map[text.Job]model.Part{text.Keyphrases: must(trainer(t.Context(), training))})
+	got := model.NewFile(must(trainer(t.Context(), training)))
 	if got.Checksum != want.Checksum || first < 0.3 {
 		t.Errorf("the resumed run began at %.2f, or gave another model", first)
 	}
 
 	fewer := Trainer(Counts{CharCNNs: 1, ABLSTMs: 1})
-	reused, fresh := must(fewer(t.Context(), training)).Members, want.Parts[text.Keyphrases].Members
+	reused, fresh := must(fewer(t.Context(), training)).Members, want.Parts[0].Members
 	if reused[0].Checksum != fresh[0].Checksum || reused[1].Checksum != fresh[2].Checksum || reused[1].File != fresh[2].File {
 		t.Errorf("with other counts, the checkpoint gave %v of %v", reused, fresh)
 	}
@@ -119,7 +119,7 @@ func TestAnEnsembleResumesAndIsStreamed(t *testing.T) {
 	must(0, errors.Join(got.Save(saved), os.RemoveAll(training.Plan.Checkpoint)))
 	defer func(before int) { residentBytes = before }(residentBytes)
 	residentBytes = 1
-	typer, asked := must(Load(must(model.Open(saved)).Parts[text.Keyphrases])), []text.Document{marked("We saw etching of tin.", "etching", "")}
+	typer, asked := must(Load(must(model.Open(saved)).Parts[0])), []text.Document{marked("We saw etching of tin.", "etching", "")}
 	if must(0, typer.Type(t.Context(), asked)); asked[0].Phrases[0].Type != "Process" {
 		t.Errorf("got %+v", asked[0].Phrases)
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/salient/salient/text"
 )
 
+// TypesHead names the one head of a stored ensemble, which holds its types.
+const TypesHead = "types"
+
 type settings struct {
 	Members []Member `json:"members"`
 	Vectors []source `json:"vectors,omitempty"`
@@ -43,7 +46,8 @@ func Load(part model.Part) (keyphrase.Typer, error) {
 	if err := json.Unmarshal(part.Settings, &s); err != nil {
 		return nil, err
 	}
-	task, files := Task{Classes: len(part.Labels.Phrases)}, part.Members
+	head, _ := part.Head(TypesHead)
+	task, files := Task{Classes: len(head.Labels)}, part.Members
 	if len(files) == 0 {
 		files = []model.Member{model.MemberOf(part.Tensors)}
 	}
@@ -58,7 +62,7 @@ func Load(part model.Part) (keyphrase.Typer, error) {
 		task.Vectors = append(task.Vectors, table)
 	}
 
-	e, resident := &ensemble{types: part.Labels.Phrases}, 0
+	e, resident := &ensemble{types: head.Labels}, 0
 	for i, m := range s.Members {
 		member := streamed(m, task, files[i])
 		if resident < residentBytes {

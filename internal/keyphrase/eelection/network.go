@@ -15,7 +15,7 @@ import (
 type network func(g *nn.Graph, examples []Example) *nn.Tensor
 
 func (m Member) freshWeights() *nn.Weights {
-	return &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(m.Seed, 0)), Pace: 1}
+	return &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(m.Seed, 0)), RateScale: 1}
 }
 
 func (m Member) plan(optimizer train.Optimizer, progress func(done float64)) train.Plan {

@@ -14,6 +14,7 @@ import (
 	"github.com/salient/salient/internal/lang/vectors"
 	"github.com/salient/salient/internal/ml/tensors"
 	"github.com/salient/salient/internal/model"
+	"github.com/salient/salient/text"
 )
 
 // Counts says how many members of each family an ensemble has.
@@ -66,8 +67,10 @@ func Trainer(counts Counts) func(context.Context, model.Training) (model.Part, e
 }
 
 func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (part model.Part, err error) {
-	part = model.Part{Labels: model.Labels{Phrases: Types(t.Docs)}, Tensors: tensors.Set{}}
-	task, examples := Task{Classes: len(part.Labels.Phrases)}, Examples(t.Docs, part.Labels.Phrases)
+	docs := t.Docs()
+	head := model.StoredHead{Name: TypesHead, Job: text.Keyphrases, Labels: Types(docs)}
+	part = model.Part{Heads: []model.StoredHead{head}, Tensors: tensors.Set{}}
+	task, examples := Task{Classes: len(head.Labels)}, Examples(docs, head.Labels)
 	if task.Classes < 2 || len(examples) < leastExamples {
 		return part, fmt.Errorf("the data has %d phrases of %d types, and this recipe needs %d of two types or more; give more, or use the recipe finetune",
 			len(examples), task.Classes, leastExamples)

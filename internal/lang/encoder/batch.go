@@ -2,13 +2,11 @@ package encoder
 
 import (
 	"context"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/salient/salient/internal/ml/nn"
-	"github.com/salient/salient/internal/ml/train"
 	"github.com/salient/salient/internal/sys/parallel"
 	"github.com/salient/salient/text"
 )
@@ -50,19 +48,6 @@ func Rows(windows []Window) (rows int) {
 		rows += w.rows()
 	}
 	return rows
-}
-
-// group cuts windows into runs of about that many rows.
-func group(windows []Window, rows int) [][]Window {
-	var groups [][]Window
-	for len(windows) > 0 {
-		n, size := 1, windows[0].rows()
-		for ; n < len(windows) && size+windows[n].Pieces().Len()/2 < rows; n++ {
-			size += windows[n].rows()
-		}
-		groups, windows = append(groups, windows[:n]), windows[n:]
-	}
-	return groups
 }
 
 // ReadAll reads the documents on all cores, and returns their readings and all their windows in order.
@@ -111,15 +96,4 @@ func (e *Encoder) Infer(ctx context.Context, windows []Window, do func(g *nn.Gra
 		do(g, e.Stack(windows[firsts[i]:firsts[i+1]]), firsts[i])
 		graphs.Put(g)
 	})
-}
-
-// Epoch shuffles the windows into batches of about that many rows, to each of which loss is applied.
-func (e *Encoder) Epoch(windows []Window, rows int, random *rand.Rand, loss func(*nn.Graph, Batch)) []train.Batch {
-	windows = slices.Clone(windows)
-	random.Shuffle(len(windows), func(i, j int) { windows[i], windows[j] = windows[j], windows[i] })
-	var batches []train.Batch
-	for _, windows := range group(windows, rows) {
-		batches = append(batches, func(g *nn.Graph) { loss(g, e.Stack(windows)) })
-	}
-	return batches
 }

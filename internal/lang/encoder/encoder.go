@@ -62,20 +62,19 @@ type layer struct {
 	mergeNorm, forwardNorm *nn.Norm
 }
 
-// slowing is the pace at which a layer learns, as a share of that of the layer above: the lower ones hold what is
-// most general.
-const slowing = 0.85
+// layerDecay is a layer's learning rate as a share of that of the layer above: the lower ones hold what is most general.
+const layerDecay = 0.85
 
 // New builds an encoder from w. The embedding tables do not learn, so models with one base can share them.
 func New(w *nn.Weights, c Config) (*Encoder, error) {
-	pace := func(depth int) { w.Pace = float32(math.Pow(slowing, float64(c.Layers-depth))) }
-	pace(0)
+	rateScale := func(depth int) float32 { return float32(math.Pow(layerDecay, float64(c.Layers-depth))) }
+	w.RateScale = rateScale(0)
 	e, err := newEmbeddings(w, c)
 	if err != nil {
 		return nil, err
 	}
 	for i := 0; i < c.Layers && w.Err == nil; i++ {
-		pace(i + 1)
+		w.RateScale = rateScale(i + 1)
 		e.layers = append(e.layers, newLayer(w, c, i))
 	}
 	return e, w.Err
@@ -126,7 +125,7 @@ func (e *Encoder) Adapt(w *nn.Weights, a Adapters) (*Encoder, error) {
 		return nil, fmt.Errorf("an encoder of %d layers cannot have the adapters %+v", e.Layers, a)
 	}
 	adapted := *e
-	adapted.layers, adapted.fixed, w.Pace = slices.Clone(e.layers), e.Layers-a.Layers, 1
+	adapted.layers, adapted.fixed, w.RateScale = slices.Clone(e.layers), e.Layers-a.Layers, 1
 	for i := adapted.fixed; i < e.Layers; i++ {
 		l, name := &adapted.layers[i], layerName(i)
 		l.qkv, l.merge = w.Adapt(name+"qkv", l.qkv, a.Rank), w.Adapt(name+"merge", l.merge, a.Rank)

@@ -157,7 +157,7 @@ func TestTenStepsFollowPyTorch(t *testing.T) {
 		w.From = want.Set
 		head := w.Linear("head", 1, e.Width)
 		for i := range w.Params {
-			w.Params[i].Pace = 1
+			w.Params[i].RateScale = 1
 		}
 		var odd, got []float32
 		for _, id := range want.ids {

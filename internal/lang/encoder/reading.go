@@ -16,7 +16,11 @@ const maxPieces = 16
 // Reading is a text as the encoder sees it.
 type Reading struct {
 	Tokens []Token
+	// TitleTokens is how many of the first tokens are the title's. Their spans lie before the start of the caller's text.
+	TitleTokens int
+
 	clean  text.Cleaned
+	start  int             // of the caller's text in what was cleaned
 	pieces []subword.Piece // with offsets into the cleaned text
 }
 
@@ -60,6 +64,30 @@ func (e *Encoder) Read(s string) *Reading {
 	return r
 }
 
+// ReadTitled is Read with a title before the text, unless the text starts with it already.
+func (e *Encoder) ReadTitled(title, s string) *Reading {
+	title = strings.TrimSpace(title)
+	if strings.HasPrefix(strings.TrimSpace(s), title) {
+		return e.Read(s)
+	}
+	title += "\n\n"
+	r := e.Read(title + s)
+	r.start = len(title)
+	for i := range r.Tokens {
+		token := &r.Tokens[i]
+		token.Span = text.Span{Start: token.Start - r.start, End: token.End - r.start}
+		if token.Start < 0 {
+			r.TitleTokens++
+		}
+	}
+	return r
+}
+
+// cleaned returns the place in the cleaned text of a span of the caller's.
+func (r *Reading) cleaned(span text.Span) text.Span {
+	return r.clean.FromOriginal(text.Span{Start: r.start + span.Start, End: r.start + span.End})
+}
+
 // Len is the number of pieces.
 func (r *Reading) Len() int { return len(r.pieces) }
 
@@ -76,7 +104,7 @@ func (r *Reading) PiecesIn(span text.Span) nn.Range {
 	if tokens.Len() == 0 {
 		return nn.Range{}
 	}
-	pieces, clean := r.piecesOf(tokens), r.clean.FromOriginal(span)
+	pieces, clean := r.piecesOf(tokens), r.cleaned(span)
 	for pieces.Len() > 1 && r.pieces[pieces.Lo].End <= clean.Start {
 		pieces.Lo++
 	}
@@ -97,5 +125,5 @@ func (r *Reading) piecesOf(tokens nn.Range) nn.Range {
 
 // Form returns the cleaned text of a range of tokens.
 func (r *Reading) Form(tokens nn.Range) string {
-	return r.clean.FromOriginal(r.SpanOf(tokens)).In(r.clean.Text)
+	return r.cleaned(r.SpanOf(tokens)).In(r.clean.Text)
 }

@@ -7,6 +7,7 @@ import "github.com/salient/salient/internal/ml/nn"
 type Window struct {
 	*Reading
 	Doc        int // which of the caller's documents
+	Index      int // among that document's windows
 	Seen, Core nn.Range
 }
 
@@ -18,9 +19,9 @@ func (w Window) CorePieces() nn.Range { return w.piecesOf(w.Core) }
 
 // Cut says how long windows are, in pieces.
 type Cut struct {
-	Limit int // of any window
-	Aim   int // a text beyond the limit is cut between sentences, into windows of about this length
-	RunOn int // a longer sentence is cut into windows of this length, which overlap; at least 4·maxPieces
+	Limit int `json:"limit"`  // of any window
+	Aim   int `json:"aim"`    // a text beyond the limit is cut between sentences, into windows of about this length
+	RunOn int `json:"run_on"` // a longer sentence is cut into windows of this length, which overlap; at least 4·maxPieces
 }
 
 // Windows cuts a reading.
@@ -46,8 +47,14 @@ func (e *Encoder) Windows(r *Reading, doc int, cut Cut) []Window {
 		whole := nn.Range{Lo: lo, Hi: hi}
 		windows = append(windows, Window{Reading: r, Doc: doc, Seen: whole, Core: whole})
 	}
+	for i := range windows {
+		windows[i].Index = i
+	}
 	return windows
 }
+
+// Valid reports whether Windows can cut by it.
+func (c Cut) Valid() bool { return c.Aim > 0 && min(c.Limit, c.RunOn) >= 4*maxPieces }
 
 // slide appends windows of that length whose cores tile the sentence, each with a margin on either side.
 func (r *Reading) slide(windows []Window, doc int, sentence nn.Range, length int) []Window {

@@ -14,6 +14,19 @@ func (c Calibration) Probability(logit float32) float64 {
 	return Sigmoid((1+c.Stretch)*logit + c.Shift)
 }
 
+// Apply calibrates a probability.
+func (c Calibration) Apply(p float64) float64 {
+	if c == (Calibration{}) {
+		return p
+	}
+	return c.Probability(float32(logit(p)))
+}
+
+func logit(p float64) float64 {
+	p = min(max(p, 1e-6), 1-1e-6)
+	return math.Log(p / (1 - p))
+}
+
 // Calibrate fits uncalibrated probabilities to outcomes in 0..1, by Newton's method on the cross-entropy. A prior
 // worth a few dozen examples pulls towards no change, so that a handful cannot turn the order of the scores around.
 func Calibrate(probabilities, outcomes []float64) Calibration {
@@ -23,8 +36,7 @@ func Calibrate(probabilities, outcomes []float64) Calibration {
 		ga, gb := prior*float64(c.Stretch), prior*float64(c.Shift) // the gradient
 		haa, hab, hbb := float64(prior), 0.0, float64(prior)       // the Hessian
 		for i, p := range probabilities {
-			p = min(max(p, 1e-6), 1-1e-6)
-			x := math.Log(p / (1 - p))
+			x := logit(p)
 			q := c.Probability(float32(x))
 			ga, gb = ga+(q-outcomes[i])*x, gb+q-outcomes[i]
 			haa, hab, hbb = haa+q*(1-q)*x*x, hab+q*(1-q)*x, hbb+q*(1-q)

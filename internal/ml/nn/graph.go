@@ -50,6 +50,9 @@ func (g *Graph) Reset(random *rand.Rand) {
 
 func (g *Graph) training() bool { return g.random != nil }
 
+// Random is the source of randomness of a graph that trains.
+func (g *Graph) Random() *rand.Rand { return g.random }
+
 // Loss is the sum of the losses since Reset.
 func (g *Graph) Loss() float64 { return g.loss }
 

@@ -47,6 +47,82 @@ func (g *Graph) SoftmaxLoss(logits *Tensor, classes []int, weight float32) {
 	}
 }
 
+// SoftmaxSetLoss is SoftmaxLoss for labels that leave several classes open: the loss of a row is -log of the sum of
+// the probabilities of its possible classes. It says nothing about the order among those.
+func (g *Graph) SoftmaxSetLoss(logits *Tensor, possible func(row, class int) bool, weight float32) {
+	d := g.slopes(logits, weight)
+	for i := range logits.Rows {
+		p := d.Row(i)
+		copy(p, logits.Row(i))
+		kernel.Softmax(p, 1)
+		sum := float32(leastProbability)
+		for class := range p {
+			if possible(i, class) {
+				sum += p[class]
+			}
+		}
+		g.loss -= float64(weight) * math.Log(float64(sum))
+		for class := range p {
+			if possible(i, class) {
+				p[class] -= p[class] / sum
+			}
+		}
+	}
+}
+
+// leastProbability keeps a logarithm finite.
+const leastProbability = 1e-30
+
+// AbsenceLoss is for rows that are something with the probability Sigmoid(gate), and then of a class by the softmax
+// of classes. It adds, weighted, the loss of learning that no row is of one of the excluded classes:
+// -log(1 - Sigmoid(gate) · Σ p[excluded]). A row may still be of any other class.
+func (g *Graph) AbsenceLoss(gates, classes *Tensor, excluded []bool, weight float32) {
+	dGates, dClasses := g.slopes(gates, weight), g.slopes(classes, weight)
+	for i, gate := range gates.Data {
+		p := dClasses.Row(i)
+		copy(p, classes.Row(i))
+		kernel.Softmax(p, 1)
+		var share, rest float64 // of the excluded classes, and of the others
+		for class, isExcluded := range excluded {
+			if isExcluded {
+				share += float64(p[class])
+			} else {
+				rest += float64(p[class])
+			}
+		}
+		open, closed := Sigmoid(gate), Sigmoid(-gate)
+		absent := closed + open*rest + leastProbability
+		g.loss -= float64(weight) * math.Log(absent)
+		dGates.Data[i] = float32(open * closed * share / absent)
+		for class, isExcluded := range excluded {
+			if isExcluded {
+				p[class] *= float32(open * rest / absent)
+			} else {
+				p[class] *= float32(-open * share / absent)
+			}
+		}
+	}
+}
+
+// ListLoss adds to the loss, weighted, the cross-entropy of the targets with a softmax over each group of logits
+// (ListNet; Cao et al., 2007). A group counts by the sum of its targets.
+func (g *Graph) ListLoss(logits *Tensor, targets []float32, groups []Range, weight float32) {
+	d := g.slopes(logits, weight)
+	for _, group := range groups {
+		if group.Len() == 0 {
+			continue
+		}
+		p, wanted := d.Data[group.Lo:group.Hi], targets[group.Lo:group.Hi]
+		copy(p, logits.Data[group.Lo:group.Hi])
+		kernel.Softmax(p, 1)
+		total := kernel.Sum(wanted)
+		for i, target := range wanted {
+			g.loss -= float64(weight*target) * math.Log(float64(p[i])+leastProbability)
+			p[i] = total*p[i] - target
+		}
+	}
+}
+
 // RankLoss adds to the loss, weighted, a logistic loss on the order of each pair of logits within a group.
 // The order i > j counts by the chance that i is chosen and j is not, so the loss is least where SigmoidLoss is,
 // but it overlooks a shift of the whole group. A group's pairs share one weight for each member.

@@ -37,7 +37,19 @@ func TestGradients(t *testing.T) {
 		"Attention":          func(g *Graph, l layers) *Tensor { return g.Attention(l.x, texts, 2, 0) },
 		"Attention, dropped": func(g *Graph, l layers) *Tensor { return g.Attention(l.x, texts, 2, 0.3) },
 		"SoftmaxLoss":        func(g *Graph, l layers) *Tensor { g.SoftmaxLoss(l.x, []int{0, 17, 3, 3, 5, 16, 1}, 0.7); return l.y },
-		"RankLoss":           func(g *Graph, l layers) *Tensor { g.RankLoss(g.Linear(l.single, l.x), shares, texts, 3); return l.y },
+		"SoftmaxSetLoss": func(g *Graph, l layers) *Tensor {
+			g.SoftmaxSetLoss(l.x, func(row, class int) bool { return class%(row+2) == 1 }, 0.7)
+			return l.y
+		},
+		"AbsenceLoss": func(g *Graph, l layers) *Tensor {
+			g.AbsenceLoss(g.Linear(l.single, l.x), l.x, slices.Repeat([]bool{true, true, false}, cols/3), 2)
+			return l.y
+		},
+		"ListLoss": func(g *Graph, l layers) *Tensor {
+			g.ListLoss(g.Linear(l.single, l.x), shares, texts, 2)
+			return l.y
+		},
+		"RankLoss": func(g *Graph, l layers) *Tensor { g.RankLoss(g.Linear(l.single, l.x), shares, texts, 3); return l.y },
 	} {
 		t.Run(name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, 2))

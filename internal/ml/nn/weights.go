@@ -24,9 +24,9 @@ const (
 // Param is a tensor that training changes.
 type Param struct {
 	*Tensor
-	Name  string
-	Pace  float32 // multiplies the learning rate
-	Decay bool    // whether weight decay applies
+	Name      string
+	RateScale float32 // multiplies the learning rate
+	Decay     bool    // whether weight decay applies
 }
 
 // Weights makes layers from stored tensors, and stores them again after training. A matrix is stored as floats, or
@@ -37,8 +37,8 @@ type Weights struct {
 	From tensors.Set
 	// Fresh, if set, gives random values to the parameters that From lacks.
 	Fresh *rand.Rand
-	// Pace is given to the parameters that follow.
-	Pace float32
+	// RateScale is given to the parameters that follow.
+	RateScale float32
 
 	Params []Param
 	Err    error
@@ -75,11 +75,11 @@ func (w *Weights) Linear(name string, out, in int) *Linear {
 // Adapt returns a layer that shares base's weights, and adds an adapter of that rank. A fresh one adds nothing.
 // Its second half starts from zero, and so learns faster than its first (Hayou et al., 2024).
 func (w *Weights) Adapt(name string, base *Linear, rank int) *Linear {
-	l, pace := *base, w.Pace
+	l, scale := *base, w.RateScale
 	l.down = w.param(name+".down", 1/math.Sqrt(float64(3*l.in)), math.MaxInt8, rank, l.in)
-	w.Pace *= 4
+	w.RateScale *= 4
 	l.up = w.param(name+".up", 0, math.MaxInt8, rank, l.out)
-	w.Pace = pace
+	w.RateScale = scale
 	return &l
 }
 
@@ -135,7 +135,7 @@ func (w *Weights) param(name string, spread float64, limit int, shape ...int) *T
 	t := &Tensor{Matrix: kernel.Dense(data, rows, cols)}
 	if w.Use == Training {
 		t.Grad, t.learns = kernel.Aligned[float32](len(data)), true
-		w.Params = append(w.Params, Param{Tensor: t, Name: name, Pace: w.Pace, Decay: spread > 0})
+		w.Params = append(w.Params, Param{Tensor: t, Name: name, RateScale: w.RateScale, Decay: spread > 0})
 	}
 	w.stores = append(w.stores, func(set tensors.Set) {
 		if limit == 0 {

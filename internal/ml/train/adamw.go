@@ -42,17 +42,22 @@ func newAdamW(params []nn.Param, threads int) *adamW {
 	return a
 }
 
-// step applies and clears the gradients. Steps count from 1.
+// step applies and clears the gradients. Steps count from 1. A parameter that got no gradient, such as one of a head
+// that the batch did not teach, stays as it is, and so do its averages.
 func (a *adamW) step(step int, rate float64) {
 	a.each(func(c *chunk, p nn.Param) { c.square = kernel.Dot(p.Grad[c.lo:c.hi], p.Grad[c.lo:c.hi]) })
-	sum := 0.0
+	sum, hasGradient := 0.0, make([]bool, len(a.params))
 	for _, c := range a.chunks {
 		sum += float64(c.square)
+		hasGradient[c.param] = hasGradient[c.param] || c.square > 0
 	}
 	clip := min(1, maxNorm/(math.Sqrt(sum)+1e-6))
 	bias1, bias2 := 1-math.Pow(beta1, float64(step)), math.Sqrt(1-math.Pow(beta2, float64(step)))
 	a.each(func(c *chunk, p nn.Param) {
-		rate := rate * float64(p.Pace)
+		if !hasGradient[c.param] {
+			return
+		}
+		rate := rate * float64(p.RateScale)
 		s := kernel.AdamStep{
 			Clip: float32(clip), Beta1: beta1, Beta2: beta2,
 			Epsilon: float32(epsilon * bias2), Rate: float32(rate * bias2 / bias1), Keep: 1,

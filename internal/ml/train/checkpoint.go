@@ -1,6 +1,7 @@
 package train
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"github.com/salient/salient/internal/sys/atomicfile"
 )
 
-const checkpointVersion = 1
+const (
+	checkpointVersion = 2
+	originTensor      = "origin"
+)
 
 // header is a checkpoint's metadata, as JSON under the key "checkpoint".
 type header struct {
@@ -48,6 +52,9 @@ func (p Plan) save(a *adamW, at position) error {
 	}
 	set := tensors.Set{}
 	checksum := a.state(func(name string, values []float32) { set[name] = tensors.Of(values, len(values)) })
+	if p.Origin != nil {
+		set[originTensor] = tensors.Of(p.Origin, len(p.Origin))
+	}
 	encoded, err := json.Marshal(header{checkpointVersion, p.Fingerprint, checksum, at.Epoch, at.Batch, at.Steps, at.Loss, at.Best, at.Stale})
 	if err != nil {
 		return err
@@ -55,6 +62,20 @@ func (p Plan) save(a *adamW, at position) error {
 	return atomicfile.Write(p.Checkpoint, func(w io.Writer) error {
 		return tensors.Write(w, set, map[string]string{"checkpoint": string(encoded)})
 	})
+}
+
+// Peek returns the Fingerprint and the Origin of the plan that wrote a checkpoint. Both are empty if the file is
+// missing or unreadable; Run then says why.
+func Peek(checkpoint string) (fingerprint string, origin []byte) {
+	var h header
+	err := tensors.Use(checkpoint, func(set tensors.Set, metadata map[string]string) error {
+		origin = bytes.Clone(set[originTensor].Bytes)
+		return json.Unmarshal([]byte(metadata["checkpoint"]), &h)
+	})
+	if err != nil {
+		return "", nil
+	}
+	return h.Fingerprint, origin
 }
 
 // resume loads the checkpoint if there is one.

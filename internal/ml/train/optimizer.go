@@ -36,7 +36,7 @@ func (a *adamW) adagrad(step int, rate float64) {
 	a.each(func(c *chunk, p nn.Param) {
 		s := kernel.AdamStep{
 			Clip: 1, Beta2: float32(1 - 1/t), Keep: 1,
-			Epsilon: float32(epsilon / math.Sqrt(t)), Rate: p.Pace * float32(rate/math.Sqrt(t)),
+			Epsilon: float32(epsilon / math.Sqrt(t)), Rate: p.RateScale * float32(rate/math.Sqrt(t)),
 		}
 		s.Apply(p.Data[c.lo:c.hi], p.Grad[c.lo:], a.mean[c.param][c.lo:], a.square[c.param][c.lo:])
 	})
@@ -50,7 +50,7 @@ func (a *adamW) adamax(step int, rate float64) {
 		for i := c.lo; i < c.hi; i++ {
 			g := p.Grad[i]
 			mean[i], most[i] = g+beta1*(mean[i]-g), max(beta2*most[i], g, -g)
-			p.Data[i] -= corrected * p.Pace * mean[i] / (most[i] + epsilon)
+			p.Data[i] -= corrected * p.RateScale * mean[i] / (most[i] + epsilon)
 			p.Grad[i] = 0
 		}
 	})

@@ -23,7 +23,7 @@ func TestOptimizersFollowTheirFormulas(t *testing.T) {
 			return rate / (1 - math.Pow(0.9, float64(step+1))) * s.mean / (s.size + 1e-8)
 		},
 	} {
-		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), Pace: 1}
+		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), RateScale: 1}
 		x, step := w.Embedding("x", 1, n), 0
 		err := Run(t.Context(), w.Params, Plan{Epochs: steps, Rate: rate, Optimizer: optimizer}, func(*rand.Rand) []Batch {
 			targets := make([]float32, n)
@@ -50,7 +50,7 @@ func TestOptimizersFollowTheirFormulas(t *testing.T) {
 
 func TestAPatientRunSeesEveryEpoch(t *testing.T) {
 	scores := []float64{0.5, 0.1, 0.1, 0.1, 0.9, 0.1}
-	w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), Pace: 1}
+	w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), RateScale: 1}
 	x := w.Embedding("x", 1, 1)
 	var judged []float32
 	plan := Plan{Epochs: len(scores), Rate: 0.1, Optimizer: Adamax, Patient: true, Judge: func() (float64, error) {

@@ -25,6 +25,8 @@ type Plan struct {
 	Checkpoint string
 	// Fingerprint identifies the data and the settings, so that one run does not resume another.
 	Fingerprint string
+	// Origin, if set, is kept in the checkpoint for Peek: what the run started from, where that may not last.
+	Origin []byte
 	// Judge, if set, scores the parameters after each epoch, up to 1, on examples that are not learnt. The run then stops once
 	// a third of its epochs in a row, and at least three, have brought no gain. It ends with the parameters that scored highest.
 	Judge func() (float64, error)
@@ -71,7 +73,7 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 		return err
 	}
 	saved := time.Now()
-	for ; at.Epoch < plan.Epochs && (plan.Patient || at.Stale < max(3, plan.Epochs/3)); at.Epoch, at.Batch, at.Loss = at.Epoch+1, 0, 0 {
+	for !plan.finished(at) {
 		epoch := batches(plan.random(at.Epoch, 0))
 		done := func(batch float64) float64 {
 			return (float64(at.Epoch) + batch/float64(len(epoch))) / float64(plan.Epochs)
@@ -100,9 +102,15 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 		if err := plan.judge(optimizer, &at); err != nil {
 			return errors.Join(err, plan.save(optimizer, at))
 		}
+		at.Epoch++
+		at.Batch, at.Loss = 0, 0
 	}
 	optimizer.restore()
 	return nil
+}
+
+func (p Plan) finished(at position) bool {
+	return at.Epoch >= p.Epochs || !p.Patient && at.Stale >= max(3, p.Epochs/3)
 }
 
 // judge keeps the parameters if they are the best yet. Of equals the later wins, having had more time to settle.

@@ -20,7 +20,7 @@ func fit(ctx context.Context, plan Plan, stopAt float64) (weights []float32, los
 	const rows, cols = 64, 96
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(plan.Seed, 0)), Pace: 1}
+	w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(plan.Seed, 0)), RateScale: 1}
 	hidden, out := w.Linear("hidden", 256, cols), w.Linear("out", 1, 256)
 	plan.Epochs, plan.Rate = 4, 0.02
 	plan.Progress = func(p Progress) {
@@ -76,7 +76,7 @@ func TestARunDependsOnItsSeedAlone(t *testing.T) {
 func TestARunEndsWithItsBestEpoch(t *testing.T) {
 	scores := []float64{0.5, 0.5, 0.5, 0.5, 1, 1, 0.4, 0.1, 1} // three epochs without gain end a run of nine; of ties, only one at 1 is none
 	for _, stopAt := range []int{0, 7} {
-		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), Pace: 1}
+		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), RateScale: 1}
 		x := w.Embedding("x", 1, 1)
 		var judged []float32
 		ctx, stop := context.WithCancel(t.Context())
@@ -116,7 +116,7 @@ func TestAWrongCheckpointIsRefused(t *testing.T) {
 	}
 	for want, content := range map[string]string{
 		"other data or settings": strings.Replace(string(good), "ours", "OURS", 1),
-		"newer Salient":          strings.Replace(string(good), `version\":1`, `version\":2`, 1),
+		"newer Salient":          strings.Replace(string(good), `version\":2`, `version\":3`, 1),
 		"cut off":                string(good[:len(good)-1]),
 		"it is damaged;":         string(good[:len(good)-1]) + "\x7f",
 	} {
