@@ -71,7 +71,7 @@ func (n *node) record(row parquet.Row) []byte {
 	has := func(name string) bool {
 		return slices.ContainsFunc(fields, func(f format.Field) bool { return f.Name == name })
 	}
-	if has("error") && (has("words") || has("summary")) {
+	if has("error") && (has("words") || has("summary") || has("keywords") && has("meta")) {
 		failed := slices.ContainsFunc(fields, func(f format.Field) bool { return f.Name == "error" && f.Value[0] == '"' })
 		fields = slices.DeleteFunc(fields, func(f format.Field) bool {
 			return string(f.Value) == "null" || failed && string(f.Value) == "[]"

@@ -54,7 +54,7 @@ func TestFaultsOfTheWholeFile(t *testing.T) {
 
 func TestResultsReadBack(t *testing.T) {
 	bad := format.Record{Document: text.Document{ID: "b"}, Err: errors.New("why")}
-	empty := format.Record{Document: text.Document{ID: "e"}}
+	empty := format.Record{Document: text.Document{ID: "e"}, Meta: []byte(`{"year":1}`)}
 	for marks, rec := range map[format.Marks]format.Record{format.Keywords: formattest.Keywords(), format.Spans: formattest.Paper(), format.Words: formattest.Poster("🎉 Cafe\u0301 \xff opens")} {
 		file := formattest.Write(t, Format, format.WriteOptions{Marks: marks}, rec, bad, empty)
 		got := formattest.Read(t, Format, file, format.ReadOptions{Marks: marks, Labels: true})
