@@ -76,7 +76,10 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkReportFolder(c.output); err != nil {
+	if err := c.checkUnlearnt(ctx); err != nil {
+		return err
+	}
+	if err := c.claimReport(c.output, predictionsFile); err != nil {
 		return err
 	}
 	plan, err := steps.Open(c.output, steps.Settings{
@@ -104,7 +107,7 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 		return err
 	}
 	c.warnOfFlattery(c.task.Job, gold)
-	if err := writeScores(c.stdout, scores); err != nil {
+	if err := c.printScores(scores); err != nil {
 		return err
 	}
 	report, err := folds.Report()

@@ -39,8 +39,8 @@ func shell(t *testing.T, dir, stdin, line string) (int, string) {
 	return cmd.ProcessState.ExitCode(), stderr.String()
 }
 
-// cutOff gives a run its first records, and sends it a signal once it has reported the bad one among them.
-func cutOff(t *testing.T, dir, first, args string, signal os.Signal) int {
+// underWay gives a run its first records, and returns once it has reported the bad one among them.
+func underWay(t *testing.T, dir, first, args string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "salient", strings.Fields(args)...)
 	cmd.Dir = dir
@@ -55,6 +55,13 @@ func cutOff(t *testing.T, dir, first, args string, signal os.Signal) int {
 			t.Fatal("the run ended by itself")
 		}
 	}
+	return cmd
+}
+
+// cutOff sends a signal to a run that is under way.
+func cutOff(t *testing.T, dir, first, args string, signal os.Signal) int {
+	t.Helper()
+	cmd := underWay(t, dir, first, args)
 	if err := cmd.Process.Signal(signal); err != nil {
 		t.Fatal(err)
 	}
@@ -122,6 +129,36 @@ func TestARunThatFillsTheDiskResumesUnlessSomethingChanged(t *testing.T) {
 	shell(t, dir, "", "mv was in.jsonl; "+run)
 	expectFiles(t, dir, "in.jsonl out.jsonl whole.jsonl")
 	expectSame(t, dir, "out.jsonl", "whole.jsonl")
+}
+
+func TestTwoRunsDoNotShareAnOutput(t *testing.T) {
+	for _, args := range []string{"emphasize -o out.jsonl", "emphasize --to svg -o cards/"} {
+		dir := t.TempDir()
+		first := underWay(t, dir, slogans(10), args)
+		for _, flag := range []string{"", " --resume"} {
+			status, stderr := shell(t, dir, slogans(2), "salient "+args+flag)
+			if status != exitFailed || !strings.Contains(stderr, "another run is writing") {
+				t.Errorf("%s: status %d:\n%s", args+flag, status, stderr)
+			}
+		}
+		_ = first.Process.Kill()
+		_ = first.Wait()
+	}
+}
+
+func TestAKilledRunLeavesNothingOpenAndARerunTidiesUp(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	shell(t, dir, "", "echo old > out.jsonl; chmod 600 out.jsonl")
+	cutOff(t, dir, slogans(10), "emphasize --resume -o out.jsonl", os.Kill)
+	if _, open := shell(t, dir, "", `find . -type f \( -size +0 -o -name '*.tmp' \) ! -perm 600 >&2`); open != "" {
+		t.Errorf("these are more open than the output:\n%s", open)
+	}
+	if temps, _ := filepath.Glob(filepath.Join(dir, ".*.tmp")); len(temps) != 1 {
+		t.Fatalf("the temporary files are %q", temps)
+	}
+	shell(t, dir, slogans(12), "salient emphasize --resume -o out.jsonl")
+	expectFiles(t, dir, "out.jsonl")
 }
 
 func TestCtrlCLeavesNoFile(t *testing.T) {

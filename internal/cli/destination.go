@@ -13,6 +13,7 @@ import (
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/output"
 )
 
 // destination is where a job's results go, and in what format.
@@ -23,6 +24,7 @@ type destination struct {
 	options  format.WriteOptions
 	isFolder bool
 	places   map[string]string
+	damaged  bool // a part of the input is lost, so the results may replace no others
 }
 
 // destination checks all that can be checked of the output before any input is read.
@@ -42,24 +44,16 @@ func (m *marking) destination() (d *destination, err error) {
 			d.places[src.Name], _ = filepath.Rel(src.Folder, src.Path)
 		}
 	}
-	d.read.Add(os.Stat(m.model))
-	d.read.Add(os.Stat(m.font))
-
 	if d.path == "" {
 		d.options.Terminal, d.options.Width = m.colour(m.stdout), terminalWidth(m.stdout)
-		if f, ok := m.stdout.(*os.File); ok { // with >>, the run would feed on its own output for ever
-			if info, err := f.Stat(); err == nil && d.read.Has(info) {
-				return nil, usagef("standard output goes to a file that is also an input; send it to another")
-			}
-		}
-		return d, nil
+		return d, d.claim(d.path)
 	}
 	info, err := os.Stat(d.path)
 	d.isFolder = err == nil && info.IsDir() || os.IsPathSeparator(d.path[len(d.path)-1])
-	if err := d.read.Check(d.path); err != nil {
-		return nil, usageError{err}
+	if _, noParent := os.Stat(filepath.Dir(d.path)); d.isFolder || noParent != nil {
+		return d, nil
 	}
-	return d, nil
+	return d, d.claim(d.path) // now, as the first record may be long in coming
 }
 
 // settle chooses the format, and between a file and a folder, from the first records.
@@ -124,10 +118,10 @@ func (d *destination) chooseFormat(first format.Record, sources []registry.Sourc
 	return nil
 }
 
-// replacesAFile reports whether the output is to take the place of a file that holds something.
-func (d *destination) replacesAFile() bool {
-	info, err := os.Stat(d.path)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+// holdsResults reports whether the output is a file or folder that holds something already.
+func (d *destination) holdsResults() bool {
+	entries, _ := os.ReadDir(d.path)
+	return len(entries) > 0 || output.HoldsResults(d.path)
 }
 
 // isBeneath reports whether path lies somewhere inside dir.

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -73,8 +72,9 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	e.warnOfLearntGold()
 	if e.report != "" && e.model != "" {
-		if err := e.checkReportFolder(e.report); err != nil {
+		if err := e.claimReport(e.report, predictionsFile); err != nil {
 			return err
 		}
 	}
@@ -105,7 +105,7 @@ func (e *evaluating) saveReport(gold, predicted []text.Document) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(e.report, 0o777); err != nil {
+	if err := e.claimReport(e.report); err != nil {
 		return err
 	}
 	if e.model != "" {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +17,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/run/resume"
 	"github.com/salient/salient/text"
@@ -37,6 +40,7 @@ type marking struct {
 	dest          *destination
 	state         *resume.State
 	records, bad  int
+	hasText       bool // a record has a result that is not blank
 	labelled      bool // a record came with phrases
 	starred       bool // a text has been warned of for its **marks**
 	interactively bool
@@ -144,12 +148,17 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	m.task.WritesTo(m.dest.format)
+	if m.dest.isFolder && !m.resume {
+		m.release(m.out) // runs may share a folder, which guards each file
+	} else if err := m.claim(m.out); err != nil {
+		return err
+	}
 	if m.resume {
 		if m.state, err = m.openState(cmd, model.Info()); err != nil {
 			return err
 		}
 	}
-	err = m.dest.fill(m.state, func(w format.Writer, flush func() error) error { return m.markAll(ctx, ahead.all, w, flush) })
+	err = m.dest.fill(func(w format.Writer, flush func() error) error { return m.markAll(ctx, ahead.all, w, flush) })
 	return m.finish(err)
 }
 
@@ -160,6 +169,8 @@ func (m *marking) checkFlags(cmd *cobra.Command, args []string) (err error) {
 	switch given := m.task.Keyphrases.Given != salient.GivenNothing; {
 	case len(m.texts) > 0 && len(args) > 0:
 		return usagef("give either -t or files, not both; a text with spaces needs quotes")
+	case slices.ContainsFunc(m.texts, func(s string) bool { return !utf8.ValidString(s) }):
+		return usagef("the text of -t is not UTF-8; set the terminal to UTF-8, or send the text through a pipe with --encoding")
 	case m.resume && m.out == "":
 		return usagef("--resume needs -o, beside which it saves the work")
 	case given && len(m.texts) > 0 && m.input.from == "":
@@ -210,7 +221,7 @@ func literals(texts []string) iter.Seq2[format.Record, error] {
 	}
 }
 
-// errNothingGood keeps a run whose every record failed, as after a mistyped flag, from replacing earlier results.
+// errNothingGood keeps a run without results, as after a mistyped flag or a failed pipe, from replacing earlier ones.
 var errNothingGood = errors.New("no record has a result")
 
 var starredWord = regexp.MustCompile(`\*\*\pL[^*]*\*\*`)
@@ -226,6 +237,7 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 	bar := m.progress(string(m.task.Job), "records")
 	defer bar.Done()
 	bar.Skip(0)
+	hasEarlierResults := m.dest.holdsResults()
 
 	err := pipeline.Run(ctx, marker, records, func(batch []format.Record) error {
 		if m.records < replayed() {
@@ -253,7 +265,7 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 	if err == nil {
 		err = end()
 	}
-	if err == nil && m.records > 0 && m.bad == m.records && m.dest.replacesAFile() {
+	if err == nil && !m.hasText && hasEarlierResults {
 		return errNothingGood
 	}
 	if err == nil && replayed() > 0 {
@@ -274,6 +286,8 @@ func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
 		rec.Err = err
 		err = w.Write(rec)
 	}
+	m.hasText = m.hasText || output.HasText(rec)
+	m.dest.damaged = m.dest.damaged || rec.RestLost
 	if m.records++; rec.Err != nil {
 		m.bad++
 		m.say("salient: " + rec.Err.Error())
@@ -285,7 +299,11 @@ func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
 func (m *marking) finish(err error) error {
 	switch {
 	case errors.Is(err, errNothingGood):
-		if err = fmt.Errorf("%w, so %s stays as it was", badRecords(m.bad, m.records), m.out); m.state != nil {
+		cause := errors.New("the input holds no text")
+		if m.bad > 0 {
+			cause = badRecords(m.bad, m.records)
+		}
+		if err = fmt.Errorf("%w, so %s stays as it was", cause, m.out); m.state != nil {
 			return errors.Join(err, m.state.Finish())
 		}
 		return err

@@ -42,6 +42,8 @@ HF_HUB_OFFLINE mean what they mean there.`,
 	return cmd
 }
 
+var builtInModels = []string{salient.Small, salient.Best}
+
 func (a *app) listModels() error {
 	client := a.hub()
 	snapshots, err := client.Snapshots()
@@ -50,7 +52,7 @@ func (a *app) listModels() error {
 	}
 	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "MODEL\tJOBS\tNEEDS")
-	for _, name := range []string{salient.Small, salient.Best} {
+	for _, name := range builtInModels {
 		info, err := salient.Inspect(name)
 		if err != nil {
 			return err
@@ -115,7 +117,7 @@ A download that was interrupted goes on where it stopped.`,
 
 func (a *app) pull(ctx context.Context, client *hub.Client, name string) error {
 	encoders := []string{name}
-	if file, err := os.Stat(name); name == salient.Small || name == salient.Best || err == nil && !file.IsDir() || model.IsFolder(name) {
+	if file, err := os.Stat(name); isBuiltIn(name) || err == nil && !file.IsDir() || model.IsFolder(name) {
 		info, err := salient.Inspect(name)
 		if err != nil {
 			return err

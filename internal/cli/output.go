@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -11,33 +12,38 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/run/output"
-	"github.com/salient/salient/internal/run/resume"
 )
 
 // output gives fill the file at path, which appears whole or not at all, or standard output if path is "" or "-".
 func (a *app) output(path string, fill func(io.Writer) error) error {
+	if err := a.claim(path); err != nil {
+		return err
+	}
 	if path != "" && path != "-" {
 		return output.File(path, fill)
 	}
-	w := bufio.NewWriterSize(a.stdout, 1<<16)
+	var w flushWriter = bufio.NewWriterSize(a.stdout, 1<<16)
+	if terminalWidth(a.stdout) > 0 {
+		w = &screen{app: a}
+	}
 	err := fill(w)
 	return cmp.Or(err, w.Flush())
 }
 
-// fill opens the destination, has work write the records, and closes it. Work calls flush whenever a reader at the
-// other end of a pipe should have what is written so far.
-func (d *destination) fill(state *resume.State, work func(w format.Writer, flush func() error) error) error {
-	noFlush := func() error { return nil }
+type flushWriter interface {
+	io.Writer
+	Flush() error
+}
+
+// recordWork writes records. It calls flush whenever a reader at the other end of a pipe should have them.
+type recordWork func(w format.Writer, flush func() error) error
+
+func noFlush() error { return nil }
+
+// fill opens the destination, has work write the records, and closes it.
+func (d *destination) fill(work recordWork) error {
 	if d.isFolder {
-		folder := &output.Folder{Dir: d.path, Format: d.formatOf, Options: d.options, Inputs: &d.read, Places: d.places}
-		defer folder.Abort()
-		if err := os.MkdirAll(d.path, 0o777); err != nil {
-			return err
-		}
-		if err := work(folder, noFlush); err != nil {
-			return err
-		}
-		return folder.Close()
+		return d.fillFolder(work)
 	}
 	toStream := func(out io.Writer, flush func() error) error {
 		w, err := d.format.NewWriter(out, d.options)
@@ -49,33 +55,80 @@ func (d *destination) fill(state *resume.State, work func(w format.Writer, flush
 		}
 		return w.Close()
 	}
-	if d.options.Width > 0 {
-		out := &screen{destination: d}
-		err := toStream(out, out.flush)
-		return cmp.Or(err, out.flush())
-	}
 	if d.path == "" {
-		out := bufio.NewWriterSize(d.stdout, 1<<16)
+		var out flushWriter = bufio.NewWriterSize(d.stdout, 1<<16)
+		if d.options.Width > 0 {
+			out = &screen{app: d.app, disarmed: d.format.ForTerminal}
+		}
 		err := toStream(out, out.Flush)
 		return cmp.Or(err, out.Flush())
 	}
-	path := d.path
-	if state != nil {
-		path = state.Scratch()
+	partial, err := output.FileOrPartial(d.path, func(out io.Writer) (whole bool, err error) {
+		err = toStream(out, noFlush)
+		return !d.damaged, err
+	})
+	if partial != "" && err == nil {
+		d.say(fmt.Sprintf("salient: part of the input cannot be read, so %s stays as it was; what was done is in %s", d.path, partial))
 	}
-	return output.File(path, func(out io.Writer) error { return toStream(out, noFlush) })
+	return err
+}
+
+func (d *destination) fillFolder(work recordWork) error {
+	folder := &output.Folder{Dir: d.path, Format: d.formatOf, Options: d.options, Inputs: &d.read, Places: d.places}
+	defer folder.Abort()
+	if err := os.MkdirAll(d.path, 0o777); err != nil {
+		return err
+	}
+	err := work(folder, noFlush)
+	if err == nil {
+		err = folder.Close()
+	}
+	outcome := folder.Outcome
+	for _, partial := range outcome.Partial {
+		d.say("salient: part of an input cannot be read, so its earlier results stay; what was done is in " + partial)
+	}
+	if outcome.Replaced > 0 {
+		d.note("salient: files of an earlier run that are replaced: " + format.Commas(outcome.Replaced))
+	}
+	if len(outcome.Removed) > 0 {
+		d.say("salient: files of an earlier run that are removed, as this one has no such record: " + someOf(outcome.Removed))
+	}
+	if len(outcome.Others) > 0 {
+		d.warn("the folder also holds results of earlier runs: " + someOf(outcome.Others))
+	}
+	return err
+}
+
+func someOf(names []string) string {
+	const most = 3
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), format.Commas(len(names)-most))
 }
 
 // screen is standard output on a terminal. It keeps out of the progress bar's way, and whatever the format, it
 // lets no control character of the input through.
 type screen struct {
-	bytes.Buffer
-	*destination
+	*app
+	disarmed bool // the writer has seen to that, and has escape codes of its own
+	pending  bytes.Buffer
 }
 
-func (s *screen) flush() error {
-	shown := s.String()
-	if s.Reset(); !s.format.ForTerminal {
+func (s *screen) Write(p []byte) (int, error) {
+	s.pending.Write(p)
+	if s.pending.Len() < 1<<16 || bytes.IndexByte(p, '\n') < 0 {
+		return len(p), nil
+	}
+	wholeLines := bytes.LastIndexByte(s.pending.Bytes(), '\n') + 1
+	return len(p), s.show(s.pending.Next(wholeLines))
+}
+
+func (s *screen) Flush() error { return s.show(s.pending.Next(s.pending.Len())) }
+
+func (s *screen) show(data []byte) error {
+	shown := string(data)
+	if !s.disarmed {
 		shown = plain.Printable(strings.TrimPrefix(shown, "\ufeff"))
 	}
 	s.console.clear()

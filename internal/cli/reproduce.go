@@ -91,5 +91,8 @@ func (r *reproducing) others(task pipeline.Task) (systems []study.System) {
 // plan opens the output folder for a run of the paper with these settings and the common ones.
 func (r *reproducing) plan(paper string, settings steps.Settings) (*steps.Plan, error) {
 	settings["command"], settings["--quick"], settings["--seed"] = "reproduce "+paper, r.quick, r.seed
+	if err := r.claimReport(r.output); err != nil {
+		return nil, err
+	}
 	return steps.Open(r.output, settings)
 }

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/run/resume"
 )
 
@@ -20,19 +22,36 @@ func (m *marking) openState(cmd *cobra.Command, model salient.Info) (*resume.Sta
 	if err != nil {
 		return nil, err
 	}
-	facts := resume.Facts{"the job": string(m.task.Job), "the model": model.Checksum, "the input": input}
+	run := resume.Run{
+		Facts:    resume.Facts{"the job": string(m.task.Job), "the input": input},
+		Defaults: resume.Facts{},
+		Model:    resume.Model{Checksum: model.Checksum},
+		Verified: !slices.ContainsFunc(m.files, func(src registry.Source) bool { return src.Path == "" || src.Size == 0 }),
+	}
+	if isBuiltIn(m.model) {
+		run.Model.BuiltIn = m.model
+	}
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		switch f.Name {
 		case "output", "model", "quiet", "resume", "help":
+		case "encoding": // a run may have to gain it, and each record's text is compared anyway
 		default:
-			facts["--"+f.Name] = fmt.Sprintf("%x", sha256.Sum256([]byte(f.Value.String())))
+			run.Facts["--"+f.Name] = hashFlag(f.Value.String())
+			run.Defaults["--"+f.Name] = hashFlag(f.DefValue)
 		}
 	})
 	if m.dest.format != nil {
-		facts["--to"] = m.dest.format.Name
+		run.Facts["--to"] = m.dest.format.Name
 	}
-	return resume.Open(m.out, facts)
+	state, err := resume.Open(m.out, run)
+	if err == nil && state.ModelChanged {
+		m.warn(fmt.Sprintf("the model changed: %s has other weights than in the run that was cut off. Its saved results are kept, "+
+			"and the new weights do the rest; to have all from the new ones, run again without %s", m.model, resume.Dir(m.out)))
+	}
+	return state, err
 }
+
+func hashFlag(value string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(value))) }
 
 // hashInput hashes the content of the input files, so that a copy or a new timestamp is still the same input.
 // A pipe cannot be read twice; its records are checked one by one as they are replayed.

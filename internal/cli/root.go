@@ -33,7 +33,8 @@ type app struct {
 	getenv         func(string) string
 
 	quiet   bool
-	read    output.Inputs // the files that the command reads, which no output may replace
+	read    output.Inputs           // the files that the command reads, which no output may replace
+	locks   map[string]*output.Lock // of the paths that it has claimed
 	console console
 }
 
@@ -86,7 +87,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	started := false
-	watch(root, &started)
+	a.watch(root, &started)
+	defer a.releaseAll()
 	cmd, err := root.ExecuteContextC(ctx)
 	a.console.clear()
 
@@ -107,10 +109,11 @@ func (a *app) run(ctx context.Context, args []string) int {
 
 // watch notes when a command's own work starts: whatever fails before that is wrong usage. It also makes a group
 // of commands refuse an unknown one, where cobra would show help and succeed.
-func watch(cmd *cobra.Command, started *bool) {
+func (a *app) watch(cmd *cobra.Command, started *bool) {
 	if run := cmd.RunE; run != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*started = true
+			a.noteFlagInputs(cmd)
 			return run(cmd, args)
 		}
 	} else if cmd.HasParent() && cmd.HasSubCommands() {
@@ -118,7 +121,7 @@ func watch(cmd *cobra.Command, started *bool) {
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	}
 	for _, sub := range cmd.Commands() {
-		watch(sub, started)
+		a.watch(sub, started)
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -59,8 +60,15 @@ func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, 
 
 func (s *scoring) print(r study.Scores) error {
 	if s.to == "text" {
-		return writeScores(s.stdout, r)
+		return s.printScores(r)
 	}
-	_, err := fmt.Fprintf(s.stdout, "%s\n", format.Marshal(r))
-	return err
+	return s.output("-", func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, "%s\n", format.Marshal(r))
+		return err
+	})
+}
+
+// printScores writes a table that may hold the names of the user's types.
+func (a *app) printScores(r study.Scores) error {
+	return a.output("-", func(w io.Writer) error { return writeScores(w, r) })
 }

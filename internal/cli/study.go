@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"runtime"
 	"time"
@@ -42,11 +43,14 @@ func onCores(d time.Duration) string {
 	return roughly(d.Seconds()) + " on one core"
 }
 
-// checkReportFolder refuses a folder whose report or predictions would replace an input.
-func (a *app) checkReportFolder(dir string) error {
-	for _, name := range []string{predictionsFile, studyreport.JSONFile, studyreport.PageFile} {
-		if err := a.read.Check(filepath.Join(dir, name)); err != nil {
-			return usageError{err}
+// claimReport makes the folder of a report, and claims the report's files and some more in it.
+func (a *app) claimReport(dir string, more ...string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return atomicfile.CannotWrite(dir, err)
+	}
+	for _, name := range append(more, studyreport.JSONFile, studyreport.PageFile) {
+		if err := a.claim(filepath.Join(dir, name)); err != nil {
+			return err
 		}
 	}
 	return nil

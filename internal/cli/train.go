@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/hub/dataset"
-	"github.com/salient/salient/internal/model/folds"
 	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
@@ -84,11 +82,16 @@ func (t *training) check(args []string) (err error) {
 	if out, err := os.Stat(t.output); err == nil && out.IsDir() {
 		return usagef("-o names the folder %s, which exists; name a file, or a new folder for an ensemble", t.output)
 	}
-	probe, err := os.CreateTemp(filepath.Dir(filepath.Clean(t.output)), ".salient-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", t.output, errors.Unwrap(err))
+	t.opts.Checkpoint = filepath.Clean(t.output) + ".checkpoint"
+	return t.claimOutput()
+}
+
+// claimOutput takes the paths of the model and its checkpoint, unless they hold anything that has been read so far.
+func (t *training) claimOutput() error {
+	if err := t.read.CheckTree(t.opts.Checkpoint); err != nil {
+		return usageError{err}
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return t.claim(t.output, t.opts.Checkpoint)
 }
 
 func (t *training) run(ctx context.Context, args []string) error {
@@ -99,11 +102,10 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if t.read.Check(t.output) != nil {
-		return usagef("-o names %s, which holds the labels; name another file", t.output)
+	if err := t.claimOutput(); err != nil {
+		return err
 	}
-	t.opts.Checkpoint = filepath.Clean(t.output) + ".checkpoint"
-	model, err := t.train(ctx, docs)
+	model, learnt, err := t.trainApart(ctx, docs)
 	if err != nil {
 		if _, missing := os.Stat(t.opts.Checkpoint); ctx.Err() != nil && missing == nil {
 			t.say("The same command goes on from " + t.opts.Checkpoint + ".")
@@ -113,7 +115,7 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := model.Save(t.output); err != nil {
 		return err
 	}
-	err = t.report(ctx, model, len(docs)) // an ensemble still reads from the checkpoint
+	err = t.report(ctx, model, learnt) // an ensemble still reads from the checkpoint
 	if err := os.RemoveAll(t.opts.Checkpoint); err != nil {
 		t.warn(err.Error())
 	}
@@ -143,13 +145,12 @@ func (a *app) loadTraining(ctx context.Context, job text.Job, paths []string, in
 	return docs, nil
 }
 
-// load returns the documents to learn from, and sets those to validate on.
+// load returns the documents of --data, and sets those of --validation.
 func (t *training) load(ctx context.Context) (docs []text.Document, err error) {
 	if docs, err = t.loadTraining(ctx, t.job, t.data, &t.input, &t.opts); err != nil {
 		return nil, err
 	}
 	if t.validation == "" {
-		docs, t.opts.Validation = folds.HoldOut(docs, t.holdout, t.opts.Seed)
 		return docs, nil
 	}
 	t.opts.Validation, err = t.loadLabelled(ctx, t.validation, t.job, &t.input)
@@ -196,7 +197,7 @@ func (t *training) report(ctx context.Context, model *salient.Model, learnt int)
 		}
 		t.warnOfFlattery(t.job, gold)
 		fmt.Fprintf(t.stdout, "On the %s that it did not learn from:\n\n", format.Commas(len(gold)))
-		if err := writeScores(t.stdout, r); err != nil {
+		if err := t.printScores(r); err != nil {
 			return err
 		}
 	}

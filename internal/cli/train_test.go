@@ -66,7 +66,7 @@ func TestEmphasisIsLearntFromMarkedLines(t *testing.T) {
 	})
 	expectRun(t, "train emphasis --data lines.txt --epochs 12 -o odd.model", exitOK, "Match_1  1.000")
 	expectRun(t, "train emphasis --data lines.txt", exitUsage, "-o is missing")
-	expectRun(t, "train emphasis --data lines.txt -o lines.txt", exitUsage, "holds the labels")
+	expectRun(t, "train emphasis --data lines.txt -o lines.txt", exitUsage, "is an input")
 	expectRun(t, "train emphasis --data lines.txt -o x --recipe forest", exitUsage, "adapters, finetune")
 	expectRun(t, "train emphasis --data lines.txt -o x --recipe adapters --encoder small", exitUsage, "its recipe is finetune")
 }

@@ -87,6 +87,8 @@ type Record struct {
 	File string // where the record came from
 	Line int    // from 1; 0 if the format has no lines
 	Err  error  // why the record has no result
+	// RestLost says that Err spoils the rest of the file, for which this record stands.
+	RestLost bool
 
 	// Progress is the share of the input that is done with this record. A reader that counts rows instead of
 	// going through bytes sets it for its file. Package table then makes it the share of all inputs, 0 if unknown.

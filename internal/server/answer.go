@@ -1,16 +1,13 @@
 package server
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"mime"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +62,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 		err = req.writeAll(r.Context(), &body, &jsonl.Array)
 	case len(req.records) != 1 && (to.OnePerFile || to.Files != nil):
 		mediaType, extension = "application/zip", ".zip"
-		err = s.writing.do(r.Context(), func() error { return req.writeZip(r.Context(), &body, to) })
+		err = s.writing.do(r.Context(), func() error { return req.fill(r.Context(), output.NewZip(&body, to, req.write)) })
 	default:
 		mediaType, extension = req.mediaType(to), "."+to.Name
 		if len(to.Extensions) > 0 {
@@ -111,29 +108,11 @@ func (req *request) fill(ctx context.Context, w format.Writer) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := w.Write(rec); is[*fs.PathError](err) {
-			return err
-		} else if err != nil {
+		if err := w.Write(rec); err != nil {
 			return blameInput(err)
 		}
 	}
 	return blameInput(w.Close())
-}
-
-// writeZip packs the folder that the command line would write, for formats whose files hold one record each.
-func (req *request) writeZip(ctx context.Context, dst io.Writer, to *format.Format) error {
-	dir, err := os.MkdirTemp("", "salient-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	folder := &output.Folder{Dir: dir, Format: func(format.Record) *format.Format { return to }, Options: req.write, Inputs: &output.Inputs{}}
-	defer folder.Abort()
-	if err := req.fill(ctx, folder); err != nil {
-		return err
-	}
-	archive := zip.NewWriter(dst)
-	return cmp.Or(archive.AddFS(os.DirFS(dir)), archive.Close())
 }
 
 const (

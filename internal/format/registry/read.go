@@ -40,7 +40,8 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 				}
 				switch {
 				case err != nil:
-					rec.ID, rec.Err, rec.Progress = stem, withoutVerb(err), 1
+					rec.ID, rec.Err = stem, withoutVerb(err)
+					rec.RestLost, rec.Progress = true, 1
 				case rec.ID != "" || rec.RawID != nil:
 				case len(sources) > 1 || src.OneOfMany:
 					rec.ID = stem + ":" + strconv.Itoa(count)

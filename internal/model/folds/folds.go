@@ -93,3 +93,19 @@ func twinKey(s string) string {
 		return -1
 	}, s)
 }
+
+// Apart parts documents into those that have no twin among the others, and those that have. Both keep their order.
+func Apart(docs, others []text.Document) (own, shared []text.Document) {
+	taken := make(map[string]bool, len(others))
+	for _, other := range others {
+		taken[twinKey(other.Text)] = true
+	}
+	for _, doc := range docs {
+		if taken[twinKey(doc.Text)] {
+			shared = append(shared, doc)
+		} else {
+			own = append(own, doc)
+		}
+	}
+	return own, shared
+}

@@ -150,8 +150,9 @@ func readLines(path string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = format.Decode(data, ""); err != nil {
-		return nil, err
+	data, _, err = format.Decode(data, "")
+	if bad, ok := errors.AsType[*format.EncodingError](err); ok { // --encoding is for the input
+		return nil, format.At(path, bad.Line, errors.New("the text is not UTF-8; save the file as UTF-8"))
 	}
 	var lines []string
 	for line := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return r == '\n' || r == '\r' }) {

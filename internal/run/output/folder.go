@@ -1,15 +1,13 @@
 package output
 
 import (
-	"bytes"
-	"errors"
+	"crypto/sha256"
+	"hash"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/sys/atomicfile"
@@ -17,6 +15,8 @@ import (
 
 // Folder is a format.Writer that fills a folder. Where a format's file holds one record, each record gets its own,
 // named after its id. Otherwise each input file gets one. Names that would clash are numbered.
+//
+// It replaces a file only if an earlier run made that from the same input, and nobody has changed it since.
 type Folder struct {
 	Dir     string
 	Format  func(format.Record) *format.Format
@@ -25,120 +25,221 @@ type Folder struct {
 	// Places gives, for a Record.File that was found in a folder, its path from there, which the output keeps.
 	Places map[string]string
 
-	taken map[string]int // how often a name has been wanted, in lower case, for file systems that ignore case
-	open  *openFile
+	// Outcome is complete once the folder is closed.
+	Outcome Outcome
+
+	ledger  *ledger
+	names   names
+	written map[string]bool // by name in the ledger
+	source  *source
+}
+
+// source is the input whose records are coming in.
+type source struct {
+	file       string // as Record.File
+	id         string // in the ledger
+	lock       *Lock
+	numbers    int // how far its records' ids have counted up from 1
+	extensions map[string]bool
+	damaged    bool
+	open       *openFile // its one file, if the format gives its records none of their own
+}
+
+// openFile takes an input's records one at a time.
+type openFile struct {
+	name    string
+	lock    *Lock
+	file    *atomicfile.File
+	hash    hash.Hash
+	writer  format.Writer
+	hasText bool
 }
 
 // Write writes a record. A bad one gets no file of its own.
 func (f *Folder) Write(rec format.Record) error {
-	to := f.Format(rec)
-	if f.open != nil && f.open.from != rec.File {
-		if err := f.Close(); err != nil {
+	if f.source == nil || f.source.file != rec.File {
+		if err := f.nextSource(rec.File); err != nil {
 			return err
 		}
+	}
+	src, to := f.source, f.Format(rec)
+	src.damaged = src.damaged || rec.RestLost
+	numbered := rec.ID[strings.LastIndexByte(rec.ID, ':')+1:] == strconv.Itoa(src.numbers+1)
+	if numbered {
+		src.numbers++
 	}
 	switch perRecord := to.OnePerFile || to.Files != nil; {
-	case rec.Err != nil && (perRecord || to.RoundTrip || rec.Format == nil) && f.open == nil:
+	case rec.Err != nil && (perRecord || to.RoundTrip || rec.Format == nil) && src.open == nil:
 		return nil
 	case perRecord:
-		return f.writeRecord(rec, to)
-	case f.open == nil:
-		if err := f.start(rec, to); err != nil {
+		return f.writeRecord(rec, to, numbered)
+	case src.open == nil:
+		if err := f.startFile(rec, to); err != nil {
 			return err
 		}
 	}
-	f.open.keepOld = f.open.keepOld && rec.Err != nil
-	return f.open.writer.Write(rec)
+	src.open.hasText = src.open.hasText || HasText(rec)
+	return src.open.writer.Write(rec)
+}
+
+// HasText reports whether a record is a result that is worth replacing an earlier one for.
+func HasText(rec format.Record) bool {
+	return rec.Err == nil && (strings.TrimSpace(rec.Text) != "" || rec.Title != "")
 }
 
 // Close finishes the file that is being written.
 func (f *Folder) Close() error {
-	if f.open == nil {
+	if f.source == nil {
 		return nil
 	}
-	if f.open.keepOld {
-		f.Abort()
-		return nil
-	}
-	return f.finish(f.open.writer.Close())
+	err := f.endSource()
+	f.findOthers()
+	return err
 }
 
 // Abort drops the file that is being written. Those that are finished stay.
 func (f *Folder) Abort() {
-	if f.open != nil {
-		_ = f.finish(errors.New("aborted"))
+	if f.source == nil {
+		return
 	}
+	if open := f.source.open; open != nil {
+		open.file.Discard()
+		open.lock.Release()
+	}
+	f.source.lock.Release()
+	f.source = nil
 }
 
-// openFile turns atomicfile's callback inside out, so that a file can take its records one call at a time.
-type openFile struct {
-	from    string
-	writer  format.Writer
-	pipe    *io.PipeWriter
-	done    chan error
-	keepOld bool // there is a file already, and no good record so far to put in its place
-}
-
-func (f *Folder) start(rec format.Record, to *format.Format) error {
-	ext := extension(rec, to)
-	path, err := f.claim(f.fileStem(rec), ext)
-	if path += ext; err == nil {
-		err = f.Inputs.Check(path)
+func (f *Folder) nextSource(file string) (err error) {
+	if f.ledger == nil {
+		f.names, f.written = names{}, map[string]bool{}
+		f.ledger, err = readLedger(f.Dir)
+	} else {
+		err = f.endSource()
 	}
 	if err != nil {
 		return err
 	}
-	r, w := io.Pipe()
-	_, missing := os.Stat(path)
-	open := &openFile{from: rec.File, pipe: w, done: make(chan error, 1), keepOld: missing == nil}
-	go func() {
-		err := atomicfile.Write(path, func(file io.Writer) error {
-			_, err := io.Copy(file, r)
-			return err
-		})
-		r.CloseWithError(err)
-		open.done <- err
-	}()
-	f.open = open
-	if open.writer, err = to.NewWriter(w, f.Options); err != nil {
-		return f.finish(err)
+	f.source = &source{file: file, id: sourceOf(file, f.Dir), extensions: map[string]bool{}}
+	// Runs on other inputs may share the folder, since the ledger keeps their files apart.
+	f.source.lock, err = tryLock(filepath.Join(f.Dir, f.source.id), f.Dir)
+	return err
+}
+
+func (f *Folder) endSource() error {
+	defer f.Abort()
+	switch src := f.source; {
+	case src == nil:
+		return nil
+	case src.open != nil:
+		return f.finishFile(src.open)
+	case src.numbers > 0 && !src.damaged:
+		return f.removeSurplus()
 	}
 	return nil
 }
 
-func (f *Folder) finish(err error) error {
-	open := f.open
-	f.open = nil
-	open.pipe.CloseWithError(err)
-	return <-open.done
+// claim returns the lock of a name in the folder, if that may be written.
+func (f *Folder) claim(name string) (*Lock, error) {
+	path := f.ledger.path(name)
+	if err := f.Inputs.Check(path); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	return TryLock(path)
 }
 
-func (f *Folder) writeRecord(rec format.Record, to *format.Format) error {
+func (f *Folder) startFile(rec format.Record, to *format.Format) error {
+	ext := extension(rec, to)
+	name := filepath.ToSlash(f.names.unique(fileStem(rec, f.Places[rec.File]), ext)) + ext
+	// A file that the ledger lacks may yet turn out to be the same as the new one. Any other is refused before the work.
+	if len(f.ledger.byName[name]) > 0 {
+		if err := f.ledger.permit(entry{Name: name, Source: f.source.id}); err != nil {
+			return err
+		}
+	}
+	lock, err := f.claim(name)
+	if err != nil {
+		return err
+	}
+	open := &openFile{name: name, lock: lock, hash: sha256.New()}
+	if open.file, err = atomicfile.Create(f.ledger.path(name)); err != nil {
+		lock.Release()
+		return err
+	}
+	f.source.open = open
+	open.writer, err = to.NewWriter(io.MultiWriter(open.file, open.hash), f.Options)
+	return err
+}
+
+func (f *Folder) finishFile(open *openFile) error {
+	if err := open.writer.Close(); err != nil {
+		return err
+	}
+	e := entry{Name: open.name, Sum: shortSum(open.hash.Sum(nil)), Source: f.source.id}
+	path := f.ledger.path(e.Name)
+	switch replaces := HoldsResults(path); {
+	case replaces && !open.hasText:
+		return nil
+	case replaces && f.source.damaged:
+		partial, err := commit(open.file, path, false)
+		f.Outcome.Partial = append(f.Outcome.Partial, partial)
+		return err
+	}
+	if err := f.ledger.permit(e); err != nil {
+		return err
+	}
+	if err := f.enter(e); err != nil {
+		return err
+	}
+	return open.file.Commit()
+}
+
+// enter notes a file that is about to be written.
+func (f *Folder) enter(e entry) error {
+	f.written[e.Name] = true
+	f.source.extensions[filepath.Ext(e.Name)] = true
+	if exists(f.ledger.path(e.Name)) {
+		f.Outcome.Replaced++
+	}
+	return f.ledger.add(e)
+}
+
+// writeRecord writes all the files of a record, or none if any is refused.
+func (f *Folder) writeRecord(rec format.Record, to *format.Format, numbered bool) error {
 	files, err := render(rec, to, f.Options)
 	if err != nil || len(files) == 0 {
 		return err
 	}
-	stem := safeName(rec.ID)
-	if (rec.Format != nil && rec.Format.RoundTrip) || rec.ID == (format.Input{Name: rec.File}).Stem() {
-		stem = f.fileStem(rec)
-	}
-	base, err := f.claim(stem, files[0].Extension)
-	if err != nil {
-		return err
-	}
-	// An input that would not change is left alone, so new labels can go beside their texts.
-	var changed []format.File
-	for _, file := range files {
-		err := f.Inputs.Check(base + file.Extension)
-		if err == nil {
-			changed = append(changed, file)
-		} else if old, _ := os.ReadFile(base + file.Extension); !bytes.Equal(old, file.Data) {
+	stem := filepath.ToSlash(f.names.unique(recordStem(rec, f.Places[rec.File]), files[0].Extension))
+	entries := make([]entry, len(files))
+	for i, file := range files {
+		e := entry{Name: stem + file.Extension, Sum: sumOf(file.Data), Source: f.source.id, Numbered: numbered}
+		if f.isUnchangedInput(e) { // so new labels can go beside their texts
+			f.written[e.Name] = true
+			continue
+		}
+		lock, err := f.claim(e.Name)
+		if err != nil {
 			return err
 		}
+		defer lock.Release()
+		if err := f.ledger.permit(e); err != nil {
+			return err
+		}
+		entries[i] = e
 	}
-	for _, file := range changed {
-		err := atomicfile.Write(base+file.Extension, func(w io.Writer) error {
-			_, err := w.Write(file.Data)
+	for i, e := range entries {
+		if e.Name == "" {
+			continue
+		}
+		if err := f.enter(e); err != nil {
+			return err
+		}
+		err := atomicfile.Write(f.ledger.path(e.Name), func(w io.Writer) error {
+			_, err := w.Write(files[i].Data)
 			return err
 		})
 		if err != nil {
@@ -148,69 +249,11 @@ func (f *Folder) writeRecord(rec format.Record, to *format.Format) error {
 	return nil
 }
 
-func render(rec format.Record, to *format.Format, opts format.WriteOptions) ([]format.File, error) {
-	if to.Files != nil {
-		return to.Files(rec, opts)
+func (f *Folder) isUnchangedInput(e entry) bool {
+	path := f.ledger.path(e.Name)
+	if info, err := os.Stat(path); err != nil || !f.Inputs.Has(info) {
+		return false
 	}
-	var buf bytes.Buffer
-	w, err := to.NewWriter(&buf, opts)
-	if err != nil {
-		return nil, err
-	}
-	if err := w.Write(rec); err != nil {
-		return nil, err
-	}
-	err = w.Close()
-	return []format.File{{Extension: extension(rec, to), Data: buf.Bytes()}}, err
-}
-
-// extension keeps the input's own where the format has several, as .htm and .html.
-func extension(rec format.Record, to *format.Format) string {
-	if ext := filepath.Ext(rec.File); slices.Contains(to.Extensions, strings.ToLower(ext)) {
-		return ext
-	}
-	if len(to.Extensions) == 0 {
-		return "." + to.Name
-	}
-	return to.Extensions[0]
-}
-
-func (f *Folder) fileStem(rec format.Record) string {
-	stem := format.Input{Name: rec.File}.Stem()
-	if stem == "" || stem == "." || stem == ".." {
-		stem = safeName(rec.ID)
-	}
-	return filepath.Join(filepath.Dir(f.Places[rec.File]), stem)
-}
-
-// claim returns a path in the folder, without the extension, that no earlier output has, and makes its folder.
-func (f *Folder) claim(stem, ext string) (string, error) {
-	if f.taken == nil {
-		f.taken = map[string]int{}
-	}
-	for {
-		key := strings.ToLower(stem + ext)
-		if f.taken[key]++; f.taken[key] == 1 {
-			break
-		}
-		stem += "-" + strconv.Itoa(f.taken[key])
-	}
-	path := filepath.Join(f.Dir, stem)
-	return path, os.MkdirAll(filepath.Dir(path), 0o777)
-}
-
-// safeName turns an id, which may be a DOI or a URL, into a name that stays in the folder on every system.
-func safeName(id string) string {
-	const maxBytes = 150
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || strings.ContainsRune(`/\:*?"<>|`, r) {
-			return '_'
-		}
-		return r
-	}, id)
-	name = strings.Trim(strings.ToValidUTF8(name[:min(len(name), maxBytes)], ""), ". ")
-	if !filepath.IsLocal(name) { // empty, or a device such as NUL on Windows
-		name = "_" + name
-	}
-	return name
+	sum, _ := sumFile(path)
+	return sum == e.Sum
 }

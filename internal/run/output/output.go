@@ -1,10 +1,11 @@
 // Package output puts results on disk: in a file that appears whole or not at all, or in a folder of such files.
-// It never writes over the input that the results came from.
+//
+// It also decides what may be written. No output replaces a file that the run reads or a read-only file (Inputs),
+// a file that another run is writing (Lock), or a file in a folder that is somebody else's work (Folder).
 package output
 
 import (
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,64 +17,69 @@ import (
 
 // File is atomicfile.Write, which also packs a file whose name ends in ".gz".
 func File(path string, fill func(io.Writer) error) error {
-	err := atomicfile.Write(path, func(w io.Writer) error {
-		if !strings.EqualFold(filepath.Ext(path), ".gz") {
-			return fill(w)
-		}
-		z := gzip.NewWriter(w)
-		if err := fill(z); err != nil {
-			return err
-		}
-		return z.Close()
-	})
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok && pathErr.Op == "write" && filepath.Dir(pathErr.Path) == filepath.Dir(path) {
-		return &os.PathError{Op: "write", Path: path, Err: pathErr.Err} // the temporary file's name means nothing to the user
-	}
+	_, err := FileOrPartial(path, func(w io.Writer) (whole bool, err error) { return true, fill(w) })
 	return err
 }
 
-// Inputs is a set of files that must not be lost, by whatever name or link they are reached.
-type Inputs struct {
-	// Grouping the files keeps a look-up from comparing with each of a million.
-	files map[stamp][]os.FileInfo
-}
-
-type stamp struct{ size, modified int64 }
-
-func stampOf(info os.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
-
-// Add adds the file that a Stat described. It ignores a failed Stat and anything but a regular file.
-func (in *Inputs) Add(info os.FileInfo, err error) {
-	if err != nil || !info.Mode().IsRegular() {
-		return
+// FileOrPartial is File for results that may turn out to be only a part of what was asked for. Such results replace
+// no others, but get a name of their own, which it returns.
+func FileOrPartial(path string, fill func(io.Writer) (whole bool, err error)) (partial string, err error) {
+	f, err := atomicfile.Create(path)
+	if err != nil {
+		return "", err
 	}
-	if in.files == nil {
-		in.files = map[stamp][]os.FileInfo{}
-	}
-	in.files[stampOf(info)] = append(in.files[stampOf(info)], info)
-}
-
-// Check returns an *OverwriteError if path is one of the files.
-func (in *Inputs) Check(path string) error {
-	if info, err := os.Stat(path); err == nil && in.Has(info) {
-		return &OverwriteError{Path: path}
-	}
-	return nil
-}
-
-// Has reports whether info describes one of the files.
-func (in *Inputs) Has(info os.FileInfo) bool {
-	for _, input := range in.files[stampOf(info)] {
-		if os.SameFile(input, info) {
-			return true
+	defer f.Discard()
+	var whole bool
+	if isPacked(path) {
+		z := gzip.NewWriter(f)
+		if whole, err = fill(z); err == nil {
+			err = z.Close()
 		}
+	} else {
+		whole, err = fill(f)
 	}
-	return false
+	if err != nil {
+		return "", err
+	}
+	return commit(f, path, whole)
 }
 
-// OverwriteError says that an output would replace an input.
-type OverwriteError struct{ Path string }
+func commit(f *atomicfile.File, path string, whole bool) (partial string, err error) {
+	if whole || !HoldsResults(path) {
+		return "", f.Commit()
+	}
+	partial = partialName(path)
+	return partial, f.CommitAs(partial)
+}
 
-func (e *OverwriteError) Error() string {
-	return fmt.Sprintf("%s is an input, and writing to it would lose it; give the output another name", e.Path)
+// HoldsResults reports whether path is a file with something to lose.
+func HoldsResults(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > 0 && !atomicfile.IsStream(path)
+}
+
+func isPacked(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
+
+// partialName returns a free name such as results.partial.jsonl.gz, beside the file that path leads to.
+func partialName(path string) string {
+	name := filepath.Base(path)
+	ext := filepath.Ext(name)
+	if isPacked(name) {
+		ext = filepath.Ext(strings.TrimSuffix(name, ext)) + ext
+	}
+	dir := filepath.Dir(path)
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		dir = filepath.Dir(atomicfile.Resolve(path))
+	}
+	stem := filepath.Join(dir, strings.TrimSuffix(name, ext)) + ".partial"
+	partial := stem + ext
+	for n := 2; exists(partial); n++ {
+		partial = fmt.Sprintf("%s-%d%s", stem, n, ext)
+	}
+	return partial
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

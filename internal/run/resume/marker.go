@@ -16,8 +16,19 @@ import (
 // entry is the result of one record.
 type entry struct {
 	Input    [8]byte       // tells that it is the same record, where Facts cannot: on standard input
-	Document text.Document // without the id and the text, which the input has
+	Document text.Document // only its marks, as the input has the rest
 	Refused  string        // why the model refused the record, if it did
+	// HasKeywords tells an empty list of keywords from a model that finds none, which gob would not.
+	HasKeywords bool
+}
+
+// copyMarks copies what a model adds to a document.
+func copyMarks(dst *text.Document, src text.Document) {
+	dst.Words = src.Words
+	dst.Phrases = src.Phrases
+	dst.Relations = src.Relations
+	dst.Summary = src.Summary
+	dst.Keywords = src.Keywords
 }
 
 // Marker answers from the journal while that lasts, and then saves what another marker answers.
@@ -36,43 +47,75 @@ func (m *Marker) Replayed() int { return int(m.replayed.Load()) }
 
 // Mark implements pipeline.Marker. The batches need not be those of the earlier run.
 func (m *Marker) Mark(ctx context.Context, batch []format.Record) error {
-	for ; len(batch) > 0; batch = batch[1:] {
-		if found, err := m.replay(&batch[0]); err != nil {
+	var differing []int // the records that this release reads otherwise than the one that saved them
+	next := 0
+	for ; next < len(batch); next++ {
+		found, err := m.more()
+		if err != nil {
 			return err
-		} else if !found {
-			return m.save(ctx, batch)
+		}
+		if !found {
+			break
+		}
+		e := m.pending[0]
+		m.pending = m.pending[1:]
+		number := m.replayed.Add(1)
+		switch {
+		case e.Input == fingerprint(batch[next]):
+			e.restore(&batch[next])
+		case m.state.run.Verified || m.state.ModelChanged:
+			differing = append(differing, next)
+		default:
+			return m.state.refuse(fmt.Sprintf("record %d of the input changed since the run that was cut off", number))
 		}
 	}
-	return nil
+	if err := m.markAgain(ctx, batch, differing); err != nil || next == len(batch) {
+		return err
+	}
+	return m.save(ctx, batch[next:])
+}
+
+// more reports whether the journal has a further entry, which is then the first of those pending.
+func (m *Marker) more() (found bool, err error) {
+	if len(m.pending) == 0 {
+		m.pending, err = m.state.journal.next()
+	}
+	return len(m.pending) > 0, err
+}
+
+func (e entry) restore(rec *format.Record) {
+	copyMarks(&rec.Document, e.Document)
+	if e.HasKeywords && rec.Keywords == nil {
+		rec.Keywords = []text.Keyword{}
+	}
+	if e.Refused != "" {
+		rec.Err = errors.New(e.Refused)
+	}
+}
+
+// markAgain marks some records of a batch without saving them, as their places in the journal are taken.
+func (m *Marker) markAgain(ctx context.Context, batch []format.Record, indexes []int) error {
+	if len(indexes) == 0 {
+		return nil
+	}
+	again := make([]format.Record, len(indexes))
+	for i, at := range indexes {
+		again[i] = batch[at]
+	}
+	err := m.inner.Mark(ctx, again)
+	for i, at := range indexes {
+		batch[at] = again[i]
+	}
+	return err
 }
 
 // End is called after the last record. It refuses an input that is shorter than the saved work, as a pipe is whose
 // source has failed, since finishing would throw the rest away.
-func (m *Marker) End() (err error) {
-	if len(m.pending) == 0 {
-		if m.pending, err = m.state.journal.next(); len(m.pending) == 0 {
-			return err
-		}
+func (m *Marker) End() error {
+	if found, err := m.more(); !found || m.state.run.Verified {
+		return err
 	}
 	return m.state.refuse(fmt.Sprintf("the input ends after %d records, and that of the run that was cut off had more", m.Replayed()))
-}
-
-func (m *Marker) replay(rec *format.Record) (found bool, err error) {
-	if len(m.pending) == 0 {
-		if m.pending, err = m.state.journal.next(); len(m.pending) == 0 {
-			return false, err
-		}
-	}
-	e := m.pending[0]
-	m.pending = m.pending[1:]
-	if n := m.replayed.Add(1); e.Input != fingerprint(*rec) {
-		return false, m.state.refuse(fmt.Sprintf("record %d of the input changed since the run that was cut off", n))
-	}
-	e.Document.ID, e.Document.Text = rec.ID, rec.Text
-	if rec.Document = e.Document; e.Refused != "" {
-		rec.Err = errors.New(e.Refused)
-	}
-	return true, nil
 }
 
 func (m *Marker) save(ctx context.Context, batch []format.Record) error {
@@ -85,15 +128,16 @@ func (m *Marker) save(ctx context.Context, batch []format.Record) error {
 		return err
 	}
 	for i, rec := range batch {
-		rec.ID, rec.Text = "", ""
-		if entries[i].Document = rec.Document; rec.Err != nil && !wasBad[i] {
+		copyMarks(&entries[i].Document, rec.Document)
+		entries[i].HasKeywords = rec.Keywords != nil
+		if rec.Err != nil && !wasBad[i] {
 			entries[i].Refused = rec.Err.Error()
 		}
 	}
 	return m.state.journal.append(entries)
 }
 
-// fingerprint covers all that the model sees of a record.
+// fingerprint covers the text of a record and the labels that it came with. Saved runs hold it, so it may never change.
 func fingerprint(rec format.Record) [8]byte {
 	h := sha256.New()
 	fmt.Fprintln(h, rec.Running, rec.Err != nil, model.Fingerprint(rec.Document))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -28,12 +29,12 @@ func (c *counter) Mark(_ context.Context, batch []format.Record) error {
 }
 
 var (
-	facts = Facts{"the model": "1", "--top": "2"}
+	facts = Run{Facts: Facts{"--top": "2"}, Model: Model{Checksum: "1", BuiltIn: "small"}}
 	texts = []string{"a", "poison", "\xff", "", "e"}
 )
 
 // attempt runs the texts in batches of a size, keeps the state, and returns the results and how many were worked out.
-func attempt(t *testing.T, target string, facts Facts, size int, texts ...string) (results string, worked counter, err error) {
+func attempt(t *testing.T, target string, facts Run, size int, texts ...string) (results string, worked counter, err error) {
 	s, err := Open(target, facts)
 	if err != nil {
 		return "", 0, err
@@ -43,7 +44,7 @@ func attempt(t *testing.T, target string, facts Facts, size int, texts ...string
 	for chunk := range slices.Chunk(texts, size) {
 		var batch []format.Record
 		for _, s := range chunk {
-			batch = append(batch, format.Record{Document: text.Document{ID: s, Text: s}})
+			batch = append(batch, format.Record{Document: text.Document{ID: s, Title: "on " + s, Text: s}})
 		}
 		if err := m.Mark(t.Context(), batch); err != nil {
 			return "", 0, err
@@ -93,13 +94,15 @@ func TestAnotherRunIsRefusedAndLosesNothing(t *testing.T) {
 	if _, _, err := attempt(t, target, facts, 2, texts...); err != nil {
 		t.Fatal(err)
 	}
-	refused := func(want string, facts Facts, texts ...string) {
+	refused := func(want string, facts Run, texts ...string) {
 		t.Helper()
 		if _, _, err := attempt(t, target, facts, 2, texts...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	refused("--top and the model changed", Facts{"the model": "2", "--top": "3"}, texts...)
+	refused("--top and the model changed", Run{Facts: Facts{"--top": "3"}, Model: Model{Checksum: "2"}}, texts...)
+	refused("the model changed", Run{Model: Model{Checksum: "2", BuiltIn: "best"}}, texts...)
+	refused("--new changed", Run{Facts: Facts{"--new": "on"}, Defaults: Facts{"--new": "off"}, Model: facts.Model}, texts...)
 	refused("record 2 of the input changed", facts, "a", "b")
 	for n := range len(texts) {
 		refused(fmt.Sprintf("the input ends after %d records", n), facts, texts[:n]...)
@@ -108,33 +111,43 @@ func TestAnotherRunIsRefusedAndLosesNothing(t *testing.T) {
 		t.Errorf("%d results were lost: %v", worked, err)
 	}
 
-	s, err := Open(target, facts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	refused("another run is writing", facts)
-	s.Close()
-
 	write(t, filepath.Join(Dir(target), "state.json"), `{"version":99}`)
 	refused("version 99", facts)
 	write(t, filepath.Join(Dir(target), "state.json"), `{"vers`)
 	refused("damaged", facts)
 }
 
-func TestFinishLeavesOnlyTheOutput(t *testing.T) {
-	dir := t.TempDir()
-	target := filepath.Join(dir, "out")
-	for _, content := range []string{"new", "replaced"} {
-		s, err := Open(target, facts)
-		if err != nil {
+func TestALaterReleaseKeepsWhatItCanOfTheSavedWork(t *testing.T) {
+	newWeights := Run{Facts: Facts{"--top": "2", "--new": "off"}, Defaults: Facts{"--new": "off"}, Model: Model{Checksum: "2", BuiltIn: "small"}}
+	verified := facts
+	verified.Verified = true
+	readAnew := []string{"a", "poison", "read otherwise", "", "e", "f"}
+	for _, run := range []Run{newWeights, verified} {
+		target := filepath.Join(t.TempDir(), "out")
+		want, _, _ := attempt(t, target+"-unbroken", facts, 2, readAnew...)
+		if _, _, err := attempt(t, target, facts, 2, texts...); err != nil {
 			t.Fatal(err)
 		}
-		write(t, s.Scratch(), content)
-		err = s.Finish()
-		got, _ := os.ReadFile(target)
-		if entries, _ := os.ReadDir(dir); err != nil || string(got) != content || len(entries) != 1 {
-			t.Errorf("%v, %q, %v", err, got, entries)
+		if got, worked, err := attempt(t, target, run, 4, readAnew...); got != want || worked != 2 || err != nil {
+			t.Errorf("%+v: %d were worked out, with %v:\n%s", run, worked, err, got)
 		}
+	}
+}
+
+func TestTheStateIsPrivateAndGoesWhenItIsFinished(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "out")
+	s, err := Open(target, facts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"", "journal", "state.json"} {
+		if info, err := os.Stat(s.path(name)); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%q is open to others: %v", name, err)
+		}
+	}
+	err = s.Finish()
+	if entries, _ := os.ReadDir(filepath.Dir(target)); err != nil || len(entries) != 0 {
+		t.Errorf("%v, %v", err, entries)
 	}
 }
 
@@ -144,6 +157,7 @@ func TestAUsersFolderOfTheSameNameIsLeftAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	write(t, filepath.Join(Dir(target), "letter.txt"), "")
+	write(t, filepath.Join(Dir(target), "journal"), "")
 	if _, err := Open(target, facts); err == nil {
 		t.Error("the folder would have been deleted")
 	}
