@@ -16,7 +16,10 @@ const BatchRows = 400
 
 const (
 	dropout = 0.1
-	// peakRate is the learning rate of a whole encoder that is 384 wide.
+	// narrow is the width of MiniLM. Wider encoders have a few columns that would use up the levels of an integer, so they
+	// learn in floats.
+	narrow = 384
+	// peakRate is the learning rate of a whole encoder that is narrow.
 	peakRate = 3e-4
 	// leastSteps gives a small data set more epochs, since learning takes steps and not passes.
 	leastSteps = 150
@@ -35,6 +38,7 @@ func TrainNetwork(ctx context.Context, t Training) (Part, error) {
 		}
 	}
 	w := &nn.Weights{Use: nn.Training, From: part.Tensors, Fresh: rand.New(rand.NewPCG(t.Plan.Seed, 0))}
+	w.Rounded = part.Body.Encoder.Width <= narrow
 	n, err := NewNetwork(w, part, t.Kinds)
 	if err != nil {
 		return Part{}, err
@@ -65,7 +69,7 @@ func defaultRate(b Body) float64 {
 	if b.Adapters != nil {
 		return 2 * peakRate
 	}
-	narrowness := min(1, 384/float64(b.Encoder.Width))
+	narrowness := min(1, narrow/float64(b.Encoder.Width))
 	return peakRate * narrowness * narrowness
 }
 

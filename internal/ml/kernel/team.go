@@ -23,6 +23,8 @@ type Team struct {
 	product                           product // the one under way
 	lent, panel, edge, turned, ranges []float32
 	bytes                             []uint8
+	packed                            []int8    // a rounded product's panels
+	columns                           []float32 // and their steps
 }
 
 const patience = 300 * time.Microsecond
@@ -121,7 +123,7 @@ func Aligned[T float32 | int8 | uint8](n int) []T {
 }
 
 // scratch returns n elements of *buffer, which it grows as needed. Their values are arbitrary.
-func scratch[T float32 | uint8](buffer *[]T, n int) []T {
+func scratch[T float32 | int8 | uint8](buffer *[]T, n int) []T {
 	if len(*buffer) < n {
 		*buffer = Aligned[T](n + n/4)
 	}

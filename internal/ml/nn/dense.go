@@ -26,7 +26,7 @@ func (g *Graph) Project(weight, x *Tensor) *Tensor {
 	y := g.New(x.Rows, weight.Rows)
 	g.team.Product(y.Matrix, x.Matrix, weight.Matrix, kernel.TransposeB)
 	if x.Rows > 0 && g.records(y, x, weight) {
-		g.record(y, func(dy kernel.Matrix) { g.backThrough(weight, x, dy) })
+		g.record(y, func(dy kernel.Matrix) { g.backThrough((*kernel.Team).Product, weight, x, dy) })
 	}
 	return y
 }

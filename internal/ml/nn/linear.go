@@ -8,6 +8,7 @@ type Linear struct {
 	weight, bias *Tensor // [out,in], [1,out]
 	packed       *kernel.Weights
 	transposed   func() (*kernel.Weights, []float32) // of packed; made when a gradient first needs it
+	rounded      bool                                // whether training takes its products in integers
 
 	// A low-rank adapter (Hu et al., 2021), if there is one, adds x·downᵀ·up.
 	down, up *Tensor // [rank,in], [rank,out]
@@ -34,11 +35,12 @@ func (g *Graph) Linear(l *Linear, x *Tensor) *Tensor {
 			g.record(y, func(dy kernel.Matrix) { g.backThroughIntegers(l, x, y, dy) })
 		}
 	} else {
-		g.team.Product(y.Matrix, x.Matrix, l.weight.Matrix, kernel.TransposeB)
+		product := g.productFor(l, x)
+		product(g.team, y.Matrix, x.Matrix, l.weight.Matrix, kernel.TransposeB)
 		g.forward(step{y: y, x: l.bias}, func(s *step, i int) { kernel.Add(s.y.Row(i), s.y.Row(i), s.x.Data) })
 		if x.Rows > 0 && g.records(y, x, l.weight) {
 			g.record(y, func(dy kernel.Matrix) {
-				g.backThrough(l.weight, x, dy)
+				g.backThrough(product, l.weight, x, dy)
 				g.addRows(l.bias, y)
 			})
 		}
@@ -49,17 +51,30 @@ func (g *Graph) Linear(l *Linear, x *Tensor) *Tensor {
 	return y
 }
 
+// product is one of the kernel's products of two matrices.
+type product func(team *kernel.Team, dst, a, b kernel.Matrix, mode kernel.Mode)
+
+// productFor chooses integers where there are enough rows to repay rounding the weights. The gradient then passes
+// straight through the rounding, so the layer also learns to work as it will be stored.
+func (g *Graph) productFor(l *Linear, x *Tensor) product {
+	const leastRows = 64
+	if l.rounded && g.training() && x.Rows >= leastRows {
+		return (*kernel.Team).RoundedProduct
+	}
+	return (*kernel.Team).Product
+}
+
 // backThrough is the backward step of x·weightᵀ.
-func (g *Graph) backThrough(weight, x *Tensor, dy kernel.Matrix) {
+func (g *Graph) backThrough(product product, weight, x *Tensor, dy kernel.Matrix) {
 	if x.learns {
 		mode := kernel.Accumulate
 		if x.Grad == nil {
 			x.Grad, mode = g.floats(len(x.Data)), 0
 		}
-		g.team.Product(g.grad(x), dy, weight.Matrix, mode)
+		product(g.team, g.grad(x), dy, weight.Matrix, mode)
 	}
 	if weight.learns {
-		g.team.Product(g.grad(weight), dy, x.Matrix, kernel.TransposeA|kernel.Accumulate)
+		product(g.team, g.grad(weight), dy, x.Matrix, kernel.TransposeA|kernel.Accumulate)
 	}
 }
 
@@ -82,7 +97,7 @@ func (g *Graph) adapt(l *Linear, x, y *Tensor) {
 		g.record(y, func(dy kernel.Matrix) {
 			g.team.Product(g.grad(l.up), narrow.Matrix, dy, kernel.TransposeA|kernel.Accumulate)
 			g.team.Product(narrow.Matrix, dy, l.up.Matrix, kernel.TransposeB) // its gradient takes its place
-			g.backThrough(l.down, x, narrow.Matrix)
+			g.backThrough((*kernel.Team).Product, l.down, x, narrow.Matrix)
 		})
 	}
 }

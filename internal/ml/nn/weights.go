@@ -37,6 +37,8 @@ type Weights struct {
 	From tensors.Set
 	// Fresh, if set, gives random values to the parameters that From lacks.
 	Fresh *rand.Rand
+	// Rounded has large layers take their products in integers while they train. Their weights stay floats.
+	Rounded bool
 	// RateScale is given to the parameters that follow.
 	RateScale float32
 
@@ -45,7 +47,11 @@ type Weights struct {
 	stores []func(tensors.Set)
 }
 
-const stepSuffix = ".step"
+const (
+	stepSuffix = ".step"
+	// leastRounded is the size of the smallest layer whose products are worth rounding.
+	leastRounded = 1 << 17
+)
 
 // Store returns the layers as they now are, with the large ones in integers. Use must not be Int8.
 func (w *Weights) Store() tensors.Set {
@@ -62,6 +68,7 @@ func (w *Weights) Linear(name string, out, in int) *Linear {
 	if kernel.Packable(out, in) && kernel.Packable(in, out) {
 		limit = kernel.WeightLimit
 	}
+	l.rounded = w.Rounded && limit > 0 && out*in >= leastRounded
 	l.bias = w.param(name+".bias", 0, 0, out)
 	if w.Use != Int8 || limit == 0 {
 		l.weight = w.param(name+".weight", 1/math.Sqrt(float64(3*in)), limit, out, in)
@@ -123,6 +130,9 @@ func (w *Weights) param(name string, spread float64, limit int, shape ...int) *T
 	var data []float32
 	if _, stored := w.From[name]; stored || w.Fresh == nil {
 		data = w.floats(name, shape...)
+		if _, wereInts := w.From[name].Int8s(); wereInts && w.Use == Training && w.Err == nil {
+			dither(data, w.floats(name+stepSuffix, rows), limit)
+		}
 	} else {
 		data = kernel.Aligned[float32](rows * cols)
 		for i := range data {
@@ -143,9 +153,6 @@ func (w *Weights) param(name string, spread float64, limit int, shape ...int) *T
 			return
 		}
 		ints, steps := quantize(data, rows, limit)
-		if _, wereInts := w.From[name].Int8s(); wereInts && w.Use == Training {
-			roundAtRandom(ints, data, steps, limit)
-		}
 		storeInts(set, name, ints, steps)
 	})
 	return t
@@ -198,13 +205,19 @@ func quantize(data []float32, rows, limit int) (ints []int8, steps []float32) {
 	return ints, steps
 }
 
-// roundAtRandom rounds up with the probability of the fraction. Weights that start as integers need it: a short run moves
-// each by less than half a step, and rounding to the nearest would undo all that was learnt.
-func roundAtRandom(ints []int8, data, steps []float32, limit int) {
-	random, cols := rand.New(rand.NewPCG(uint64(len(data)), uint64(math.Float32bits(steps[0])))), len(data)/len(steps)
-	for i, v := range data {
-		rounded := math.Floor(float64(v)/float64(steps[i/cols]) + random.Float64())
-		ints[i] = int8(max(float64(-limit), min(rounded, float64(limit))))
+// dither moves each weight that was stored as an integer to a random place among those that round to it. A short run
+// moves a weight by less than half a step. From the middle of its step none would then change, and rounding would undo
+// all that was learnt. A row's greatest weights stay, since they set its step.
+func dither(data, steps []float32, limit int) {
+	random := rand.New(rand.NewPCG(uint64(len(data)), uint64(math.Float32bits(steps[0]))))
+	cols := len(data) / len(steps)
+	for i, step := range steps {
+		row, greatest := data[i*cols:][:cols], (float32(limit)-0.5)*step
+		for j, v := range row {
+			if -greatest < v && v < greatest {
+				row[j] += 0.98 * (random.Float32() - 0.5) * step
+			}
+		}
 	}
 }
 
