@@ -54,6 +54,12 @@ func Emphasize(s beam.Scope, records beam.PCollection, model string, opts salien
 	return beam.ParDo2(s.Scope("salient.Emphasize"), &markFn{Model: model, Job: text.Emphasis, Options: jobs.Options{Emphasis: opts}}, records)
 }
 
+// Keywords is like [Extract], but says what each record is about, in a short ranked list.
+func Keywords(s beam.Scope, records beam.PCollection, model string, opts salient.KeywordOptions) (results, bad beam.PCollection) {
+	must(opts.Validate())
+	return beam.ParDo2(s.Scope("salient.Keywords"), &markFn{Model: model, Job: text.Keywords, Options: jobs.Options{Keywords: opts}}, records)
+}
+
 // A batch ends at whichever of these it reaches first: about a second's work for each core.
 const recordsPerCore, bytesPerCore = 128, 32 << 10
 

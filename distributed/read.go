@@ -49,8 +49,18 @@ func (o ReadOptions) Validate() error {
 	if _, err := format.ParseCharset(o.Encoding); err != nil {
 		return err
 	}
+	if err := checkJob(o.job()); err != nil {
+		return err
+	}
 	_, err := o.from()
 	return err
+}
+
+func checkJob(job text.Job) error {
+	if !slices.Contains(jobs.Names(), string(job)) {
+		return fmt.Errorf("the job is %q; use %s", job, jobs.Choice())
+	}
+	return nil
 }
 
 func (o ReadOptions) job() text.Job { return cmp.Or(o.Job, text.Keyphrases) }

@@ -30,14 +30,20 @@ type WriteOptions struct {
 
 // Validate reports the first option that is wrong.
 func (o WriteOptions) Validate() error {
-	if _, err := text.ParseUnit(o.Offsets); err != nil {
+	_, unitErr := text.ParseUnit(o.Offsets)
+	if err := cmp.Or(unitErr, checkJob(o.job())); err != nil {
 		return err
 	}
 	to, err := o.to()
-	if err == nil && (to.OnePerFile || to.RoundTrip || to.Files != nil) {
+	switch {
+	case err != nil:
+		return err
+	case to.OnePerFile || to.RoundTrip || to.Files != nil:
 		return fmt.Errorf("a shard cannot be written as %s, which holds one document; use jsonl or parquet", to.Name)
+	case to.Writes == format.Keywords:
+		return fmt.Errorf("a shard cannot be written as %s, which only gives a file back; use jsonl or parquet", to.Name)
 	}
-	return err
+	return nil
 }
 
 func (o WriteOptions) job() text.Job { return cmp.Or(o.Job, text.Keyphrases) }

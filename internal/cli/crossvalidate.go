@@ -106,7 +106,7 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.warnOfFlattery(c.task.Job, gold)
+	c.warnOfCaveat(c.task.Job, gold)
 	if err := c.printScores(scores); err != nil {
 		return err
 	}

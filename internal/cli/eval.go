@@ -3,7 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,11 +31,16 @@ func (a *app) evalCommand() *cobra.Command {
 		Use:   "eval " + jobsUsage + " --gold PATH (--pred PATH | --model M)",
 		Short: "Score predictions or a model against labelled texts",
 		Long: `Score predictions or a model against labelled texts, as the official scorers do:
-emphasis by Match_m (SemEval-2020 Task 10), keyphrases by F1 (ScienceIE).
+emphasis by Match_m (SemEval-2020 Task 10), keywords by F1 at 5 and 10, and
+keyphrases by F1 (ScienceIE). With --labels, only the types named count, and the
+model's phrases do not overlap; "classify" is then the typed span F1.
+
 Labels and predictions may be SemEval files, brat folders or JSONL, and are
 matched by id. The flags about the input's format apply to --gold.`,
 		Example: `  salient eval emphasis --gold dev.txt --model small
   salient eval emphasis --gold dev.txt --pred submission.txt --to json
+  salient eval keywords --gold library.ris --model small
+  salient eval keyphrases --gold notes.jsonl --model small --labels disease,drug
   salient eval keyphrases --gold dev/ --pred predictions/
   salient eval keyphrases --gold dev/ --model small --given spans`,
 		ValidArgs:  jobs.Names(),
@@ -79,6 +87,13 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 		}
 	}
 	e.task.Emphasis.Style = cmp.Or(e.task.Emphasis.Style, e.style)
+	labels := e.task.Keyphrases.Labels
+	if labels != nil {
+		e.task.Keyphrases.Flat = e.task.Keyphrases.Given == salient.GivenNothing
+		if gold, err = e.onlyLabels(gold, labels); err != nil {
+			return err
+		}
+	}
 	var predicted []text.Document
 	if e.pred != "" {
 		predicted, err = e.loadPredictions(ctx, e.pred, e.task.Job, gold)
@@ -87,6 +102,9 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if labels != nil {
+		predicted = study.OnlyTypes(predicted, labels)
 	}
 	r, err := jobs.Of(e.task.Job).Metric.Score(gold, predicted, e.seed)
 	if err != nil {
@@ -98,6 +116,31 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 		}
 	}
 	return e.print(r)
+}
+
+// onlyLabels returns the gold texts with only the types that are named. A name that they lack may be a slip, or else a
+// test of whether the model keeps quiet.
+func (e *evaluating) onlyLabels(gold []text.Document, labels []string) ([]text.Document, error) {
+	named := study.OnlyTypes(gold, labels)
+	present := phraseTypes(named)
+	if len(present) == 0 {
+		return nil, usagef("%s has none of the types that --labels names; its types are %q", e.gold, phraseTypes(gold))
+	}
+	absent := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(present, label) })
+	if len(absent) > 0 {
+		e.warn(fmt.Sprintf("%s has no phrase of the types %q, so any that is predicted counts as wrong", e.gold, absent))
+	}
+	return named, nil
+}
+
+func phraseTypes(docs []text.Document) []string {
+	types := map[string]bool{}
+	for _, doc := range docs {
+		for _, p := range doc.Phrases {
+			types[p.Type] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(types))
 }
 
 func (e *evaluating) saveReport(gold, predicted []text.Document) error {

@@ -28,8 +28,8 @@ func (a *app) warnOfIgnoredPicks(path string, docs []text.Document) {
 	}
 }
 
-// warnOfFlattery says when the job's metric is too kind on these labels.
-func (a *app) warnOfFlattery(job text.Job, gold []text.Document) {
+// warnOfCaveat passes on what the job's metric has to say about these labels.
+func (a *app) warnOfCaveat(job text.Job, gold []text.Document) {
 	if caveat := jobs.Of(job).Metric.Caveat; caveat != nil {
 		if message := caveat(gold); message != "" {
 			a.warn(message)

@@ -48,12 +48,16 @@ func TestWhatIsPublicIsPromised(t *testing.T) {
 		}
 	}
 	for name, result := range map[string]any{
-		"eval emphasis": study.EmphasisScores{}, "eval keyphrases": study.KeyphraseScores{}, "compare": study.Comparisons{}, "digest": digest.Digest{}, "report": studyreport.Report{},
+		"eval emphasis": study.EmphasisScores{}, "eval keyphrases": study.KeyphraseScores{}, "eval keywords": study.KeywordScores{},
+		"compare": study.Comparisons{}, "digest": digest.Digest{}, "report": studyreport.Report{},
 	} {
 		public = append(public, jsonFields("json "+name, reflect.TypeOf(result), nil)...)
 	}
 	for _, row := range jobs.All {
 		job := row.Name
+		for _, option := range row.Options(&jobs.Options{}) {
+			public = append(public, "cli salient-beam --"+option.Name)
+		}
 		for _, recipe := range recipesOf(t, job) {
 			public = append(public, fmt.Sprint("recipe ", job, " ", recipe))
 		}

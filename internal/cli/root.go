@@ -53,11 +53,12 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "salient",
 		Short: "Mark what matters in a text",
 		Long: `Salient marks what matters in a text. It picks the words to stress in posters,
-slides, captions and spoken prompts, and it finds, types and links the
-keyphrases of scientific text. The default model is built in.`,
+slides, captions and spoken prompts. It gives a document's keywords, a short list
+of what it is about. And it marks its keyphrases: every term where it stands,
+with its type and links. The default model is built in.`,
 		Example: `  salient emphasize -t "It is the courage to continue that counts."
   salient emphasize talk.srt -o stressed.srt
-  salient keyphrases paper.pdf
+  salient keywords paper.pdf
   salient keyphrases abstracts.csv -o phrases.jsonl`,
 		Version:       version(),
 		SilenceErrors: true,

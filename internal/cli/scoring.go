@@ -54,7 +54,7 @@ func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, 
 		return nil, fmt.Errorf("%s holds no labels for %s; give %s", s.gold, job, row.Help.Labels)
 	}
 	s.warnOfIgnoredPicks(s.gold, gold)
-	s.warnOfFlattery(job, gold)
+	s.warnOfCaveat(job, gold)
 	return gold, nil
 }
 

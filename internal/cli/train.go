@@ -38,6 +38,8 @@ func (a *app) trainCommand() *cobra.Command {
 		Long: `Train a model on labelled texts, score it on some that were held out, and save it.
 
 For emphasis, labels are lines marked like **this**, a SemEval file or JSONL.
+For keywords, they are records with "text" and "keywords", or an export that has
+the authors' keywords.
 For keyphrases, they are a brat folder or JSONL with character offsets, such as
 doccano's; the types of phrase and relation are whatever the data has.
 
@@ -46,6 +48,7 @@ same command goes on from there.
 
 ` + recipesHelp,
 		Example: `  salient train emphasis --data slogans.txt -o slogans.model
+  salient train keywords --data library.ris -o library.model
   salient train keyphrases --data annotated/ -o mine.model
   salient train keyphrases --data export.jsonl --encoder best -o careful.model
   salient train keyphrases --data export.jsonl --recipe adapters --encoder FacebookAI/roberta-base -o base.model`,
@@ -195,7 +198,7 @@ func (t *training) report(ctx context.Context, model *salient.Model, learnt int)
 		if err != nil {
 			return err
 		}
-		t.warnOfFlattery(t.job, gold)
+		t.warnOfCaveat(t.job, gold)
 		fmt.Fprintf(t.stdout, "On the %s that it did not learn from:\n\n", format.Commas(len(gold)))
 		if err := t.printScores(r); err != nil {
 			return err

@@ -130,6 +130,7 @@ type warnings struct {
 }
 
 func (ws *warnings) add(message string) {
+	message = forClients(message)
 	if len(message) > maxWarningBytes {
 		message = message[:maxWarningBytes] + "…"
 	}

@@ -43,7 +43,7 @@ var glossary = []text.Phrase{
 }
 
 func (f *fake) Info() salient.Info {
-	return salient.Info{Name: "/secret/path", Jobs: []text.Job{text.Emphasis, text.Keyphrases}, Threshold: 0.5,
+	return salient.Info{Name: "/secret/path", Jobs: []text.Job{text.Emphasis, text.Keywords, text.Keyphrases}, Threshold: 0.5,
 		PhraseTypes: []string{text.Material, text.Process, text.Task}}
 }
 
@@ -100,10 +100,29 @@ func (f *fake) ExtractAll(ctx context.Context, docs []text.Document, opts salien
 				if n := len(doc.Phrases); n > 0 && p.Text == "ALD" {
 					doc.Relations = append(doc.Relations, text.Relation{Type: text.SynonymOf, From: n - 1, To: n, Score: 0.95})
 				}
+				if len(opts.Labels) > 0 {
+					p.Type = opts.Labels[len(opts.Labels)-1]
+				}
 				doc.Phrases = append(doc.Phrases, p)
 			}
 		}
 		doc.Summary = keyphrase.Summarize(*doc)
+	})
+}
+
+// KeywordsAll gives the glossary's phrases that stand in the title or the text.
+func (f *fake) KeywordsAll(ctx context.Context, docs []text.Document, opts salient.KeywordOptions) ([]text.Document, error) {
+	return f.each(ctx, docs, func(doc *text.Document) {
+		for _, p := range glossary {
+			k := text.Keyword{Text: p.Text, Score: p.Score}
+			if at := strings.Index(doc.Text, p.Text); at >= 0 {
+				k.Spans = []text.Span{{Start: at, End: at + len(p.Text)}}
+			}
+			full := opts.Top > 0 && len(doc.Keywords) == opts.Top
+			if (k.Spans != nil || strings.Contains(doc.Title, p.Text)) && !full && !slices.Contains(opts.Never, p.Text) {
+				doc.Keywords = append(doc.Keywords, k)
+			}
+		}
 	})
 }
 

@@ -61,8 +61,8 @@ func TestABadRecordKeepsItsPlace(t *testing.T) {
 
 func TestOptionsThatDoNothingAreWarnedOf(t *testing.T) {
 	s := start(t, Config{})
-	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).wantHeader(warningHeader, "--theme does nothing to json; it is for png, svg")
-	s.post(keyphrasesPath, `{"text":"","given":"spans"}`).wantHeader(warningHeader, pipeline.NoSpansGiven)
+	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).wantHeader(warningHeader, "the option theme does nothing to json; it is for png, svg")
+	s.post(keyphrasesPath, `{"text":"","given":"spans"}`).wantHeader(warningHeader, forClients(pipeline.NoSpansGiven))
 }
 
 func TestOffsetsAfterEmoji(t *testing.T) {

@@ -66,7 +66,8 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 	for _, m := range s.config.Models {
 		about := m.Info()
 		models = append(models, object{
-			"name": m.Name, "jobs": about.Jobs, "checksum": about.Checksum, "threshold": about.Threshold,
+			"name": m.Name, "jobs": about.Jobs, "heads": append([]string{}, about.Heads...),
+			"checksum": about.Checksum, "threshold": about.Threshold,
 			"phrase_types": append([]string{}, about.PhraseTypes...), "relation_types": append([]string{}, about.RelationTypes...),
 		})
 	}

@@ -76,7 +76,7 @@ func TestTheDocumentListsTheRoutesAndWhichNeedTheToken(t *testing.T) {
 func TestTheDocumentListsTheOptionsAndTheirTypes(t *testing.T) {
 	types := map[reflect.Kind]string{reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "string", reflect.Slice: "array"}
 	schemas := document().Components.Schemas
-	for job, schema := range map[text.Job]string{text.Emphasis: "EmphasisOptions", text.Keyphrases: "KeyphraseOptions"} {
+	for job, schema := range map[text.Job]string{text.Emphasis: "EmphasisOptions", text.Keywords: "KeywordOptions", text.Keyphrases: "KeyphraseOptions"} {
 		taken, listed := map[string]string{}, map[string]string{}
 		for name, target := range newOptions(jobs.Of(job)).targets {
 			taken[name] = types[reflect.TypeOf(target).Elem().Kind()]

@@ -74,5 +74,5 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	if status != http.StatusRequestTimeout {
 		discardBody(w, r)
 	}
-	s.sendJSON(w, status, map[string]string{"error": message})
+	s.sendJSON(w, status, map[string]string{"error": forClients(message)})
 }

@@ -27,7 +27,7 @@ import (
 const formType = "multipart/form-data"
 
 // recordFields are the members of a JSON request that belong to its one record. The others are options.
-var recordFields = []string{"text", "id", "meta", "words", "phrases", "relations", "summary"}
+var recordFields = []string{"text", "id", "title", "meta", "words", "keywords", "phrases", "relations", "summary"}
 
 // request is a job on its way through the server.
 type request struct {
@@ -51,7 +51,8 @@ type upload struct {
 // newRequest starts a request. The caller closes its account.
 func (s *Server) newRequest(r *http.Request, job *jobs.Job) *request {
 	req := &request{options: newOptions(job), account: account{budget: &s.bodies}}
-	req.read.Context, req.read.Warn, req.write.Warn = r.Context(), req.warnings.add, req.warnings.add
+	req.read.Context = r.Context()
+	req.read.Warn, req.write.Warn = req.warnings.add, req.warnings.add
 	return req
 }
 
@@ -186,8 +187,24 @@ func (s *Server) readRecords(req *request) error {
 		return badRequestf("meta is %.40s; give an object", meta)
 	}
 	rec := jsonl.Unmarshal(fields.JSON(), req.read)
-	rec.Meta = meta
+	rec.Meta = joinObjects(rec.Meta, meta)
+	registry.Complete(&rec, req.read)
 	return cmp.Or(blameInput(rec.Err), s.add(req, rec))
+}
+
+// joinObjects returns the meta of a request's one record: its title and its authors' keywords, if they came beside the
+// text and meta lacks them, and then all of meta.
+func joinObjects(beside, meta json.RawMessage) json.RawMessage {
+	fields, _ := format.ParseMeta(beside) // both are objects, or empty
+	own, _ := format.ParseMeta(meta)
+	fields = slices.DeleteFunc(fields, func(f format.Field) bool {
+		_, taken := own.At(f.Name)
+		return taken || f.Name != "title" && f.Name != "keywords"
+	})
+	if len(fields) == 0 {
+		return meta
+	}
+	return append(fields, own...).JSON()
 }
 
 func (s *Server) readTexts(req *request) error {
@@ -202,7 +219,9 @@ func (s *Server) readTexts(req *request) error {
 		if err := list.Decode(&value); err != nil {
 			return blameInput(err)
 		}
-		if err := s.add(req, records.Decode(value, 0)); err != nil {
+		rec := records.Decode(value, 0)
+		registry.Complete(&rec, req.read)
+		if err := s.add(req, rec); err != nil {
 			return err
 		}
 	}
@@ -248,6 +267,9 @@ func (s *Server) add(req *request, rec format.Record) error {
 	if rec.ID == "" && rec.RawID == nil {
 		rec.ID = strconv.Itoa(len(req.records) + 1)
 	}
+	if rec.Err != nil {
+		rec.Err = clientError{rec.Err}
+	}
 	req.records = append(req.records, rec)
 	return nil
 }
@@ -261,7 +283,8 @@ func checkMarks(doc text.Document) error {
 		}
 	}
 	if slices.ContainsFunc(doc.Words, func(w text.Word) bool { return !inRange(w.Score) }) ||
-		slices.ContainsFunc(doc.Phrases, func(p text.Phrase) bool { return !inRange(p.Score) }) {
+		slices.ContainsFunc(doc.Phrases, func(p text.Phrase) bool { return !inRange(p.Score) }) ||
+		slices.ContainsFunc(doc.Keywords, func(k text.Keyword) bool { return !inRange(k.Score) }) {
 		return errors.New("a score is not between 0 and 1")
 	}
 	return nil

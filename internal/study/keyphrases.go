@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/model/folds"
@@ -83,7 +84,7 @@ func scoreKeyphrases(gold, predicted []text.Document, seed uint64) (Scores, erro
 // Tables implements Scores.
 func (r KeyphraseScores) Tables() []Table {
 	rows := Table{
-		{"", "precision", "recall", "F1", "95% interval", "predicted", "gold"},
+		measureHeader,
 		r.Identify.row("identify"), r.Classify.row("classify"), r.Relations.row("relations"), r.Overall.row("overall"),
 		{},
 	}
@@ -112,6 +113,8 @@ func (r KeyphraseScores) Tables() []Table {
 	}
 	return []Table{rows, matrix}
 }
+
+var measureHeader = []string{"", "precision", "recall", "F1", "95% interval", "predicted", "gold"}
 
 func (m measure) row(name string) []string {
 	return []string{name, decimal(m.Precision), decimal(m.Recall), decimal(m.F1), between(m.Interval), strconv.Itoa(m.Predicted), strconv.Itoa(m.Gold)}
@@ -147,4 +150,25 @@ func analyseKeyphrases(gold, predicted []text.Document) []report.Section {
 		}},
 		twinsSection(len(first), "an overall F1 of", agreement.Overall().F1(), nil),
 	}
+}
+
+// OnlyTypes returns copies of the documents with only the phrases of the named types, spelt as they are named, and
+// without relations. A name matches whatever its case, spaces and underscores.
+func OnlyTypes(docs []text.Document, names []string) []text.Document {
+	named := map[string]string{}
+	for _, name := range slices.Backward(names) {
+		named[format.FoldName(name)] = name
+	}
+	docs = slices.Clone(docs)
+	for i, doc := range docs {
+		var kept []text.Phrase
+		for _, p := range doc.Phrases {
+			if name, wanted := named[format.FoldName(p.Type)]; wanted {
+				p.Type = name
+				kept = append(kept, p)
+			}
+		}
+		docs[i].Phrases, docs[i].Relations, docs[i].Summary = kept, nil, nil
+	}
+	return docs
 }

@@ -19,7 +19,7 @@ type Metric struct {
 	Analyse func(gold, predicted []text.Document) []report.Section
 	// Labelled reports whether a document has any label to score against.
 	Labelled func(gold text.Document) bool
-	// Caveat, if there is one, may return a warning that the scores flatter on these labels.
+	// Caveat, if there is one, may return a warning about what the scores mean on these labels.
 	Caveat func(gold []text.Document) string
 	// NeedsEveryText says that a text without a prediction cannot count as one in which nothing was found.
 	NeedsEveryText bool

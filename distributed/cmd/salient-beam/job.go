@@ -14,6 +14,9 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/distributed"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/registry"
+	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 
@@ -26,9 +29,8 @@ const resultsDir, badDir, digestDir = "/results", "/bad", "/digest"
 // job is what the flags ask for.
 type job struct {
 	name, input, output, model     string
-	top                            int
-	threshold                      float64
-	never                          []string
+	settings                       []setting
+	task                           pipeline.Task // without a job, if that is digestOnly
 	read                           distributed.ReadOptions
 	write                          distributed.WriteOptions
 	digest                         distributed.DigestOptions
@@ -38,16 +40,11 @@ type job struct {
 // parseFlags spells the flags with underscores, as Beam does its own.
 func parseFlags() *job {
 	j, f := &job{}, ownFlags
-	f.StringVar(&j.name, "job", string(text.Keyphrases), "keyphrases, emphasis, or digest for input that holds keyphrase results")
+	f.StringVar(&j.name, "job", string(text.Keyphrases), jobs.Choice()+"; or digest, for input that holds keyphrase results")
 	f.StringVar(&j.input, "input", "", "a `glob` of files, local or on gs:// or s3:// (required)")
 	f.StringVar(&j.output, "output", "", "a `folder` that holds no earlier output (required)")
 	f.StringVar(&j.model, "model", salient.Small, "small, best, or the path of a model file, local or remote")
-	f.IntVar(&j.top, "top", 0, "as for the salient command of the job's name; 0 means its default")
-	f.Float64Var(&j.threshold, "threshold", 0, "as for the salient command of the job's name; 0 means its default")
-	f.Func("never", "as for the salient command of the job's name: a `list` with commas", func(list string) error {
-		j.never = append(j.never, format.SplitList(list)...)
-		return nil
-	})
+	j.registerOptions(f)
 	f.StringVar(&j.read.Format, "from", "", "the input's `format` (default: by its name and content)")
 	f.StringVar(&j.read.Encoding, "encoding", "", "the charset of text files that are not UTF-8, such as windows-1252")
 	f.StringVar(&j.read.TextField, "text_field", "", "the field that holds the text (default: text, abstract ...)")
@@ -61,39 +58,43 @@ func parseFlags() *job {
 	f.BoolVar(&j.digest.KeepGeneric, "keep_generic", false, `digest: also count words such as "method" and "results"`)
 	f.BoolVar(&j.exposePrism, "expose_prism", false, "let the built-in runner listen on every network interface")
 	f.BoolVar(&j.verbose, "verbose", false, "show the built-in runner's log")
-	f.VisitAll(func(own *flag.Flag) { flag.Var(own.Value, own.Name, own.Usage) })
+	f.VisitAll(share)
 	flag.Usage = usage
 	flag.Parse()
 
 	j.output, j.digest.Offsets = strings.TrimSuffix(j.output, "/"), j.write.Offsets
-	if j.name == digestOnly {
-		j.read.Labels, j.digest.Top, j.digest.Threshold, j.digest.Never = true, j.top, j.threshold, j.never
-	} else {
-		j.read.Job, j.write.Job = text.Job(j.name), text.Job(j.name)
-	}
 	return j
 }
 
-func (j *job) keyphrases() salient.KeyphraseOptions {
-	return salient.KeyphraseOptions{Top: j.top, Threshold: j.threshold, Never: j.never}
-}
-
-func (j *job) emphasis() salient.EmphasisOptions {
-	return salient.EmphasisOptions{Top: j.top, Threshold: j.threshold, Never: j.never}
-}
-
+// validate checks the flags, and completes the options from them.
 func (j *job) validate() error {
+	row := jobs.Find(j.name)
 	switch {
 	case flag.NArg() > 0:
 		return fmt.Errorf("%q follows the flags; put quotes around the glob of --input, so that the shell leaves it alone", flag.Arg(0))
 	case j.input == "" || j.output == "":
 		return errors.New("give --input and --output")
-	case j.name == string(text.Emphasis):
-		return errors.Join(j.emphasis().Validate(), j.read.Validate(), j.write.Validate())
-	case j.name != string(text.Keyphrases) && j.name != digestOnly:
-		return fmt.Errorf("--job is %q; use %s, %s or %s", j.name, text.Keyphrases, text.Emphasis, digestOnly)
+	case j.name == digestOnly:
+		j.read.Labels = true
+		err := j.applySettings([]jobs.Option{
+			{Name: "top", Target: (*jobs.Count)(&j.digest.Top)},
+			{Name: "threshold", Target: (*jobs.Threshold)(&j.digest.Threshold)},
+			{Name: "never", Target: (*jobs.Phrases)(&j.digest.Never)},
+		})
+		return errors.Join(err, j.read.Validate(), j.write.Validate(), j.digest.Validate())
+	case row == nil:
+		return fmt.Errorf("--job is %q; use %s, or %s", j.name, strings.Join(jobs.Names(), ", "), digestOnly)
 	}
-	return errors.Join(j.keyphrases().Validate(), j.read.Validate(), j.write.Validate(), j.digest.Validate())
+	j.task.Job, j.read.Job, j.write.Job = row.Name, row.Name, row.Name
+	if err := j.applySettings(row.Options(&j.task.Options)); err != nil {
+		return err
+	}
+	j.read.Labels = j.task.Keyphrases.Given != salient.GivenNothing
+	j.noDigest = j.noDigest || row.Marks != format.Spans
+	if to, err := registry.Writer(j.write.Format, row.Marks); err == nil {
+		j.task.WritesTo(to)
+	}
+	return errors.Join(j.task.Validate(), j.read.Validate(), j.write.Validate(), j.digest.Validate())
 }
 
 // checkFiles finds, before any worker starts, what would fail the job or mix its shards with an earlier run's.
@@ -124,16 +125,12 @@ func (j *job) build(s beam.Scope) {
 	records, bad := distributed.Read(s, j.input, j.read)
 	if j.name != digestOnly {
 		var failed beam.PCollection
-		if j.read.Job == text.Emphasis {
-			records, failed = distributed.Emphasize(s, records, j.model, j.emphasis())
-		} else {
-			records, failed = distributed.Extract(s, records, j.model, j.keyphrases())
-		}
+		records, failed = j.mark(s, records)
 		bad = beam.Flatten(s, bad, failed)
 		distributed.Write(s, j.output+resultsDir, records, j.write)
 	}
 	distributed.WriteBad(s, j.output+badDir, bad)
-	if j.read.Job != text.Emphasis && !j.noDigest {
+	if !j.noDigest {
 		distributed.Digest(s, j.output+digestDir, beam.Flatten(s, records, bad), j.digest)
 	}
 }

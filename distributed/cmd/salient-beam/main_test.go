@@ -232,6 +232,16 @@ func TestEmphasisEqualsTheCLIs(t *testing.T) {
 	same(t, "results", got, onCLI(t, dir, 0, "emphasize", "in/b.jsonl.gz", "--top", "2", "--to", "jsonl"))
 }
 
+func TestKeywordsEqualTheCLIs(t *testing.T) {
+	dir := corpus(t)
+	const labelled = `{"title":"Gold films","text":"We grew gold films on glass.","keywords":["gold films"]}`
+	check(t, os.WriteFile(filepath.Join(dir, "labels.jsonl"), []byte(labelled), 0o666))
+	onCLI(t, dir, 0, "train", "keywords", "--data", "labels.jsonl", "--holdout", "0", "--epochs", "1", "-o", "model")
+	onBeam(t, dir, 0, "--job", "keywords", "--model", "model", "--input", "in/b.*", "--output", "out", "--top", "2")
+	got, _ := joined(t, dir, "out/*/*")
+	same(t, "results", got, onCLI(t, dir, 0, "keywords", "in/b.jsonl.gz", "--model", "model", "--top", "2", "--to", "jsonl"))
+}
+
 func TestAnEmptyCorpusGetsADigest(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(dir, "in.jsonl"), nil, 0o666))
@@ -252,6 +262,10 @@ func TestMistakesAreExplained(t *testing.T) {
 		{"--input in --output out --job train", exitUsage, `--job is "train"`},
 		{"--input in --output out --to brat", exitUsage, "use jsonl or parquet"},
 		{"--input in --output out --top -1", exitUsage, "top is -1"},
+		{"--input in --output out --labels a,,b", exitUsage, "none of them empty"},
+		{"--input in --output out --job keywords --labels a", exitUsage, "--labels does not go with --job keywords"},
+		{`--input none/* --output out --job keywords --labels {"team":"a"}`, exitFailed, "no file matches"}, // Dataflow's
+		{"--input in --output out --job emphasis --style loud", exitUsage, "poster, slide, prose or speech"},
 		{"--input none/* --output out", exitFailed, "no file matches none/*"},
 		{"--input memfs://in --output out", exitFailed, "--expose_prism"},
 		{"--input in --output out --model missing.safetensors", exitFailed, "cannot load the model missing.safetensors"},

@@ -85,9 +85,7 @@ func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[fo
 		}
 		for rec, err := range o.format.Read(o.input, opts) {
 			rec.Format = o.format
-			if rec.Title == "" && opts.Marks != format.Words {
-				rec.Title = format.BibliographyOf(rec.Meta).Title
-			}
+			Complete(&rec, opts)
 			// Whatever holds the texts, a table or JSON, their labels may be marks `like **this**`.
 			if opts.Labels && opts.Marks == format.Words && rec.Err == nil && rec.Words == nil && rec.Source == nil && strings.Contains(rec.Text, "**") {
 				rec.Text, rec.Words, rec.Err = plain.Unmark(rec.Text)

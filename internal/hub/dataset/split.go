@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -16,8 +17,13 @@ var trainingSplits = map[text.Job]struct{ corpus, split string }{
 // split alone, so that dev and test are not learnt by accident. An empty path is the environment's store, and any
 // other path is returned as it is.
 func TrainingSplit(job text.Job, path string) (string, error) {
-	t := trainingSplits[job]
-	if path == "" {
+	t, hasCorpus := trainingSplits[job]
+	switch {
+	case !hasCorpus && path == "":
+		return "", fmt.Errorf("there is no default corpus for %s; name the labelled texts with --data", job)
+	case !hasCorpus:
+		return path, nil
+	case path == "":
 		dir, err := Find("", t.corpus)
 		return filepath.Join(dir, t.split), err
 	}

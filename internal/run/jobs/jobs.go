@@ -15,7 +15,7 @@ import (
 )
 
 // All is the table.
-var All = []*Job{&emphasis, &keyphrases}
+var All = []*Job{&emphasis, &keywords, &keyphrases}
 
 // Job is a row of the table.
 type Job struct {
@@ -42,18 +42,20 @@ type Help struct {
 // Model is the part of a *salient.Model that the jobs need.
 type Model interface {
 	EmphasizeAll(ctx context.Context, docs []text.Document, opts salient.EmphasisOptions) ([]text.Document, error)
+	KeywordsAll(ctx context.Context, docs []text.Document, opts salient.KeywordOptions) ([]text.Document, error)
 	ExtractAll(ctx context.Context, docs []text.Document, opts salient.KeyphraseOptions) ([]text.Document, error)
 }
 
 // Options holds those of every job. A job reads only its own.
 type Options struct {
 	Emphasis   salient.EmphasisOptions
+	Keywords   salient.KeywordOptions
 	Keyphrases salient.KeyphraseOptions
 }
 
 // Validate reports the options that are out of range.
 func (o Options) Validate() error {
-	return errors.Join(o.Emphasis.Validate(), o.Keyphrases.Validate())
+	return errors.Join(o.Emphasis.Validate(), o.Keywords.Validate(), o.Keyphrases.Validate())
 }
 
 // Route returns the path at which the server does the job.

@@ -20,12 +20,16 @@ var keyphrases = Job{
 	Help: Help{
 		Command:    "keyphrases",
 		SuggestFor: []string{"extract"},
-		Short:      "Find, type and link the keyphrases of scientific text",
+		Short:      "Mark every term where it stands, with its type and its links",
 		Long: `Find the keyphrases of scientific text, type them as Task, Process or Material,
 link synonyms and hyponyms, and rank them in a summary that merges plurals and
-abbreviations. Each file of plain text is one document.`,
+abbreviations. With --labels, find the types that you name instead.
+
+This marks every term where it stands. For a short list of what a document is
+about, use 'salient keywords'. Each file of plain text is one document.`,
 		Example: `  salient keyphrases -t "We deposited zinc oxide by atomic layer deposition (ALD)."
   salient keyphrases paper.pdf -o paper.html
+  salient keyphrases trials.ris --labels "disease,drug,cell line" -o terms.csv
   salient keyphrases abstracts.csv --types material --top 5 -o materials.csv
   salient keyphrases corpus.jsonl.gz -o results.parquet --resume
   salient keyphrases annotated/ --given spans --to brat -o typed/`,
@@ -36,6 +40,7 @@ abbreviations. Each file of plain text is one document.`,
 func keyphraseOptions(all *Options) []Option {
 	o := &all.Keyphrases
 	return []Option{
+		{Name: "labels", Target: (*TypeNames)(&o.Labels), Usage: "find the types with these `NAMES`, such as disease,drug"},
 		{Name: "top", Target: (*Count)(&o.Top), Usage: "cut the summary to its N best terms"},
 		{
 			Name: "threshold", Target: (*Threshold)(&o.Threshold),

@@ -37,6 +37,10 @@ func (e echo) ExtractAll(ctx context.Context, docs []text.Document, _ salient.Ke
 	return e.EmphasizeAll(ctx, docs, salient.EmphasisOptions{})
 }
 
+func (e echo) KeywordsAll(ctx context.Context, docs []text.Document, _ salient.KeywordOptions) ([]text.Document, error) {
+	return e.EmphasizeAll(ctx, docs, salient.EmphasisOptions{})
+}
+
 var emphasis = Task{Model: echo{}, Job: text.Emphasis}
 
 func sequence(records ...format.Record) iter.Seq2[format.Record, error] {

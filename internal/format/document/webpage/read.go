@@ -19,7 +19,7 @@ var Format = format.Format{
 	Sniff:      func(head []byte) bool { return opening().Match(head) },
 	Reads:      format.Text,
 	Read:       splice.Parser(parse).Read,
-	Writes:     format.Words | format.Spans,
+	Writes:     format.Text,
 	NewWriter:  newWriter,
 	RoundTrip:  true,
 

@@ -26,7 +26,7 @@ type writer struct {
 }
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-	if opts.Marks == format.Spans {
+	if opts.Marks != format.Words {
 		return phrasepage.NewWriter(w, opts)
 	}
 	return &writer{w: w}, nil
