@@ -66,6 +66,9 @@ func BibliographyOf(meta json.RawMessage) Bibliography {
 		wanted := CommonName(name) != "" || slices.Contains(dateSpellings, name)
 		if wanted && len(byName[name]) == 0 {
 			byName[name] = f.Texts()
+			if CommonName(name) == "keywords" && f.Value[0] == '"' {
+				byName[name] = SplitKeywords(f.Text())
+			}
 		}
 	}
 	values := func(names []string) []string {
@@ -74,17 +77,15 @@ func BibliographyOf(meta json.RawMessage) Bibliography {
 				return byName[name]
 			}
 		}
-		return []string{""}
+		return nil
 	}
-	b := Bibliography{
-		Title: values(spellings["title"])[0],
-		DOI:   FindDOI(values(spellings["doi"])[0]),
-		Year:  FindYear(values(spellings["year"])[0] + " " + values(dateSpellings)[0]),
+	first := func(names []string) string { return append(values(names), "")[0] }
+	return Bibliography{
+		Title:    first(spellings["title"]),
+		DOI:      FindDOI(first(spellings["doi"])),
+		Year:     FindYear(first(spellings["year"]) + " " + first(dateSpellings)),
+		Keywords: values(spellings["keywords"]),
 	}
-	if b.Keywords = values(spellings["keywords"]); len(b.Keywords) == 1 {
-		b.Keywords = SplitKeywords(b.Keywords[0])
-	}
-	return b
 }
 
 // Texts returns the value if it is a string or a number, or those of its elements that are, trimmed. It leaves out

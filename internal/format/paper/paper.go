@@ -62,6 +62,12 @@ func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, e
 	}
 }
 
+// HasParts reports whether a ReadOptions.TextField names only parts of a paper.
+func HasParts(textField string) bool {
+	_, err := parseParts(textField)
+	return err == nil
+}
+
 // part gives the paragraphs of one part of a paper.
 type part func(Paper) []string
 

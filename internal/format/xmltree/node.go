@@ -18,8 +18,8 @@ type Node struct {
 
 func (n *Node) add(child *Node) { n.Children = append(n.Children, child) }
 
-// characters returns all the text beneath n as it stands.
-func (n *Node) characters() string {
+// Characters returns all the text beneath n as it stands.
+func (n *Node) Characters() string {
 	var all strings.Builder
 	var walk func(*Node)
 	walk = func(n *Node) {
@@ -28,7 +28,9 @@ func (n *Node) characters() string {
 			walk(child)
 		}
 	}
-	walk(n)
+	if n != nil {
+		walk(n)
+	}
 	return all.String()
 }
 

@@ -84,10 +84,10 @@ func (w *prose) node(n *Node) {
 		}
 		return
 	case "tex-math":
-		w.current.WriteString(paper.InlineTeX(n.characters()))
+		w.current.WriteString(paper.InlineTeX(n.Characters()))
 		return
 	case "sup":
-		raised := paper.Squeeze(n.characters())
+		raised := paper.Squeeze(n.Characters())
 		if n.First("xref@ref-type=bibr") != nil {
 			raised = "[" + raised + "]"
 		}
@@ -129,7 +129,7 @@ func mathML(n *Node, depth int) string {
 		case depth < paper.MaxFormulaDepth:
 			parts = append(parts, mathML(child, depth+1))
 		default:
-			parts = append(parts, child.characters())
+			parts = append(parts, child.Characters())
 		}
 	}
 	return paper.Formula(n.Name, parts)

@@ -24,7 +24,7 @@ const maxNodes = 2_000_000
 // Schema tells the records of one format from the XML around them.
 type Schema struct {
 	Name     string   // for messages
-	Records  []string // the elements that are records
+	Records  []string // the elements that are records; none means every child of the root
 	Wrappers []string // root elements that show the format even when they hold no record
 }
 
@@ -48,8 +48,15 @@ func (s Schema) Sniff(head []byte) bool {
 // Read yields a record for the paper that convert finds in each tree. The input is the file's own bytes, which
 // may declare their encoding.
 func (s Schema) Read(in format.Input, opts format.ReadOptions, convert func(*Node) paper.Paper) iter.Seq2[format.Record, error] {
+	return Records(in, opts, s.Trees(in, opts), convert)
+}
+
+// Records is Read for a format that chooses among its trees.
+func Records(
+	in format.Input, opts format.ReadOptions, trees iter.Seq2[*Node, error], convert func(*Node) paper.Paper,
+) iter.Seq2[format.Record, error] {
 	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
-		for n, err := range s.trees(in, opts) {
+		for n, err := range trees {
 			var p paper.Paper
 			if err == nil {
 				p = convert(n)
@@ -62,7 +69,8 @@ func (s Schema) Read(in format.Input, opts format.ReadOptions, convert func(*Nod
 	})
 }
 
-func (s Schema) trees(in format.Input, opts format.ReadOptions) iter.Seq2[*Node, error] {
+// Trees yields the tree of each record.
+func (s Schema) Trees(in format.Input, opts format.ReadOptions) iter.Seq2[*Node, error] {
 	return func(yield func(*Node, error) bool) {
 		dec, src, err := newDecoder(in, opts)
 		if err != nil {
@@ -74,7 +82,7 @@ func (s Schema) trees(in format.Input, opts format.ReadOptions) iter.Seq2[*Node,
 			record, err := p.next()
 			if errors.Is(err, io.EOF) {
 				if p.root != "" && p.records == 0 && !slices.Contains(s.Wrappers, p.root) {
-					yield(nil, fmt.Errorf("this is not %s: <%s> holds no <%s>; name its format with --from", s.Name, p.root, s.Records[0]))
+					yield(nil, fmt.Errorf("this is not %s: <%s> holds no <%s>; name its format with --from", s.Name, p.root, slices.Concat(s.Records, s.Wrappers)[0]))
 				}
 				return
 			}
@@ -109,6 +117,14 @@ type parser struct {
 	records int
 }
 
+// isRecord reports whether the element that has just opened is one.
+func (p *parser) isRecord(name string) bool {
+	if p.Records == nil {
+		return p.depth == 2 && slices.Contains(p.Wrappers, p.root)
+	}
+	return slices.Contains(p.Records, name)
+}
+
 // next returns the next record, or io.EOF.
 func (p *parser) next() (*Node, error) {
 	var open []*Node // the record, and the elements that are open inside it
@@ -138,7 +154,7 @@ func (p *parser) next() (*Node, error) {
 			if p.root == "" {
 				p.root = t.Name.Local
 			}
-			if len(open) > 0 || slices.Contains(p.Records, t.Name.Local) {
+			if len(open) > 0 || p.isRecord(t.Name.Local) {
 				n := &Node{Name: t.Name.Local, Line: line, attrs: t.Attr}
 				if len(open) > 0 {
 					open[len(open)-1].add(n)

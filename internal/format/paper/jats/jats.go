@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
@@ -52,6 +53,25 @@ var markup xmltree.Markup = func(n *xmltree.Node) xmltree.Role {
 	return xmltree.Inline
 }
 
+// englishAbstracts returns the translations into English, which is the language of an element that names none.
+func englishAbstracts(article *xmltree.Node) []*xmltree.Node {
+	isEnglish := func(n *xmltree.Node) bool {
+		return strings.HasPrefix(strings.ToLower(cmp.Or(n.Attr("lang"), "en")), "en")
+	}
+	var found []*xmltree.Node
+	for _, abstract := range article.All("front/article-meta/trans-abstract") {
+		if isEnglish(abstract) {
+			found = append(found, abstract)
+		}
+	}
+	for _, translation := range article.All("sub-article@article-type=translation") {
+		if isEnglish(translation) && found == nil {
+			found = append(translation.All("front-stub/abstract"), translation.All("front/article-meta/abstract")...)
+		}
+	}
+	return found
+}
+
 func convert(article *xmltree.Node) paper.Paper {
 	front := article.First("front/article-meta")
 	id := func(kind string) string { return markup.Text(front.First("article-id@pub-id-type=" + kind)) }
@@ -61,7 +81,7 @@ func convert(article *xmltree.Node) paper.Paper {
 		Date:     markup.Text(front.First("pub-date/year")),
 		Journal:  markup.Text(article.First("front/journal-meta/journal-title-group/journal-title", "front/journal-meta/journal-title")),
 		Keywords: markup.Texts(front.All("kwd-group/kwd")),
-		Abstract: markup.Paragraphs(front.All("abstract")...),
+		Abstract: markup.Paragraphs(append(englishAbstracts(article), front.All("abstract")...)...),
 		Body:     markup.Paragraphs(article.First("body"), article.First("floats-group", "floats-wrap")),
 	}
 	for _, contrib := range front.All("contrib-group/contrib") {
@@ -76,6 +96,7 @@ func convert(article *xmltree.Node) paper.Paper {
 		pmcid = "PMC" + pmcid
 	}
 	p.ID = cmp.Or(pmcid, p.DOI, id("pmid"))
+	p.Other.AddText("translated_title", markup.Text(front.First("title-group/trans-title-group/trans-title")))
 	p.Other.AddText("pmid", id("pmid"))
 	p.Other.AddText("pmcid", pmcid)
 	return p

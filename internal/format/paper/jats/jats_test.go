@@ -33,4 +33,16 @@ func TestRead(t *testing.T) {
 	papertest.Check(t, read, "<pmc-articleset>"+sample+"<article/></pmc-articleset>", want, papertest.Record{})
 }
 
+func TestTheEnglishAbstractIsReadFirst(t *testing.T) {
+	const start = `<article xml:lang="pt"><front><article-meta><abstract><p>Manga.</p></abstract>` +
+		`<trans-abstract xml:lang="fr"><p>Mangue.</p></trans-abstract>`
+	for _, end := range []string{
+		`<trans-abstract xml:lang="en"><p>Mango.</p></trans-abstract></article-meta></front></article>`,
+		`</article-meta></front><sub-article article-type="translation" xml:lang="EN">` +
+			`<front-stub><abstract><p>Mango.</p></abstract></front-stub></sub-article></article>`,
+	} {
+		papertest.Check(t, read, start+end, papertest.Record{Text: "Mango.\n\nManga."})
+	}
+}
+
 func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }

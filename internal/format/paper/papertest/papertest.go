@@ -2,10 +2,12 @@
 package papertest
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,6 +80,23 @@ func Fuzz(f *testing.F, sniff func([]byte) bool, read format.Reader, seeds ...st
 			}
 		}
 	})
+}
+
+// Any lets one fuzz target serve formats that share a parser. It reads an input in the first that knows it, or else
+// in one that the input's length picks.
+func Any(formats ...format.Format) (sniff func([]byte) bool, read format.Reader) {
+	knows := func(head []byte) int {
+		return slices.IndexFunc(formats, func(f format.Format) bool { return f.Sniff(head) })
+	}
+	read = func(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
+		data, _ := io.ReadAll(in) // Open gives a string
+		in.Reader = bytes.NewReader(data)
+		if i := knows(data); i >= 0 {
+			return formats[i].Read(in, opts)
+		}
+		return formats[len(data)%len(formats)].Read(in, opts)
+	}
+	return func(head []byte) bool { return knows(head) >= 0 }, read
 }
 
 // Marked returns a record with an emoji before two linked phrases, a bad record, and one without phrases.

@@ -1,78 +1,79 @@
-// Package ris reads the two formats in which each field is a tagged line: RIS, which reference managers and
-// databases export, and MEDLINE, which PubMed saves as .nbib or .txt.
+// Package ris reads the formats in which each field is a tagged line: RIS, which reference managers and databases
+// export, and those of PubMed, Web of Science, EndNote and RefWorks. Each is a row of a table.
 package ris
 
 import (
-	"cmp"
-	"iter"
-	"strings"
-
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 )
 
-// Format is RIS.
-var Format = format.Format{
-	Name: "ris", Summary: "RIS references", Extensions: []string{".ris"}, MediaType: "application/x-research-info-systems",
-	Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
-}
-
-// MEDLINE is PubMed's tagged text.
-var MEDLINE = format.Format{
-	Name: "medline", Summary: "citations as PubMed saves them", Extensions: []string{".nbib", ".medline"}, MediaType: "application/nbib",
-	Sniff: sniffMEDLINE, Reads: format.Spans | format.Keywords, Read: readMEDLINE, Flags: paper.Flags,
-}
-
+// The formats.
 var (
-	ris     = dialect{name: "RIS", first: "TY", last: "ER", convert: fromRIS}
-	medline = dialect{name: "MEDLINE", first: "PMID", convert: fromMEDLINE}
+	Format       = ris.format("ris", "RIS references", "application/x-research-info-systems", ".ris")
+	MEDLINE      = medline.format("medline", "citations as PubMed saves them", "application/nbib", ".nbib", ".medline")
+	WebOfScience = wos.format("wos", "a Web of Science export", "application/x-inst-for-scientific-info", ".ciw", ".isi")
+	EndNote      = endnote.format("endnote", "EndNote's tagged text", "application/x-endnote-refer", ".enw")
+	RefWorks     = refworks.format("refworks", "RefWorks' tagged text", "text/x-refworks", ".refworks")
 )
 
-// sniff reports whether head starts a RIS file.
-func sniff(head []byte) bool { return ris.sniff(head) }
+var (
+	ris = dialect{
+		name: "RIS", cut: cutDashed, example: "TY  -", first: "TY", last: "ER",
+		lists: "KW", // EndNote tags only the first
+		fields: paper.Fields{
+			ID: "ID", Title: "TI T1", DOI: "DO", Links: "L3 DI M3", Date: "PY Y1 DA", Journal: "JF T2 JO JA",
+			Authors: "AU A1", Keywords: "KW", Abstract: "AB N2",
+		},
+	}
+	medline = dialect{
+		name: "MEDLINE", cut: cutDashed, example: "PMID-", first: "PMID", idName: "pmid",
+		fields: paper.Fields{
+			ID: "PMID", Title: "TI BTI", Links: "LID AID", Date: "DP", Journal: "JT TA",
+			Authors: "FAU AU CN", Keywords: "OT", Abstract: "AB OAB",
+		},
+	}
+	// Here ID holds the keywords that the database itself derives.
+	wos = dialect{
+		name: "a Web of Science export", cut: cutBare, example: "PT J", first: "PT", last: "ER", hasTables: true,
+		kinds: []string{"J", "B", "S", "P", "C", "R"},
+		lists: "AU AF BA BF BE CA GP C1 CR",
+		fields: paper.Fields{
+			ID: "UT", Title: "TI", DOI: "DI", Date: "PY EA", Journal: "SO",
+			Authors: "AF AU CA GP", Keywords: "DE", Abstract: "AB",
+		},
+	}
+	endnote = dialect{
+		name: "EndNote's tagged text", cut: cutPercent, example: "%0", first: "%0", lists: "%K",
+		fields: paper.Fields{
+			ID: "%F", Title: "%T", Links: "%R %U", Date: "%D %8", Journal: "%J %B",
+			Authors: "%A", Keywords: "%K", Abstract: "%X",
+		},
+	}
+	refworks = dialect{
+		name: "RefWorks' tagged text", cut: cutBare, example: "RT Journal Article", first: "RT",
+		kinds: []string{"Journal", "Book", "Conference", "Dissertation", "Generic", "Report", "Web", "Newspaper"},
+		fields: paper.Fields{
+			ID: "ID", Title: "T1", DOI: "DO", Date: "YR FD", Journal: "JF JO",
+			Authors: "A1", Keywords: "K1", Abstract: "AB",
+		},
+	}
+)
 
-// read yields a record for each reference of a RIS file. Its id is the ID field, or else the DOI.
-func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
-	return ris.read(in, opts)
+// dialect is a format of tagged lines.
+type dialect struct {
+	name, example string // for messages; the example starts a record
+	cut           cutter
+	first, last   string   // the tags that start and end a record
+	kinds         []string // the first word of the first tag's value, where the tag alone might be prose
+	lists         string   // the tags that have a value on each of their lines
+	fields        paper.Fields
+	idName        string // under which the id is also in meta
+	hasTables     bool   // it may also be a table with tabs, with the tags as its header
 }
 
-// sniffMEDLINE reports whether head starts a MEDLINE file.
-func sniffMEDLINE(head []byte) bool { return medline.sniff(head) }
-
-// readMEDLINE yields a record for each citation of a MEDLINE file, with its PMID as the id.
-func readMEDLINE(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
-	return medline.read(in, opts)
-}
-
-func fromRIS(e *entry) paper.Paper {
-	p := paper.Paper{
-		Title:    e.takeLine("TI", "T1"),
-		DOI:      paper.Squeeze(strings.Join(e.take("DO"), " ")),
-		Date:     e.takeLine("PY", "Y1", "DA"),
-		Journal:  e.takeLine("JF", "T2", "JO", "JA"),
-		Authors:  squeezeAll(e.take("AU", "A1")),
-		Keywords: squeezeAll(strings.Split(strings.Join(e.take("KW"), "\n"), "\n")), // EndNote tags only the first
-		Abstract: e.takeParagraphs("AB", "N2"),
+func (d dialect) format(name, summary, mediaType string, extensions ...string) format.Format {
+	return format.Format{
+		Name: name, Summary: summary, Extensions: extensions, MediaType: mediaType,
+		Sniff: d.sniff, Reads: format.Spans | format.Keywords, Read: d.read, Flags: paper.Flags,
 	}
-	p.ID = cmp.Or(e.takeLine("ID"), p.DOI)
-	return p
-}
-
-func fromMEDLINE(e *entry) paper.Paper {
-	p := paper.Paper{
-		ID:       e.takeLine("PMID"),
-		Title:    e.takeLine("TI", "BTI"),
-		Date:     e.takeLine("DP"),
-		Journal:  e.takeLine("JT", "TA"),
-		Authors:  squeezeAll(e.take("FAU", "AU", "CN")),
-		Keywords: squeezeAll(e.take("OT")),
-		Abstract: e.takeParagraphs("AB", "OAB"),
-	}
-	for _, id := range append(e.values["LID"], e.values["AID"]...) {
-		if doi, ok := strings.CutSuffix(paper.Squeeze(id.String()), " [doi]"); ok {
-			p.DOI = doi
-		}
-	}
-	p.Other.AddText("pmid", p.ID)
-	return p
 }

@@ -7,42 +7,23 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 )
 
-// dialect is a format of tagged lines.
-type dialect struct {
-	name        string
-	first, last string // the tags that start and end a record
-	convert     func(*entry) paper.Paper
-}
-
-// cutTag splits a line such as "AB  - text" or "PMID- 7". Some programs leave out the padding, which makes
-// "UV - visible" at the start of a wrapped line look like a tag, so that form counts only if loose is set.
-func cutTag(line string, loose bool) (tag, value string, ok bool) {
-	const spaces, dashes = " \t\u00a0", "-–" // as they come from a web page or a word processor, too
-	rest := strings.TrimLeft(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
-	tag = line[:len(line)-len(rest)]
-	value = strings.TrimLeft(rest, spaces)
-	padding := utf8.RuneCountInString(rest[:len(rest)-len(value)])
-	dash, size := utf8.DecodeRuneInString(value)
-	rest = value[size:]
-	value = strings.TrimLeft(rest, spaces)
-	padded := len(tag)+padding >= 4 || loose && padding > 0
-	return tag, value, padded && 2 <= len(tag) && len(tag) <= 4 && tag[0] >= 'A' &&
-		strings.ContainsRune(dashes, dash) && (rest == "" || rest != value)
-}
-
 // sniff reports whether the first tag, and another, come within the few lines that databases put above a record.
 func (d dialect) sniff(head []byte) bool {
 	const preamble = 12
 	lines := strings.FieldsFunc(string(head), func(r rune) bool { return r == '\n' || r == '\r' })
-	for i := range min(preamble, len(lines)-1) {
-		if tag, _, ok := cutTag(lines[i], true); ok && tag == d.first {
-			_, _, ok = cutTag(lines[i+1], true)
+	for i, line := range lines[:min(preamble, len(lines))] {
+		if d.hasTables && tableHeader(line) != nil {
+			return true
+		}
+		tag, value, ok := d.cut(line, true)
+		kind, _, _ := strings.Cut(strings.NewReplacer(",", " ", "/", " ").Replace(paper.Squeeze(value)), " ")
+		if ok && tag == d.first && i+1 < len(lines) && (d.kinds == nil || slices.Contains(d.kinds, kind)) {
+			_, _, ok = d.cut(lines[i+1], true)
 			return ok
 		}
 	}
@@ -52,132 +33,107 @@ func (d dialect) sniff(head []byte) bool {
 func (d dialect) read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
 		lines := format.NewLineReader(in, format.MaxText)
-		var e *entry // nil between records
-		loose, sawText, sawRecord := false, false, false
-		finish := func() bool {
-			if e == nil {
-				return true
-			}
-			p := d.convert(e)
-			p.Line, p.Err, p.Other = e.line, e.err, append(p.Other, e.rest()...)
-			e = nil
-			return yield(p, nil)
-		}
+		p := parser{dialect: d}
 		for {
 			raw, err := lines.Next()
+			var done *paper.Paper
 			switch {
 			case errors.Is(err, io.EOF):
-				if finish() && sawText && !sawRecord {
-					yield(paper.Paper{}, fmt.Errorf("this is not %s, as no line starts with %q; name its format with --from", d.name, fmt.Sprintf("%-4s-", d.first)))
+				if done, err = p.end(); done != nil {
+					yield(*done, nil)
+				} else if err != nil {
+					yield(paper.Paper{}, err)
 				}
 				return
-			case format.TooLarge(err) && e != nil:
-				e.err = err
-				continue
+			case format.TooLarge(err) && p.entry != nil:
+				p.entry.err = err
 			case err != nil:
-				yield(paper.Paper{}, in.Errorf(lines.Number, "%w", err))
+				yield(paper.Paper{}, format.At(in.Name, lines.Number, err))
 				return
-			}
-			line := strings.TrimLeft(string(raw), "\ufeff") // files joined with cat keep their BOMs
-			tag, value, tagged := cutTag(line, loose || e == nil)
-			switch {
-			case tagged && tag == d.last:
-				if !finish() {
-					return
-				}
-			case tagged:
-				if tag == d.first && !finish() {
-					return
-				}
-				if e == nil {
-					_, _, padded := cutTag(line, false)
-					e, loose, sawRecord = &entry{line: lines.Number, values: map[string][]*strings.Builder{}}, !padded, true
-				}
-				e.open(tag)
-				e.write(value)
-			case e != nil:
-				e.write("\n" + line)
 			default:
-				sawText = sawText || strings.TrimSpace(line) != ""
+				line := strings.TrimLeft(string(raw), "\ufeff") // files joined with cat keep their BOMs
+				done = p.take(strings.TrimSuffix(line, "\x1a"), lines.Number)
+			}
+			if done != nil && !yield(*done, nil) {
+				return
 			}
 		}
 	})
 }
 
-// entry is the fields of one record.
-type entry struct {
-	line    int
-	tags    []string // in order of first use
-	values  map[string][]*strings.Builder
-	current *strings.Builder
-	size    int
-	err     error
+// parser gathers lines into records.
+type parser struct {
+	dialect
+	entry  *entry   // nil between records
+	opened bool     // the entry began with the first tag
+	loose  bool     // the entry's tags have their loose form
+	header []string // the tags of the columns, once the file has shown itself to be a table
+
+	sawText, sawRecord bool
+	sawUnclosed        bool // a record gave way to the next without the last tag, so this file may do without it
 }
 
-func (e *entry) open(tag string) {
-	const overhead = 64 // about the bytes that a field takes besides its value
-	if e.size += overhead; e.err != nil {
-		return
-	}
-	if e.values[tag] == nil {
-		e.tags = append(e.tags, tag)
-	}
-	e.current = &strings.Builder{}
-	e.values[tag] = append(e.values[tag], e.current)
-}
-
-func (e *entry) write(s string) {
-	if e.size += len(s); e.err == nil {
-		e.current.WriteString(s)
-		e.err = format.MaxFile.Check("the record", e.size)
-	}
-}
-
-// take removes and returns the values of the first of the tags that has any.
-func (e *entry) take(tags ...string) (values []string) {
-	for _, tag := range tags {
-		for _, b := range e.values[tag] {
-			if s := strings.TrimSpace(b.String()); s != "" {
-				values = append(values, s)
-			}
-		}
-		if delete(e.values, tag); len(values) > 0 {
-			break
+// take reads a line, and returns the paper that it completes, if any.
+func (p *parser) take(line string, number int) (done *paper.Paper) {
+	blank := paper.Squeeze(line) == ""
+	p.sawText = p.sawText || !blank
+	if p.hasTables && (p.entry == nil || !p.opened) {
+		if header := tableHeader(line); header != nil {
+			p.header, p.entry, p.sawRecord = header, nil, true
+			return nil
 		}
 	}
-	return values
-}
-
-// takeLine is take for a field that has one value, without markup.
-func (e *entry) takeLine(tags ...string) string {
-	if values := e.take(tags...); len(values) > 0 {
-		return paper.Squeeze(paper.Plain(strings.Join(slices.Compact(values), " ")))
+	if p.header != nil && !blank {
+		p.entry, p.opened = tableRow(p.header, line, number), true
+		return p.finish()
 	}
-	return ""
-}
 
-// takeParagraphs is take for prose.
-func (e *entry) takeParagraphs(tags ...string) []string {
-	return paper.Paragraphs(paper.Plain(strings.Join(e.take(tags...), "\n\n")))
-}
-
-// rest returns the fields that were not taken, under their tags: a list where a tag is repeated.
-func (e *entry) rest() (m format.Meta) {
-	for _, tag := range e.tags {
-		switch values := squeezeAll(e.take(tag)); len(values) {
-		case 0:
-		case 1:
-			m.Add(tag, values[0])
-		default:
-			m.Add(tag, values)
+	tag, value, tagged := p.cut(line, p.loose || p.entry == nil || !p.opened)
+	switch {
+	case tagged && tag == p.last:
+		p.opened = true // whatever is closed is a record
+		return p.finish()
+	case tagged:
+		if tag == p.first {
+			done = p.finish()
+			p.sawUnclosed = p.sawUnclosed || done != nil
 		}
+		if p.entry == nil {
+			_, _, strict := p.cut(line, false)
+			p.entry, p.opened, p.loose = newEntry(number), tag == p.first, !strict
+		}
+		p.entry.add(tag, value)
+	case blank && !p.opened && p.last == "":
+		return p.finish()
+	case p.entry != nil:
+		p.entry.write("\n" + line)
 	}
-	return m
+	return done
 }
 
-func squeezeAll(values []string) []string {
-	for i, v := range values {
-		values[i] = paper.Squeeze(v)
+// finish ends the entry. Databases put tagged lines between records too, such as the search that found them, so an
+// entry that lacks the first tag must have a title or an abstract.
+func (p *parser) finish() *paper.Paper {
+	if p.entry == nil {
+		return nil
 	}
-	return values
+	done := p.paper(p.entry)
+	p.entry = nil
+	if !p.opened && done.Title == "" && len(done.Abstract) == 0 && done.Err == nil {
+		return nil
+	}
+	p.sawRecord = true
+	return &done
+}
+
+// end returns the last paper, if one is still open, or else why the file has none.
+func (p *parser) end() (*paper.Paper, error) {
+	done := p.finish()
+	if done != nil && done.Err == nil && p.last != "" && !p.sawUnclosed {
+		done.Err = fmt.Errorf("the file is cut short: its last record has no %s line; export it again", p.last)
+	}
+	if p.sawText && !p.sawRecord {
+		return nil, fmt.Errorf("this is not %s, as no line starts with %q; name its format with --from", p.name, p.example)
+	}
+	return done, nil
 }
