@@ -2,11 +2,13 @@ package registry
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/markdown"
+	"github.com/salient/salient/internal/format/paper"
 )
 
 // The formats that finding a file's format has to know by name.
@@ -24,40 +26,106 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 	if f, err := Reader(standoff, opts.Marks); src.standoff && opts.Marks == format.Spans && err == nil {
 		return f, nil
 	}
-	decoded := format.DecodeHead(head, opts.Charset)
-	ext := extension(src.Name)
-	readers := slices.DeleteFunc(Readers(opts.Marks), func(f *format.Format) bool { return f.Binary })
-	named := claiming(where(func(f *format.Format) bool { return f.Read != nil }), ext)
-	if ext == textExtension {
+	d := detection{head: format.DecodeHead(head, opts.Charset), ext: extension(src.Name), opts: opts}
+	named := claiming(where(func(f *format.Format) bool { return f.Read != nil }), d.ext)
+	if d.ext == textExtension {
 		named = nil
 	}
 	if f := mostGeneral(named); f != nil && f.Binary {
-		return Reader(f.Name, opts.Marks) // its own reader knows best what is wrong with it
+		return d.byBinaryName(f)
 	}
-	if kind := binaryKind(head, decoded); kind != "" {
+	if kind := binaryKind(head, d.head); kind != "" {
 		return nil, fmt.Errorf("this is %s; the formats read for %s are: %s", kind, opts.Marks, Names(Readers(opts.Marks)))
 	}
 	if len(named) > 0 {
-		usable := claiming(readers, ext)
-		if f := sniff(usable, decoded); f != nil {
-			return f, nil
-		}
-		if len(usable) == 0 {
-			_, err := Reader(mostGeneral(named).Name, opts.Marks)
-			return nil, fmt.Errorf("%w; --from text reads the file as it stands", err)
-		}
-		return mostGeneral(usable), nil
+		return d.byName(named)
 	}
-	if f := sniff(readers, decoded); f != nil {
-		return f, nil
+	if f := d.sniff(where(nil)); f != nil {
+		return d.usable(f)
 	}
 	if f, err := Reader(standoff, opts.Marks); src.standoff && err == nil {
 		return f, nil
 	}
-	if ext == "" && markdown.Resembles(decoded) {
+	if d.ext == "" && markdown.Resembles(d.head) {
 		return Reader(markdown.Format.Name, opts.Marks)
 	}
+	if err := d.refuseUnread(); err != nil {
+		return nil, err
+	}
 	return Reader(plainText, opts.Marks)
+}
+
+// detection is what tells the format of a file of text.
+type detection struct {
+	head []byte // as UTF-8
+	ext  string
+	opts format.ReadOptions
+}
+
+const asItStands = "--from text reads the file as it stands"
+
+// byBinaryName returns the format that the extension names, whose reader knows best what is wrong with a file that
+// lacks its signature. But XML is of many kinds.
+func (d detection) byBinaryName(named *format.Format) (*format.Format, error) {
+	mayBeJATS := bytes.Contains(d.head, []byte("<article"))
+	if strings.HasSuffix(named.MediaType, "xml") && !mayBeJATS {
+		if f := d.sniff(where(nil)); f != nil {
+			return d.usable(f)
+		}
+		if err := d.refuseUnread(); err != nil {
+			return nil, err
+		}
+	}
+	return Reader(named.Name, d.opts.Marks)
+}
+
+// byName chooses among the formats that share the extension. Databases give their exports whatever name a reference
+// manager will open, so there the content decides.
+func (d detection) byName(named []*format.Format) (*format.Format, error) {
+	f := d.sniff(named)
+	switch general := mostGeneral(named); {
+	case f != nil:
+	case general.RoundTrip: // a document may well quote a reference
+	case isPapers(general):
+		f = d.sniff(where(nil))
+	default:
+		f = d.sniff(where(isPapers))
+	}
+	readers := claiming(Readers(d.opts.Marks), d.ext)
+	return d.usable(cmp.Or(f, mostGeneral(readers), mostGeneral(named)))
+}
+
+// sniff returns the first of the formats that knows the head, and prefers one that can be read for the marks. A field
+// that the user names, and that no paper has, asks for the general format that a list of papers is written in.
+func (d detection) sniff(formats []*format.Format) *format.Format {
+	var usable, others []*format.Format
+	for _, f := range formats {
+		switch {
+		case f.Binary:
+		case f.Reads.Has(d.opts.Marks) && (!isPapers(f) || paper.HasParts(d.opts.TextField)):
+			usable = append(usable, f)
+		default:
+			others = append(others, f)
+		}
+	}
+	return sniff(append(usable, others...), d.head)
+}
+
+// isPapers tells the formats of papers and bibliographies by their having no words to stress.
+func isPapers(f *format.Format) bool { return f.Reads.Has(format.Spans) && !f.Reads.Has(format.Words) }
+
+func (d detection) usable(f *format.Format) (*format.Format, error) {
+	if _, err := Reader(f.Name, d.opts.Marks); err != nil {
+		return nil, fmt.Errorf("%w; %s", err, asItStands)
+	}
+	return f, nil
+}
+
+func (d detection) refuseUnread() error {
+	if kind, found := unread(d.head, d.ext); found {
+		return fmt.Errorf("this seems to be %s; %s (%s)", kind.name, kind.advice, asItStands)
+	}
+	return nil
 }
 
 func sniff(formats []*format.Format, head []byte) *format.Format {

@@ -23,8 +23,8 @@ import (
 	"github.com/salient/salient/internal/format/label/labelstudio"
 	"github.com/salient/salient/internal/format/label/semeval"
 	"github.com/salient/salient/internal/format/paper/bibtex"
+	"github.com/salient/salient/internal/format/paper/catalog"
 	"github.com/salient/salient/internal/format/paper/jats"
-	"github.com/salient/salient/internal/format/paper/openalex"
 	"github.com/salient/salient/internal/format/paper/pdf"
 	"github.com/salient/salient/internal/format/paper/pubmed"
 	"github.com/salient/salient/internal/format/paper/ris"
@@ -38,8 +38,10 @@ import (
 // All holds every format. The general ones come last, so that a special one is recognised first.
 var All = []format.Format{
 	markdown.Format, webpage.Format, srt.Format, vtt.Format, ass.Format, whisper.Format, ssml.Format, card.SVG, card.PNG,
-	pdf.Format, pubmed.Format, tei.Format, jats.Format, bibtex.Format, ris.Format, ris.MEDLINE, openalex.Format, doccano.Format, labelstudio.Format,
-	semeval.Format, brat.Format,
+	pdf.Format, pubmed.Format, tei.Format, catalog.ArXiv, catalog.EndNoteXML, catalog.Zotero, jats.Format,
+	bibtex.Format, ris.Format, ris.MEDLINE, ris.WebOfScience, ris.EndNote, ris.RefWorks,
+	catalog.OpenAlex, catalog.Crossref, catalog.EuropePMC, catalog.CSL,
+	doccano.Format, labelstudio.Format, semeval.Format, brat.Format,
 	jsonl.Lines, jsonl.Array, csv.Tabs, csv.Commas, xlsx.Format, parquet.Format, plain.Format,
 }
 

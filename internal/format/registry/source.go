@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/salient/salient/internal/format"
@@ -116,15 +117,26 @@ func walk(root string, wanted []*format.Format) (sources, skipped []Source, err 
 			// Part of a brat document, or what its text was taken from.
 		case err == nil && !info.Mode().IsRegular(), ext == labelExtension:
 			skipped = append(skipped, src)
-		case len(claiming(wanted, ext)) > 0, src.standoff && wantsStandoff:
+		case len(claiming(wanted, ext)) > 0, src.standoff && wantsStandoff, isPart(path):
 			sources = append(sources, src)
 		default:
 			skipped = append(skipped, src)
 		}
 		return nil
 	})
+	if slices.ContainsFunc(sources, func(s Source) bool { return isPart(s.Path) }) {
+		sources = slices.DeleteFunc(sources, isManifest)
+	}
 	return sources, skipped, err
 }
+
+// isPart knows the pieces of a database's snapshot, such as part_0000.gz, whose names do not say what they hold.
+func isPart(path string) bool {
+	return extension(path) == "" && strings.EqualFold(filepath.Ext(path), ".gz")
+}
+
+// isManifest knows the list of a snapshot's parts.
+func isManifest(s Source) bool { return format.Input{Name: s.Path}.Stem() == "manifest" }
 
 // isHidden also knows what Office, macOS and a run with --resume leave beside a user's own files.
 func isHidden(name string) bool {
