@@ -44,6 +44,14 @@ type Builder struct {
 	locked   []text.Span
 	stressed []text.Span
 	pending  gap
+
+	covers  []cover // for each byte of the original; nil if all are uncovered
+	omitted omission
+
+	pages      []int
+	newPages   int // that start with the next piece
+	directions []Direction
+	placed     int // how many of those have their offsets
 }
 
 // NewBuilder returns a Builder for an original in UTF-8.
@@ -54,6 +62,20 @@ func (b *Builder) Original() string { return b.original }
 
 // Len returns the number of bytes of prose so far.
 func (b *Builder) Len() int { return b.prose.Len() }
+
+// Last returns the prose that the next piece would touch, which is none after white space.
+func (b *Builder) Last() string {
+	if b.pending != noGap {
+		return ""
+	}
+	return b.prose.String()
+}
+
+// Page starts a page or a slide with the next piece.
+func (b *Builder) Page() {
+	b.Break()
+	b.newPages++
+}
 
 // Space parts the last piece from the next by a space.
 func (b *Builder) Space() { b.pending = max(b.pending, wordGap) }
@@ -68,7 +90,12 @@ func (b *Builder) Break() { b.pending = blockGap }
 func (b *Builder) Copy(at text.Span, style Style) {
 	for i := at.Start; i < at.End; {
 		start := i
-		for i < at.End && !isSpace(b.original[i]) {
+		if b.IsHidden(i) {
+			b.omitted = betweenWords
+			i++
+			continue
+		}
+		for i < at.End && !isSpace(b.original[i]) && b.coverAt(i) == b.coverAt(start) {
 			i++
 		}
 		if i == start {
@@ -98,14 +125,23 @@ func (b *Builder) Decode(at text.Span, style Style, unescape func(string) (decod
 // Add adds the prose that a part of the original stands for. If the two differ, as "&amp;" and "&" do, no tag
 // will fall inside that part.
 func (b *Builder) Add(at text.Span, s string, style Style) {
+	if at.Start < at.End && b.IsHidden(at.Start) {
+		b.omitted = betweenWords
+		return
+	}
 	if len(s) == 1 && isSpace(s[0]) {
 		b.Space()
 		return
 	}
 	if b.Len() > 0 {
-		b.prose.WriteString(b.pending.String())
+		b.prose.WriteString(b.gapBefore(s).String())
 	}
-	b.pending = noGap
+	b.pending, b.omitted = noGap, nothing
+	b.placeDirections()
+	for ; b.newPages > 0; b.newPages-- {
+		b.pages = append(b.pages, b.Len())
+	}
+	style.Locked = style.Locked || b.coverAt(at.Start) == locked
 	b.prose.WriteString(s)
 	prose := text.Span{Start: b.Len() - len(s), End: b.Len()}
 	if style.Locked {
@@ -138,12 +174,13 @@ func (b *Builder) Echo(at, prose text.Span, style Style) {
 
 // Record ends the building. It returns the input's record, which lacks only its Source, and the Map for that.
 func (b *Builder) Record(in format.Input, marks format.Marks) (format.Record, *Map) {
-	rec := format.Record{File: in.Name, Running: true}
+	rec := format.Record{File: in.Name, Running: true, Pages: b.pages}
 	rec.ID = in.Stem()
 	if rec.Err = format.MaxText.Check("the text", b.Len()); rec.Err == nil {
 		rec.Text = b.prose.String()
 	}
 	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked, stressed: b.stressed}
+	m.directions = b.directions[:b.placed]
 	if marks == format.Words && len(m.locked) > 0 {
 		// Naming the words that are open to stress keeps the choice from being spent on the others.
 		for _, word := range text.Words(rec.Text) {

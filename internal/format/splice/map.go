@@ -25,6 +25,8 @@ type Map struct {
 	pieces   []piece
 	locked   []text.Span // of the prose, in order
 	stressed []text.Span // likewise
+
+	directions []Direction
 }
 
 // Stressed returns the spans of the prose that the original stresses already, in order.

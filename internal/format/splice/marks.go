@@ -37,10 +37,17 @@ func Marks(doc text.Document) []text.Span {
 	return marks
 }
 
+// StressedIn returns the spans of a record's text that its author stressed, in order.
+func StressedIn(rec format.Record) []text.Span {
+	if source, ok := rec.Source.(interface{ Stressed() []text.Span }); ok {
+		return source.Stressed()
+	}
+	return nil
+}
+
 // MarksOf is Marks for a writer that spells the text anew, so the words that the author stressed are among them.
 func MarksOf(rec format.Record) []text.Span {
-	if source, ok := rec.Source.(interface{ Stressed() []text.Span }); ok {
-		own := source.Stressed()
+	if own := StressedIn(rec); len(own) > 0 {
 		rec.Words = slices.Clone(rec.Words)
 		for i, w := range rec.Words {
 			if j := firstEndingAfter(own, w.Start); j < len(own) && own[j].Overlaps(w.Span) {

@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -33,7 +34,7 @@ type refusal struct {
 }
 
 // parseWithinLimits returns the syntax tree, or the limit that src is past and where.
-func parseWithinLimits(src []byte) (root ast.Node, offset int, err error) {
+func parseWithinLimits(md goldmark.Markdown, src []byte) (root ast.Node, offset int, err error) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
@@ -43,20 +44,29 @@ func parseWithinLimits(src []byte) (root ast.Node, offset int, err error) {
 			panic(p)
 		}
 	}()
+	return md.Parser().Parse(gmtext.NewReader(src)), 0, nil
+}
+
+// newMarkdown returns the parser and renderer for one source of the given size.
+func newMarkdown(size int, more ...goldmark.Extender) goldmark.Markdown {
 	const first, afterLinkDefinitions = -1, 200 // on goldmark's scale of priorities
-	md := goldmark.New(
-		goldmark.WithExtensions(extension.Strikethrough, extension.TaskList),
+	return goldmark.New(
+		goldmark.WithExtensions(append(more, extension.Strikethrough, extension.TaskList)...),
 		goldmark.WithParserOptions(
 			parser.WithBlockParsers(util.Prioritized(depthGuard{parser.NewBlockquoteParser()}, first)),
 			// extension.Table would add a pass that takes quadratic time, only to unescape pipes in code.
 			parser.WithParagraphTransformers(
-				util.Prioritized(&paragraphGuard{cells: len(src) + spareCells}, first),
+				util.Prioritized(&paragraphGuard{cells: size + spareCells}, first),
 				util.Prioritized(extension.NewTableParagraphTransformer(), afterLinkDefinitions),
 			),
 			parser.WithInlineParsers(util.Prioritized(&signGuard{}, first)),
+			parser.WithASTTransformers(util.Prioritized(tildes{}, first)),
 		),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(
+			util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), first),
+			util.Prioritized(tildes{}, first),
+		)),
 	)
-	return md.Parser().Parse(gmtext.NewReader(src)), 0, nil
 }
 
 // depthGuard is asked first about every quote and list item, and never opens a block.

@@ -50,7 +50,7 @@ func TestOnlyProseIsMarked(t *testing.T) {
 		"front matter": {"---\ntitle: x\n\ntags: y\n---\ngo", "---\ntitle: x\n\ntags: y\n---\n**go**"},
 		"old mac":      {"---\rtitle: x\r---\r# a\rgo", "---\rtitle: x\r---\r# a\r**go**"},
 		"foreign":      {"$a b$ {{ c }} [[d]] :smile: @e go[^1]", "$a b$ {{ c }} [[d]] :smile: @e **go**[^1]"},
-		"at and colon": {"go, go@---go, a:b:c", "**go**, go@---go, **a**:b:**c**"},
+		"at and colon": {"go, go@---go, a:b:c", "**go**, go@---go, a:b:c"},
 		"prices":       {"$5, $6", "**$5**, **$6**"},
 		"entities":     {"caf&eacute; &amp; R\\&D", "**caf&eacute;** &amp; **R\\&D**"},
 		"no flank":     {"($4.99)", "(<strong>$4.99</strong>)"},
@@ -146,7 +146,8 @@ func TestMarksChangeNothingElse(t *testing.T) {
 
 func TestMarksChangeNoStructure(t *testing.T) {
 	files := splicetest.Joined("go", "home", "1", " ", " ", "  ", "\t", "\n", "\n", "\n\n", "[go]", "[go]: x\n", "[", "]", "(", ")", "^", "!", "@", ":", "$", "{{", "}}",
-		"www.", "http://", ".com", "|", "|-|\n", "- ", "[x] ", "> ", "#", "```", "`", "<i>", "</i>", "<div>", "<code>", "<", ">", "=", "\"", "&", ";", "*", "_", "~~", "\\", "---")
+		"www.", "http://", ".com", "|", "|-|\n", "- ", "[x] ", "> ", "#", "```", "`", "<i>", "</i>", "<div>", "<code>", "<", ">", "=", "\"", "&", ";", "*", "_", "~~", "\\", "---",
+		"%%", "{%", "%}", "{", "}", "~", "Note:", "<sup>", "</sup>", "*|", "|*", "import ")
 	rapid.Check(t, func(t *rapid.T) { checkFile(t, files.Draw(t, "file"), rapid.Uint8().Draw(t, "mask")) })
 }
 

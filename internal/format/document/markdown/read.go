@@ -22,7 +22,7 @@ import (
 var Format = format.Format{
 	Name:       "markdown",
 	Summary:    "Markdown, with marks in bold",
-	Extensions: []string{".md", ".markdown", ".mdown", ".mkd"},
+	Extensions: []string{".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"},
 	MediaType:  "text/markdown",
 	Limit:      format.MaxText,
 	Reads:      format.Text,
@@ -33,23 +33,10 @@ var Format = format.Format{
 }
 
 // source is the Record.Source of a Markdown file.
-type source struct{ *splice.Map }
-
-// foreign matches what is prose to CommonMark and syntax to the tools around it, so that a mark would break it.
-// A match must not hang on the character beside it, which a mark changes.
-var foreign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`\$\$[^$]+\$\$`,                      // display maths
-		`\$[^\s$](?:[^$\n]*[^\s$])?\$\B`,     // inline maths, but not "$5 or $6"
-		`\[\[[^\[\]\n]+\]\]`,                 // wiki links
-		`\[[\^!@][^\[\]\n]+\]:?`,             // footnotes, alerts, citations
-		`\{[{%#.][^{}]*\}\}?`,                // templates, attributes
-		`:[a-z_+-][a-z0-9_+-]*:`,             // emoji
-		`(?m:^[ \t]*(?::::|!!!).*)`,          // admonitions
-		`(?:\b[a-z]+://|\bwww\.)[^\s<>*\]]+`, // bare links
-		`\b[\w.+-]+@[\w-]+\.[\w.-]+|@[\w-]+`, // addresses, mentions
-	}, "|"))
-})
+type source struct {
+	*splice.Map
+	rewrites []splice.Edit // see dialects
+}
 
 // frontMatter matches the YAML or TOML block that site generators put first.
 var frontMatter = sync.OnceValue(func() *regexp.Regexp {
@@ -72,37 +59,57 @@ func Resembles(head []byte) bool {
 }
 
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
-	// Both changes keep every offset: a lone CR becomes a line end that goldmark knows, and front matter blank lines.
 	src := []byte(original)
+	endLinesWithLF(src)
+	settings := string(frontMatter().Find(src))
+	for i := range len(settings) {
+		src[i] = '\n' // keeps every offset
+	}
+	root, offset, err := parseWithinLimits(newMarkdown(len(src)), src)
+	if err != nil {
+		return format.Record{}, format.At(in.Name, 1+strings.Count(original[:offset], "\n"), err)
+	}
+
+	prose := splice.NewBuilder(original)
+	w := walker{prose: prose, html: webpage.NewScanner(prose), src: src, dialects: findDialects(prose, src, root)}
+	w.dialects.apply(text.Span{End: len(settings)}, dropped)
+	style := text.Prose
+	if deck := w.dialects.findDeck(settings); deck.isDeck {
+		style = text.Slide
+		w.separators = deck.separators
+		prose.Page()
+	}
+	w.block(root, splice.Style{})
+
+	rec, m := prose.Record(in, opts.Marks)
+	rec.Source = source{m, w.dialects.rewrites}
+	rec.Style = style
+	return rec, nil
+}
+
+// endLinesWithLF turns each lone CR into a line end that goldmark knows.
+func endLinesWithLF(src []byte) {
 	for i, c := range src {
 		if c == '\r' && (i+1 == len(src) || src[i+1] != '\n') {
 			src[i] = '\n'
 		}
 	}
-	for i := range len(frontMatter().Find(src)) {
-		src[i] = '\n'
-	}
-	root, offset, err := parseWithinLimits(src)
-	if err != nil {
-		return format.Record{}, format.At(in.Name, 1+strings.Count(original[:offset], "\n"), err)
-	}
-	prose := splice.NewBuilder(original)
-	w := walker{prose: prose, html: webpage.NewScanner(prose), src: src}
-	w.block(root, splice.Style{})
-	rec, m := prose.Record(in, opts.Marks)
-	rec.Source = source{m}
-	return rec, nil
 }
 
 // walker hands the prose of a syntax tree to a Builder.
 type walker struct {
-	prose   *splice.Builder
-	html    *webpage.Scanner
-	src     []byte
-	foreign []text.Span // of the block at hand, in order
+	prose      *splice.Builder
+	html       *webpage.Scanner
+	dialects   *dialects
+	src        []byte
+	separators []int // of the slides that are still to come
 }
 
 func (w *walker) block(node ast.Node, style splice.Style) {
+	for len(w.separators) > 0 && w.separators[0] <= node.Pos() {
+		w.prose.Page()
+		w.separators = w.separators[1:]
+	}
 	switch n := node.(type) {
 	case *ast.CodeBlock, *ast.FencedCodeBlock, *ast.LinkReferenceDefinition:
 		return
@@ -112,32 +119,22 @@ func (w *walker) block(node ast.Node, style splice.Style) {
 			at.End = n.ClosureLine.Stop
 		}
 		w.html.Scan(at, true)
-		w.html.Reset()
+		w.html.EndBlock()
 		w.prose.Break()
 		return
 	case *ast.Heading, *extast.TableHeader: // bold already
 		style.Locked = true
 	}
 	if first := node.FirstChild(); first != nil && first.Type() == ast.TypeInline {
-		w.findForeign(extent(node.Lines()))
+		w.dialects.findInline(extent(node.Lines()))
+		depth := w.html.Depth()
 		w.inlines(node, style)
-		w.html.Reset()
+		w.html.CloseTo(depth)
 		w.prose.Break()
 		return
 	}
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		w.block(child, style)
-	}
-}
-
-func (w *walker) findForeign(at text.Span) {
-	w.foreign = w.foreign[:0]
-	block := at.In(w.prose.Original())
-	if !strings.ContainsAny(block, "$[{:!@") && !strings.Contains(block, "www.") {
-		return // most blocks; far quicker than the pattern
-	}
-	for _, match := range foreign().FindAllStringIndex(block, -1) {
-		w.foreign = append(w.foreign, text.Span{Start: at.Start + match[0], End: at.Start + match[1]})
 	}
 }
 
@@ -151,41 +148,73 @@ func (w *walker) inlines(parent ast.Node, style splice.Style) {
 		case *ast.Emphasis:
 			w.inlines(n, stressed)
 		case *ast.AutoLink:
-			w.prose.Add(text.Span{}, string(n.Label(w.src)), locked)
+			w.literal(n, string(n.Label(w.src)))
 		case *ast.RawHTML:
 			w.html.Scan(extent(n.Segments), true)
 		case *ast.Image:
 			w.prose.Space()
-		default: // links, code, struck text
+		case *extast.Strikethrough:
+			w.prose.Omit()
+		case *tilded:
+			w.tilded(n, locked)
+		default: // links, code
 			w.inlines(n, locked)
 		}
 	}
 }
 
+// literal adds locked text for a node whose source has no span of its own.
+func (w *walker) literal(node ast.Node, s string) {
+	if _, isProse := w.html.Style(); isProse {
+		w.prose.Add(text.Span{Start: node.Pos(), End: node.Pos() + 1}, s, splice.Style{Locked: true})
+	}
+}
+
+func (w *walker) tilded(n *tilded, style splice.Style) {
+	if n.isSubscript {
+		w.inlines(n, style)
+		return
+	}
+	w.literal(n, "~")
+	w.inlines(n, style)
+	w.literal(n, "~")
+}
+
 func (w *walker) text(n *ast.Text, style splice.Style) {
 	around, isProse := w.html.Style()
 	if !isProse {
+		w.prose.Omit()
 		return
 	}
 	style.Stressed = style.Stressed || around.Stressed
-	lock := style.Locked || around.Locked
+	style.Locked = style.Locked || around.Locked
 	at := text.Span{Start: n.Segment.Start, End: n.Segment.Stop}
-	for run, isForeign := range splice.Runs(at, w.foreign) {
-		style.Locked = lock || isForeign
-		if isForeign && w.src[run.Start] == '[' {
-			w.prose.Space() // a footnote's mark is no part of the word before it
-		}
-		if n.IsRaw() {
-			w.prose.Copy(run, style)
-		} else {
-			w.prose.Decode(run, style, unescape)
-		}
+	if n.IsRaw() {
+		w.prose.Copy(at, style)
+	} else {
+		w.prose.Decode(w.superscripts(at, style), style, unescape)
 	}
 	if n.HardLineBreak() {
 		w.prose.Newline()
 	} else if n.SoftLineBreak() {
 		w.prose.Space()
 	}
+}
+
+// raisedNumber matches Pandoc's superscript, where it is a citation or an exponent.
+var raisedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\^[-−]?[0-9][0-9,–-]*\^`) })
+
+// superscripts adds a span of text up to the end of its last raised number, and returns the rest.
+func (w *walker) superscripts(at text.Span, style splice.Style) (rest text.Span) {
+	rest = at
+	for _, match := range raisedNumber().FindAllIndex(w.src[at.Start:at.End], -1) {
+		raised := text.Span{Start: at.Start + match[0], End: at.Start + match[1]}
+		w.prose.Decode(text.Span{Start: rest.Start, End: raised.Start}, style, unescape)
+		number := strings.Trim(raised.In(w.prose.Original()), "^")
+		w.prose.Add(raised, format.Superscript(w.prose.Last(), number), splice.Style{Locked: true})
+		rest.Start = raised.End
+	}
+	return rest
 }
 
 // unescape decodes the backslash escape or the entity that s starts with.

@@ -27,32 +27,58 @@ func (w *writer) Write(rec format.Record) error {
 	if rec.Err != nil {
 		return nil
 	}
+	summary := ""
+	if w.marks == format.Spans {
+		summary = summaryTable(rec.Summary)
+	}
+	file, isMarkdown := rec.Source.(source)
+	spelled := ""
+	if !isMarkdown {
+		var err error
+		if spelled, err = spell(rec); err != nil {
+			return format.At(rec.File, rec.Line, err)
+		}
+	}
 	if w.started {
 		if _, err := io.WriteString(w.w, "\n"); err != nil {
 			return err
 		}
 	}
 	w.started = true
-	summary := ""
-	if w.marks == format.Spans {
-		summary = summaryTable(rec.Summary)
+	if !isMarkdown {
+		_, err := io.WriteString(w.w, spelled+"\n"+summary)
+		return err
 	}
-	if file, ok := rec.Source.(source); ok {
-		edits := splice.Wrap(file.Ranges(file.Marks(rec.Document)), func(r splice.Range) (before, after string) {
-			if r.Style.Stressed || touchesDelimiter(file.Original, r.Span) {
-				return "", ""
-			}
-			return delimiters(file.Original, r.Span)
-		})
-		if summary != "" && !strings.HasSuffix(file.Original, "\n") {
-			summary = "\n" + summary
+	if summary != "" && !strings.HasSuffix(file.Original, "\n") {
+		summary = "\n" + summary
+	}
+	return file.Save(w.w, append(file.marks(rec.Document), splice.Insert(len(file.Original), summary)))
+}
+
+// marks returns the edits that put a document's marks in the file.
+func (s source) marks(doc text.Document) []splice.Edit {
+	var ranges []splice.Range
+	for _, r := range s.Ranges(s.Marks(doc)) {
+		r.Span = clearOfDelimiters(s.Original, r.Span)
+		if !r.Style.Stressed && r.Start < r.End {
+			ranges = append(ranges, r)
 		}
-		return file.Save(w.w, append(edits, splice.Insert(len(file.Original), summary)))
+	}
+	return splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(s.Original, r.Span) })
+}
+
+// spell returns a record from another format as Markdown.
+func spell(rec format.Record) (string, error) {
+	if page, ok := rec.Source.(webpage.Renderer); ok {
+		body, err := webpage.Tree(page, rec.Document)
+		if err != nil {
+			return "", err
+		}
+		return fromHTML(body), nil
 	}
 	escaped, ranges := escapeText(rec.Text, splice.MarksOf(rec))
 	edits := splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(escaped, r.Span) })
-	_, err := w.w.Write(append(splice.Apply(escaped, edits), "\n"+summary...))
-	return err
+	return string(splice.Apply(escaped, edits)), nil
 }
 
 func (w *writer) Close() error { return nil }
@@ -86,14 +112,24 @@ func delimiters(src string, at text.Span) (before, after string) {
 	return webpage.Open, webpage.Close
 }
 
-// touchesDelimiter reports whether any tag around a span could change the meaning of the author's own
-// characters, which depends on their neighbours.
-func touchesDelimiter(src string, at text.Span) bool {
-	prev, first, last, next := edges(src, at)
-	// A dollar sign opens or closes maths by what touches it. A price such as $5 does neither.
-	dollar := prev == '$' || last == '$' || next == '$' || first == '$' && !startsPrice(at.In(src))
-	return strings.ContainsAny(string([]rune{prev, first, last, next}), "*_~") || prev == '\\' || last == '\\' || dollar ||
-		next == '@' // which would then start a mention
+// clearOfDelimiters returns a span less the words at its ends beside which a tag could change the meaning of the
+// author's own characters, which depends on their neighbours. It may be empty.
+func clearOfDelimiters(src string, at text.Span) text.Span {
+	for at.Start < at.End {
+		prev, first, last, next := edges(src, at)
+		// A dollar sign opens or closes maths by what touches it. A price such as $5 does neither.
+		isLoose := strings.ContainsRune("*_~", first) || first == '$' && !startsPrice(at.In(src))
+		switch {
+		case isLoose || strings.ContainsRune(`*_~$\`, prev):
+			_, rest, _ := strings.Cut(at.In(src), " ")
+			at.Start = at.End - len(rest)
+		case strings.ContainsRune(`*_~$\`, last) || strings.ContainsRune("*_~$@", next): // the last would start a mention
+			at.End = at.Start + max(0, strings.LastIndexByte(at.In(src), ' '))
+		default:
+			return at
+		}
+	}
+	return at
 }
 
 func startsPrice(s string) bool {

@@ -21,14 +21,20 @@ const sentence = "Your parcel arrives today."
 func TestDialects(t *testing.T) {
 	rec := splicetest.Stress(splicetest.Plain(sentence), "today")
 	const (
-		strong = "<p>Your parcel arrives <emphasis level=\"strong\">today</emphasis>.</p>\n"
-		slow   = "<p>Your parcel arrives <prosody rate=\"slow\" volume=\"loud\">today</prosody>.</p>\n"
+		namespace = ` xmlns="http://www.w3.org/2001/10/synthesis" xml:lang=`
+		strong    = `Your parcel arrives <emphasis level="strong">today</emphasis>.`
+		slow      = "<p>Your parcel arrives <prosody rate=\"slow\" volume=\"loud\">today</prosody>.</p>\n"
 	)
+	inVoice := func(language, voice, speech string) string {
+		return `<speak version="1.0"` + namespace + language + ">\n<voice name=" + voice + ">\n" + speech + "</voice>\n</speak>\n"
+	}
 	for _, c := range []struct{ dialect, voice, want string }{
-		{"", "", `<speak version="1.1"` + namespace + ">\n" + strong + "</speak>\n"},
+		{"", "", `<speak version="1.1"` + namespace + "\"en-US\">\n<p>" + strong + "</p>\n</speak>\n"},
 		{"polly", "", "<speak>\n" + slow + "</speak>\n"},
-		{"Azure", "", `<speak version="1.0"` + namespace + ">\n<voice name=\"en-US-GuyNeural\">\n" + strong + "</voice>\n</speak>\n"},
-		{"azure", `a"b`, `<speak version="1.0"` + namespace + ">\n<voice name=\"a&#34;b\">\n" + slow + "</voice>\n</speak>\n"},
+		{"polly-generative", "", "<speak>\n<p>Your parcel arrives <break time=\"150ms\"/>today.</p>\n</speak>\n"},
+		{"Azure", "", inVoice(`"en-US"`, `"en-US-GuyNeural"`, strong+"\n")},
+		{"azure", "fr-FR-DeniseNeural", inVoice(`"fr-FR"`, `"fr-FR-DeniseNeural"`, slow)},
+		{"azure", `a"b`, inVoice(`"en-US"`, `"a&#34;b"`, slow)},
 	} {
 		if got := splicetest.Write(t, Format, format.WriteOptions{Dialect: c.dialect, Voice: c.voice}, rec); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
@@ -37,6 +43,17 @@ func TestDialects(t *testing.T) {
 	for _, opts := range []format.WriteOptions{{Dialect: "other"}, {Dialect: "polly", Voice: "any"}} {
 		if _, err := splicetest.TryWrite(Format, opts); err == nil {
 			t.Errorf("%+v is accepted", opts)
+		}
+	}
+}
+
+func TestTheLanguageIsTheVoices(t *testing.T) {
+	for voice, want := range map[string]string{
+		"de-DE-Wavenet-A": "de-DE", "sr-Latn-RS-SophieNeural": "sr-Latn-RS", "fr": "fr", "pt-br": "pt-br", "Joanna": "en-US",
+		"Microsoft Server Speech Text to Speech Voice (es-MX, DaliaNeural)": "es-MX",
+	} {
+		if got := languageOf(voice); got != want {
+			t.Errorf("%s: got %s, want %s", voice, got, want)
 		}
 	}
 }

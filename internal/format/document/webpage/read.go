@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/document/template"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
@@ -35,8 +36,15 @@ type source struct{ *splice.Map }
 
 func parse(page string, in format.Input, opts format.ReadOptions) (format.Record, error) {
 	prose := splice.NewBuilder(page)
-	NewScanner(prose).Scan(text.Span{End: len(page)}, false)
+	template.CoverAll(prose)
+	scanner := NewScanner(prose)
+	scanner.Scan(text.Span{End: len(page)}, false)
+	scanner.CloseTo(0)
 	rec, m := prose.Record(in, opts.Marks)
 	rec.Source = source{m}
+	rec.Style = text.Prose
+	if scanner.IsDeck {
+		rec.Style = text.Slide
+	}
 	return rec, nil
 }

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,16 +12,21 @@ import (
 )
 
 // role is a set of facts about an element.
-type role uint8
+type role uint16
 
 const (
-	block       role = 1 << iota // parts its text from the text around it
-	void                         // has no content and no end tag
-	unnested                     // the next of its name ends it, so its end tag is often left out
-	skipped                      // its content is not prose
-	locked                       // its content is read, and stays as it is
-	stressed                     // its content is stressed already
-	inheritable = skipped | locked | stressed
+	block    role = 1 << iota // parts its text from the text around it
+	void                      // has no content and no end tag
+	unnested                  // the next of its name ends it, so its end tag is often left out
+	skipped                   // its content is not prose
+	locked                    // its content is read, and stays as it is
+	stressed                  // its content is stressed already
+	struck                    // its content no longer holds
+	unseen                    // an attribute or a style hides it
+	regular                   // a style takes back its bold
+
+	unread      = skipped | struck | unseen
+	inheritable = unread | locked | stressed
 )
 
 func roleOf(name string) role {
@@ -34,11 +40,13 @@ func roleOf(name string) role {
 		return block | locked
 	case "th":
 		return block | locked | unnested
-	case "code", "kbd", "samp", "var", "tt", "del", "s", "strike", "label":
+	case "code", "kbd", "samp", "var", "tt", "label":
 		return locked
+	case "del", "s", "strike":
+		return struck
 	case "a":
 		return unnested
-	case "strong", "b", "em", "mark":
+	case "strong", "b", "em", "mark", "emphasis":
 		return stressed
 	case "p", "li", "dt", "dd", "td", "tr", "option":
 		return block | unnested
@@ -47,7 +55,8 @@ func roleOf(name string) role {
 		return block
 	case "hr":
 		return block | void
-	case "area", "base", "basefont", "br", "col", "embed", "frame", "img", "input", "link", "meta", "param", "source", "track", "wbr":
+	case "area", "base", "basefont", "br", "col", "embed", "frame", "img", "input", "link", "meta", "param", "source", "track", "wbr",
+		"break":
 		return void
 	}
 	return 0
@@ -56,6 +65,8 @@ func roleOf(name string) role {
 type element struct {
 	name string
 	role role // its own, and what it inherits
+	// endTag is for an element of SSML.
+	endTag string
 }
 
 // Scanner finds the prose in HTML. It follows the open elements as far as that needs, and builds no tree, because
@@ -64,21 +75,36 @@ type Scanner struct {
 	prose *splice.Builder
 	open  []element
 	count map[string]int // of the open elements, by name
+	sheet stylesheet
+	// IsDeck says that the page is a presentation of reveal.js.
+	IsDeck     bool
+	slideStart int // the length of the prose when the last slide started
 }
 
 // NewScanner returns a Scanner that adds to prose.
 func NewScanner(prose *splice.Builder) *Scanner {
-	return &Scanner{prose: prose, count: map[string]int{}}
+	return &Scanner{prose: prose, count: map[string]int{}, sheet: newStylesheet(prose.Original())}
 }
 
 // Style returns the style of text at this point, and whether such text is prose.
 func (s *Scanner) Style() (style splice.Style, isProse bool) {
 	r := s.top().role
-	return splice.Style{Locked: r&locked != 0, Stressed: r&stressed != 0}, r&skipped == 0
+	return splice.Style{Locked: r&locked != 0, Stressed: r&stressed != 0}, r&unread == 0
 }
 
-// Reset ends every open element.
-func (s *Scanner) Reset() { s.closeTo(0) }
+// Depth returns the number of open elements.
+func (s *Scanner) Depth() int { return len(s.open) }
+
+// CloseTo ends the open elements past a depth.
+func (s *Scanner) CloseTo(depth int) { s.closeTo(min(depth, len(s.open))) }
+
+// EndBlock ends what a block of HTML in Markdown leaves open. A struck or hidden element stays open, as it does in a
+// browser, so that it holds the Markdown up to its end tag.
+func (s *Scanner) EndBlock() {
+	for len(s.open) > 0 && (s.top().role&(struck|unseen) == 0 || s.top().role&unnested != 0) {
+		s.closeTo(len(s.open) - 1)
+	}
+}
 
 // Scan reads a part of the original. With lock, none of its prose will be marked.
 func (s *Scanner) Scan(at text.Span, lock bool) {
@@ -94,9 +120,11 @@ func (s *Scanner) Scan(at text.Span, lock bool) {
 			if style, isProse := s.Style(); isProse {
 				style.Locked = style.Locked || lock
 				s.prose.Decode(raw, style, unescape)
+			} else {
+				s.prose.Omit()
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
-			s.start(tokens, kind == html.SelfClosingTagToken)
+			s.start(tokens, kind == html.SelfClosingTagToken, raw.End)
 		case html.EndTagToken:
 			name, _ := tagName(tokens)
 			s.end(name)
@@ -106,27 +134,76 @@ func (s *Scanner) Scan(at text.Span, lock bool) {
 
 func unescape(s string) (decoded string, size int) { return splice.Entity(s, false) }
 
-func (s *Scanner) start(tokens *html.Tokenizer, selfClosing bool) {
+// start follows a start tag that ends at an offset.
+func (s *Scanner) start(tokens *html.Tokenizer, selfClosing bool, end int) {
 	name, hasAttributes := tagName(tokens)
-	r := roleOf(name)
+	var attributes []html.Attribute
 	for hasAttributes {
-		var key []byte
-		key, _, hasAttributes = tokens.TagAttr()
-		switch {
-		case string(key) == "hidden", string(key) == "href" && s.count["sup"] > 0: // the latter is a footnote's mark
-			r |= skipped
-		case string(key) == "href" && name == "a":
-			r |= locked
-		}
+		var key, value []byte
+		key, value, hasAttributes = tokens.TagAttr()
+		attributes = append(attributes, html.Attribute{Key: string(key), Val: string(value)})
 	}
-	s.endImplied(name, r)
-	s.part(name, r)
+	e := element{name: name, role: roleOf(name) | s.sheet.roleOf(attributes) | s.roleInPlace(name, attributes)}
+	s.endImplied(name, e.role)
+	s.part(name, e.role)
+	inherited := s.top().role & inheritable
+
 	// In SVG and MathML "/>" ends an element. In HTML it does not, and "<script/>" takes all up to its end tag.
-	if r&void != 0 || selfClosing && !isRawText(name) || len(s.open) >= format.MaxDepth && r&inheritable&^s.top().role == 0 {
+	isEmpty := e.role&void != 0 || selfClosing && !isRawText(name)
+	isTooDeep := len(s.open) >= format.MaxDepth
+	isShown := inherited&unread == 0 && e.role&(struck|unseen) == 0 && !s.prose.IsHidden(end-1)
+	if isShown && !isTooDeep && (!isEmpty || name == "break") {
+		s.enter(&e, attributes, end)
+	}
+	if isEmpty || isTooDeep && e.role&inheritable&^inherited == 0 {
 		return
 	}
-	s.open = append(s.open, element{name, r | s.top().role&inheritable})
+	e.role |= inherited
+	if e.role&regular != 0 {
+		e.role &^= stressed
+	}
+	s.open = append(s.open, e)
 	s.count[name]++
+}
+
+// roleInPlace returns the role that an element has from its attributes and from the elements around it.
+func (s *Scanner) roleInPlace(name string, attributes []html.Attribute) role {
+	isLink := slices.ContainsFunc(attributes, func(a html.Attribute) bool { return a.Key == "href" })
+	switch {
+	case isLink && s.count["sup"] > 0: // a footnote's mark
+		return skipped
+	case isLink && name == "a", name == "aside" && hasClass(attributes, "notes"): // the latter are a speaker's
+		return locked
+	}
+	return 0
+}
+
+// enter does what the start of an element in the prose calls for. Its content starts at an offset.
+func (s *Scanner) enter(e *element, attributes []html.Attribute, from int) {
+	switch e.name {
+	case "sup":
+		if s.superscript(from) {
+			e.role |= skipped
+		}
+	case "math":
+		s.formula(from)
+	case "div":
+		s.IsDeck = s.IsDeck || hasClass(attributes, "reveal")
+	case "section":
+		if s.IsDeck && (s.count["section"] == 0 || s.prose.Len() > s.slideStart) { // not the first of a vertical stack
+			s.prose.Page()
+			s.slideStart = s.prose.Len()
+		}
+	}
+	if d, ok := direction(e.name, attributes); ok {
+		s.prose.Direct(d)
+		e.endTag = d.Close
+		e.role |= locked
+	}
+}
+
+func hasClass(attributes []html.Attribute, class string) bool {
+	return slices.Contains(strings.Fields(attribute(attributes, "class")), class)
 }
 
 // endImplied ends the elements that a start tag ends: a paragraph before a block, an item before the next item.
@@ -165,14 +242,17 @@ func (s *Scanner) part(name string, r role) {
 		s.prose.Break()
 	case name == "br":
 		s.prose.Newline()
-	case name == "img":
+	case name == "img", name == "break":
 		s.prose.Space()
 	}
 }
 
 func (s *Scanner) closeTo(depth int) {
-	for _, e := range s.open[depth:] {
+	for _, e := range slices.Backward(s.open[depth:]) {
 		s.count[e.name]--
+		if e.endTag != "" {
+			s.prose.Direct(splice.Direction{Close: e.endTag})
+		}
 	}
 	s.open = s.open[:depth]
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice/splicetest"
 	_ "github.com/salient/salient/internal/sys/seeded"
+	"github.com/salient/salient/text"
 )
 
 var noOptions format.WriteOptions
@@ -35,24 +36,32 @@ func shown(t splicetest.T, page string) (content string, elements []string) {
 func TestOnlyProseIsMarked(t *testing.T) {
 	// In want, « and » stand for the tags; without them it is the input.
 	for name, want := range map[string]string{
-		"paragraph":     "<P CLASS=x>«Go home»,\r\n  «go».</P>",
-		"head":          "<title>T</title><style>p{}</style><script>if (a<b) x('<p>y')</script><!-- c -->«go»",
-		"code":          "<pre>a</pre><code>b</code> <textarea>c</textarea><svg><path/><text>d</text></svg> «go»",
-		"links":         "<a href=x>a <i>b</i></a> <a name=y>«go»</a> <a href=z>c</a>s",
-		"footnote":      "«go»<sup><a href=#n>[1]</a></sup>",
-		"stressed":      "<h2>a</h3><p><b>b</b> <em>c</em> <i>«go»</i>",
-		"across tags":   "<p>«CO»<sub>«2»</sub> «go»",
-		"entities":      "«caf&eacute;» &amp; «R&amp;D» &copy «go»&nbsp;«home»",
-		"unclosed":      "<ul><li hidden>a<li>«go»</ul><p hidden>b<div>«home»</div><table><tr><th>c<td>«now»</table>",
-		"nested list":   "<ul><li hidden>a<ul><li>b</ul>c<li>«go»</ul>",
-		"stray ends":    "</b></code>«go»</p>",
-		"cut off":       "«go» <a hre",
-		"windows-1251":  "<meta charset=windows-1251><p>«\xec\xe8\xf0»",
-		"shift_jis":     "<meta http-equiv=Content-Type content='text/html; charset=Shift_JIS'><p>«\x83\x65\x83\x58\x83\x67»",
-		"late charset":  "<!-- <meta charset=koi8-r>" + strings.Repeat(" ", 2000) + "--><META name=a><META charset=cp1251>«\xec\xe8\xf0»",
-		"xhtml":         "<?xml version='1.0' encoding='iso-8859-1'?><p>«caf\xe9»",
-		"stale charset": "<meta charset=iso-8859-1><p>«café»</p>",
-		"deep":          strings.Repeat("<div>", 2*format.MaxDepth) + "«go» <code>x</code>",
+		"paragraph":       "<P CLASS=x>«Go home»,\r\n  «go».</P>",
+		"head":            "<title>T</title><style>p{}</style><script>if (a<b) x('<p>y')</script><!-- c -->«go»",
+		"code":            "<pre>a</pre><code>b</code> <textarea>c</textarea><svg><path/><text>d</text></svg> «go»",
+		"links":           "<a href=x>a <i>b</i></a> <a name=y>«go»</a> <a href=z>c</a>s",
+		"footnote":        "«go»<sup><a href=#n>[1]</a></sup>",
+		"stressed":        "<h2>a</h3><p><b>b</b> <em>c</em> <i>«go»</i>",
+		"across tags":     "<p>«CO»<sub>«2»</sub> «go»",
+		"entities":        "«caf&eacute;» &amp; «R&amp;D» &copy «go»&nbsp;«home»",
+		"unclosed":        "<ul><li hidden>a<li>«go»</ul><p hidden>b<div>«home»</div><table><tr><th>c<td>«now»</table>",
+		"nested list":     "<ul><li hidden>a<ul><li>b</ul>c<li>«go»</ul>",
+		"stray ends":      "</b></code>«go»</p>",
+		"hidden by style": `<div style="color:red; DISPLAY : none !important">a<p>b</div><i style=visibility:hidden>c</i>«go»`,
+		"hidden by rule": "<style>/* } */ .a,#b{display:none} .tab{display:none} .tab.on{display:block} @media print{.c{display:none}}" +
+			"</style><p class='x a'>a<p id=b>b<p class='tab on'>«go»<p class=c>«home»",
+		"struck":          `<del>a</del> <s>b</s> <span style="text-decoration:line-through">c</span> <i class=line-through>d</i> «go»`,
+		"templates":       "«Hi» {{ nick name }}, {% if a > b %}«yes»{% endif %} <%= a.b %> <?php echo $a->b; ?> {{#each items}}«go»{{/each}}",
+		"merge tags":      "«To» *|FNAME|* *|IF:PAID|* %%first_name%% %recipient.name% ${user} {name} [[a b]] [name,fallback=you] $first",
+		"script braces":   "<script>f({{a)</script>«go»<script>}}</script>",
+		"speaker's notes": "<aside class=notes>a</aside>«go»",
+		"cut off":         "«go» <a hre",
+		"windows-1251":    "<meta charset=windows-1251><p>«\xec\xe8\xf0»",
+		"shift_jis":       "<meta http-equiv=Content-Type content='text/html; charset=Shift_JIS'><p>«\x83\x65\x83\x58\x83\x67»",
+		"late charset":    "<!-- <meta charset=koi8-r>" + strings.Repeat(" ", 2000) + "--><META name=a><META charset=cp1251>«\xec\xe8\xf0»",
+		"xhtml":           "<?xml version='1.0' encoding='iso-8859-1'?><p>«caf\xe9»",
+		"stale charset":   "<meta charset=iso-8859-1><p>«café»</p>",
+		"deep":            strings.Repeat("<div>", 2*format.MaxDepth) + "«go» <code>x</code>",
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := strings.NewReplacer("«", "", "»", "").Replace(want)
@@ -68,6 +77,10 @@ func TestOnlyProseIsMarked(t *testing.T) {
 func TestText(t *testing.T) {
 	for page, want := range map[string]string{
 		"<title>Films</title><nav>Home</nav><p>We fix\n  CO<sub>2</sub> by <a href=x>laser</a>.<p>One<br>two": "Films\n\nWe fix CO2 by laser.\n\nOne\ntwo",
+		"boron nitride<sup>14</sup> at 10<sup>5</sup> K, 2<sup>nd</sup>":                                      "boron nitride [14] at 10⁵ K, 2nd",
+		"Add <math><mfrac><mn>1</mn>\n<mn>2</mn></mfrac></math> cup":                                          "Add 1/2 cup",
+		"Now <del>$50</del> $30, not <s>this</s>. colo<del>u</del>r":                                          "Now $30, not. color",
+		"{% if a %}yes{% else %}no{% endif %} {{ b }}":                                                        "yes no {{ b }}",
 		"&copy2020 &lt;b&gt; &amp;amp; &#x41;&semi; &nosuch;":                                                 "©2020 <b> &amp; A; &nosuch;",
 		"<meta charset=koi8-r>\xcd\xc9\xd2":                                                                   "мир",
 	} {
@@ -81,6 +94,13 @@ func TestWrongDeclarationIsRefused(t *testing.T) {
 	err := splicetest.Read(t, Format, format.Words, "<meta charset=shift_jis>caf\xe9 \xff").Err
 	if err == nil || !strings.Contains(err.Error(), "--encoding") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestADeckHasSlides(t *testing.T) {
+	const page = `<div class="reveal"><section>a</section><section><section>b</section><section>c</section></section></div>`
+	if rec := splicetest.Read(t, Format, format.Words, page); rec.Style != text.Slide || !slices.Equal(rec.Pages, []int{0, 3, 6}) {
+		t.Errorf("got %s with slides at %v", rec.Style, rec.Pages)
 	}
 }
 

@@ -6,9 +6,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/html"
+
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/phrasepage"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/text"
 )
 
 // The tags around stressed words.
@@ -33,31 +36,49 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 }
 
 func (w *writer) Write(rec format.Record) error {
-	first := !w.started
-	w.started = true
 	if page, ok := rec.Source.(source); ok && rec.Err == nil {
-		return page.Save(w.w, splice.Wrap(page.Ranges(page.Marks(rec.Document)), tags))
+		w.started = true
+		return page.Save(w.w, page.marks(rec.Document))
 	}
 	var out strings.Builder
-	if first {
+	if !w.started {
 		out.WriteString(preamble)
 	}
-	if rec.Err != nil || strings.TrimSpace(rec.Text) == "" {
+	renderer, hasMarkup := rec.Source.(Renderer)
+	switch {
+	case rec.Err == nil && hasMarkup:
+		body, err := Tree(renderer, rec.Document)
+		if err != nil {
+			return format.At(rec.File, rec.Line, err)
+		}
+		for n := range body.ChildNodes() {
+			_ = html.Render(&out, n) // a Builder takes all, and Tree gives a void element no content
+		}
+	case rec.Err != nil || strings.TrimSpace(rec.Text) == "":
 		out.WriteString("<p></p>\n") // keeps the place of its record
-	} else {
+	default:
 		writeParagraphs(&out, rec)
 	}
+	w.started = true
 	_, err := io.WriteString(w.w, out.String())
 	return err
 }
 
 func (w *writer) Close() error { return nil }
 
-func tags(r splice.Range) (before, after string) {
-	if r.Style.Stressed {
-		return "", ""
-	}
-	return Open, Close
+// marks returns the edits that put a document's marks in the page.
+func (s source) marks(doc text.Document) []splice.Edit {
+	return splice.Wrap(s.Ranges(s.Marks(doc)), func(r splice.Range) (before, after string) {
+		if r.Style.Stressed {
+			return "", ""
+		}
+		return Open, Close
+	})
+}
+
+// Render makes the page a Renderer.
+func (s source) Render(doc text.Document) (string, error) {
+	return string(splice.Apply(s.Original, s.marks(doc))), nil
 }
 
 func writeParagraphs(out *strings.Builder, rec format.Record) {
