@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,14 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study"
-	"github.com/salient/salient/text"
 )
 
 // comparing is one run of the compare command.
 type comparing struct {
 	scoring
-	job          text.Job
+	task         pipeline.Task
+	options      borrowed
 	permutations int
 }
 
@@ -40,12 +42,14 @@ The difference is A minus B. Files are read as 'salient eval' reads them.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.Var(countFlag{&c.permutations}, "permutations", "how many to draw; p is never below 1/(N+1)")
+	c.options = a.borrowOptions(cmd, &c.task, "labels")
+	cmd.Flag("labels").Usage = "keyphrases: score only the types with these `NAMES`"
 	c.register(cmd)
 	return cmd
 }
 
 func (c *comparing) check(args []string) (err error) {
-	if c.job, err = jobArgument(args[:min(1, len(args))]); err != nil {
+	if c.task.Job, err = jobArgument(args[:min(1, len(args))]); err != nil {
 		return err
 	}
 	switch {
@@ -54,24 +58,33 @@ func (c *comparing) check(args []string) (err error) {
 	case c.gold == "-" && slices.Contains(args, "-"), args[1] == "-" && args[2] == "-":
 		return usagef("only one of the three inputs can be standard input")
 	}
-	return c.checkFlags()
+	return cmp.Or(c.options.check(c.task.Job), c.checkFlags(), c.task.Validate())
 }
 
 func (c *comparing) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
-	gold, err := c.loadGold(ctx, c.job)
+	gold, err := c.loadGold(ctx, c.task.Job)
 	if err != nil {
 		return err
 	}
+	labels := c.task.Keyphrases.Labels
+	if labels != nil {
+		if gold, err = c.onlyLabels(gold, labels); err != nil {
+			return err
+		}
+	}
 	var systems [2]study.Evaluation
 	for i, path := range args[1:] {
-		predicted, err := c.loadPredictions(ctx, path, c.job, gold)
+		predicted, err := c.loadPredictions(ctx, path, c.task.Job, gold)
 		if err != nil {
 			return err
 		}
-		if systems[i], err = jobs.Of(c.job).Metric.Evaluate(gold, predicted); err != nil {
+		if labels != nil {
+			predicted = study.OnlyTypes(predicted, labels)
+		}
+		if systems[i], err = jobs.Of(c.task.Job).Metric.Evaluate(gold, predicted); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -3,10 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -116,31 +113,6 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 		}
 	}
 	return e.print(r)
-}
-
-// onlyLabels returns the gold texts with only the types that are named. A name that they lack may be a slip, or else a
-// test of whether the model keeps quiet.
-func (e *evaluating) onlyLabels(gold []text.Document, labels []string) ([]text.Document, error) {
-	named := study.OnlyTypes(gold, labels)
-	present := phraseTypes(named)
-	if len(present) == 0 {
-		return nil, usagef("%s has none of the types that --labels names; its types are %q", e.gold, phraseTypes(gold))
-	}
-	absent := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(present, label) })
-	if len(absent) > 0 {
-		e.warn(fmt.Sprintf("%s has no phrase of the types %q, so any that is predicted counts as wrong", e.gold, absent))
-	}
-	return named, nil
-}
-
-func phraseTypes(docs []text.Document) []string {
-	types := map[string]bool{}
-	for _, doc := range docs {
-		for _, p := range doc.Phrases {
-			types[p.Type] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(types))
 }
 
 func (e *evaluating) saveReport(gold, predicted []text.Document) error {

@@ -25,8 +25,8 @@ func registerRecipe(cmd *cobra.Command, opts *salient.TrainOptions) {
 }
 
 const recipesHelp = `Recipes:
-  finetune        either job: all of a small encoder
-  adapters        either job: small additions to a large encoder
+  finetune        any job: all of a small encoder
+  adapters        any job: small additions to a large encoder
   last-base       emphasis: the LAST paper's boosted trees on embeddings
   last-extended   emphasis: the same, and more trees on the context
   char-cnn, stacker, ab-lstm

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -56,6 +57,31 @@ func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, 
 	s.warnOfIgnoredPicks(s.gold, gold)
 	s.warnOfCaveat(job, gold)
 	return gold, nil
+}
+
+// onlyLabels returns the gold texts with only the types that are named. A name that they lack may be a slip, or else a
+// test of whether the model keeps quiet.
+func (s *scoring) onlyLabels(gold []text.Document, labels []string) ([]text.Document, error) {
+	named := study.OnlyTypes(gold, labels)
+	present := phraseTypes(named)
+	if len(present) == 0 {
+		return nil, usagef("%s has none of the types that --labels names; its types are %q", s.gold, phraseTypes(gold))
+	}
+	absent := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(present, label) })
+	if len(absent) > 0 {
+		s.warn(fmt.Sprintf("%s has no phrase of the types %q, so any that is predicted counts as wrong", s.gold, absent))
+	}
+	return named, nil
+}
+
+func phraseTypes(docs []text.Document) []string {
+	types := map[string]bool{}
+	for _, doc := range docs {
+		for _, p := range doc.Phrases {
+			types[p.Type] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(types))
 }
 
 func (s *scoring) print(r study.Scores) error {

@@ -36,8 +36,8 @@ func (a *app) serveCommand() *cobra.Command {
 	s := &serving{app: a, config: server.Config{Limits: server.DefaultLimits}, bodyMB: int(server.DefaultLimits.Body >> 20)}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve both jobs as an HTTP API and a web page",
-		Long: `Serve both jobs as an HTTP API, and a web page to try and correct them in.
+		Short: "Serve every job as an HTTP API and a web page",
+		Long: `Serve every job as an HTTP API, and a web page to try and correct them in.
 The API is described at /openapi.json. If SALIENT_TOKEN is set, requests must
 bear it. Ctrl-C or SIGTERM lets running requests finish.`,
 		Example: `  salient serve
