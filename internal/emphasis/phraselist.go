@@ -3,8 +3,11 @@ package emphasis
 import (
 	"strings"
 
+	"github.com/salient/salient/internal/sys/memo"
 	"github.com/salient/salient/text"
 )
+
+var alwaysList, neverList = memo.Last(newPhraseList), memo.Last(newPhraseList)
 
 // phraseList is a trie of the user's words and phrases, with a token on each edge.
 type phraseList struct {

@@ -33,8 +33,8 @@ const (
 // Select sets Emphasized on each word of doc from its score. Among equal scores the earlier word wins. A word of Never
 // leaves its place to the next best, and the words of Always come on top of the pick.
 func Select(doc *text.Document, s Selection) {
-	never := newPhraseList(s.Never).find(*doc)
-	var words []candidate
+	never := neverList(s.Never).find(*doc)
+	words := make([]candidate, 0, len(doc.Words))
 	for i := range doc.Words {
 		w := &doc.Words[i]
 		w.Emphasized = false
@@ -58,7 +58,7 @@ func Select(doc *text.Document, s Selection) {
 	default:
 		stress(defaultPick(words))
 	}
-	for i, always := range newPhraseList(s.Always).find(*doc) {
+	for i, always := range alwaysList(s.Always).find(*doc) {
 		if always && !never[i] {
 			doc.Words[i].Emphasized = true
 		}

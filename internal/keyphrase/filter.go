@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient/salient/internal/sys/memo"
 	"github.com/salient/salient/text"
 )
 
@@ -48,8 +49,12 @@ func (f Filter) Apply(doc *text.Document) {
 // Exclusions are phrases that match in any case, singular or plural.
 type Exclusions map[string]bool
 
-// Exclude prepares a list of phrases, once for any number of documents.
-func Exclude(phrases []string) Exclusions {
+// Exclude prepares a list of phrases, once for any number of documents. The result is shared, and is only to be read.
+func Exclude(phrases []string) Exclusions { return lastExclusions(phrases) }
+
+var lastExclusions = memo.Last(newExclusions)
+
+func newExclusions(phrases []string) Exclusions {
 	keys := Exclusions{}
 	for _, phrase := range phrases {
 		for _, key := range caselessKeys(phrase) {
