@@ -77,7 +77,9 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 			return nil, err
 		}
 		if doc.Words = slices.Clone(doc.Words); len(doc.Words) == 0 {
-			for _, span := range text.Words(doc.Text) {
+			spans := text.Words(doc.Text)
+			doc.Words = slices.Grow(doc.Words, len(spans))
+			for _, span := range spans {
 				doc.Words = append(doc.Words, text.Word{Span: span})
 			}
 		}

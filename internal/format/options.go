@@ -26,6 +26,16 @@ type ReadOptions struct {
 	Sheet     string               // workbooks: the sheet's name; empty means the first that has a text column
 	Warn      func(message string) // never nil
 	Note      func(message string) // hears why a reader keeps the user waiting; may be nil
+	// Admit hears how many bytes a packed file has unpacked to so far, or is about to, and may refuse them. It may be nil.
+	Admit func(unpacked int64) error
+}
+
+// Unpacking is how a reader asks Admit.
+func (o ReadOptions) Unpacking(size int64) error {
+	if o.Admit == nil {
+		return nil
+	}
+	return o.Admit(size)
 }
 
 // WriteOptions shape the output. A format ignores those that do not apply to it.

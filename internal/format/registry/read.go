@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/text"
 )
 
 // Records reads the sources in turn, each in its own format unless from names one. Records without an id are
@@ -49,7 +50,10 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 					rec.ID = strconv.Itoa(count)
 				}
 				if rec.Err == nil {
-					rec.Err = format.MaxText.Check("the text", len(rec.Text))
+					rec.Err = rec.CheckSize()
+				}
+				if format.TooLarge(rec.Err) { // a bad record may be held for long
+					rec.Document, rec.Source = text.Document{ID: rec.ID}, nil
 				}
 				if rec.Err = format.At(rec.File, rec.Line, rec.Err); err != nil {
 					err = rec.Err
@@ -116,7 +120,7 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 		if err != nil {
 			return unpackError(err)
 		}
-		head, r = peek(unpacker{z}, false)
+		head, r = peek(&unpacker{z: z, opts: opts}, false)
 	}
 	var err error
 	if o.format = from; from == nil {
@@ -165,11 +169,19 @@ func (o *opened) progress(src Source, line int) float64 {
 	return share
 }
 
-// unpacker says what a fault of the gzip stream means.
-type unpacker struct{ z *gzip.Reader }
+// unpacker asks leave for what a gzip stream unpacks to, and says what a fault of the stream means.
+type unpacker struct {
+	z    *gzip.Reader
+	opts format.ReadOptions
+	size int64
+}
 
-func (u unpacker) Read(p []byte) (int, error) {
+func (u *unpacker) Read(p []byte) (int, error) {
 	n, err := u.z.Read(p)
+	u.size += int64(n)
+	if refusal := u.opts.Unpacking(u.size); refusal != nil {
+		return 0, refusal
+	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = unpackError(err)
 	}

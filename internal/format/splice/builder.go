@@ -176,7 +176,7 @@ func (b *Builder) Echo(at, prose text.Span, style Style) {
 func (b *Builder) Record(in format.Input, marks format.Marks) (format.Record, *Map) {
 	rec := format.Record{File: in.Name, Running: true, Pages: b.pages}
 	rec.ID = in.Stem()
-	if rec.Err = format.MaxText.Check("the text", b.Len()); rec.Err == nil {
+	if rec.Err = format.CheckText(b.prose.String()); rec.Err == nil {
 		rec.Text = b.prose.String()
 	}
 	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked, stressed: b.stressed}

@@ -44,8 +44,8 @@ func (t Task) Mark(ctx context.Context, batch []format.Record) error {
 	groups := map[manner][]*format.Record{}
 	for i := range batch {
 		rec := &batch[i]
-		if rec.Err == nil && len(rec.Text) > int(format.MaxText) {
-			fail(rec, format.MaxText.Check("the text", len(rec.Text)))
+		if rec.Err == nil {
+			fail(rec, format.CheckText(rec.Text))
 		}
 		if rec.Err != nil {
 			continue

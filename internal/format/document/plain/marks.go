@@ -53,6 +53,9 @@ func splice(doc text.Document, open, shut string, escape func(string) string) st
 
 // Unmark undoes Mark, and so reads a label written by hand. The marked words score 1 and the others 0.
 func Unmark(marked string) (string, []text.Word, error) {
+	if err := format.CheckText(marked); err != nil {
+		return "", nil, err
+	}
 	var b strings.Builder
 	var spans []text.Span
 	open := false

@@ -79,6 +79,9 @@ func newLayout(rows []Row, in format.Input, opts format.ReadOptions) (l layout, 
 			}
 		}
 	}
+	if errors.Is(rows[at].Err, format.ErrTooWide) && !opts.NoHeader {
+		return l, nil, format.At(in.Name, rows[at].Line, rows[at].Err)
+	}
 	if opts.NoHeader {
 		l.names, data = distinct(make([]string, len(rows[at].Cells))), rows
 	} else {

@@ -2,7 +2,10 @@ package csv
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"errors"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -51,6 +54,8 @@ var tables = []struct {
 	{name: "no header", file: "text\nStop, look\nGo", opts: format.ReadOptions{NoHeader: true}, want: "|text\n|Stop, look\n|Go"},
 	{name: "named delimiter", file: "id text\n1 \"a b\"", opts: format.ReadOptions{Delimiter: ' '}, want: "1|a b"},
 	{name: "too many columns", file: "text,n\n" + strings.Repeat(",", format.MaxColumns), want: "|line 2: the row has more than the limit of 16384 columns..."},
+	{name: "too wide a header", file: "text" + strings.Repeat(",n", format.MaxColumns) + "\na,b", want: "stop: in:1: the row has more than the limit of 16384 columns..."},
+	{name: "a user's apostrophe stays", file: "id,text\n'-a,'=b", want: "'-a|'=b"},
 	{name: "only a header", file: "id,text\n", want: ""},
 }
 
@@ -125,7 +130,7 @@ func TestWriteEmphasis(t *testing.T) {
 }
 
 func TestSafeRow(t *testing.T) {
-	for cell, guarded := range map[string]bool{"=A1": true, "+A1": true, "-2+3": true, "@SUM(1)": true, " =1": true, "\tx": true, "＝1": true, "-Inf": true,
+	for cell, guarded := range map[string]bool{"=A1": true, "+A1": true, "-2+3": true, "@SUM(1)": true, " =1": true, "\tx": true, "＝1": true, "-Inf": true, "'=1": true, "'tis": false,
 		"-1.5": false, "a=b": false, "": false} {
 		if got := SafeRow([]string{cell})[0]; got != map[bool]string{true: "'"}[guarded]+cell {
 			t.Errorf("%q became %q", cell, got)
@@ -145,4 +150,58 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%d records became %d rows: %v", len(got.Records), len(rows), err)
 		}
 	})
+}
+
+func TestIDsTextsAndFieldsSurviveTheGuard(t *testing.T) {
+	cell := rapid.StringOf(rapid.RuneFrom([]rune("'=-@+1a é\t")))
+	rapid.Check(t, func(rt *rapid.T) {
+		rec := formattest.Poster(cell.Draw(rt, "text") + " big")
+		rec.ID = strings.TrimSpace(cell.Draw(rt, "id") + "x")
+		note := cell.Draw(rt, "note")
+		rec.Meta = format.Meta{{Name: "=note", Value: format.Marshal(note)}}.JSON()
+		file := formattest.Write(t, Commas, format.WriteOptions{Marks: format.Words}, rec)
+
+		rows, err := csv.NewReader(strings.NewReader(file)).ReadAll()
+		if err != nil {
+			rt.Fatal(err)
+		}
+		for _, cell := range slices.Concat(rows...) {
+			if needsGuard(cell) && !strings.HasPrefix(cell, guard) {
+				rt.Fatalf("%q would run", cell)
+			}
+		}
+		var spans [][2]int
+		var words []string
+		_ = json.Unmarshal([]byte(rows[1][4]), &spans)
+		for _, span := range spans {
+			words = append(words, string([]rune(rows[1][1])[span[0]:span[1]]))
+		}
+		if got := SafeRow([]string{strings.Join(words, " ")})[0]; got != rows[1][3] {
+			rt.Fatalf("the spans give %q in %q", got, rows[1])
+		}
+
+		back := formattest.Read(t, Commas, file, format.ReadOptions{}).Records[0]
+		meta, _ := format.ParseMeta(back.Meta)
+		if field, _ := meta.At("=note"); back.ID != rec.ID || back.Text != rec.Text || field.Text() != note {
+			rt.Fatalf("%q came back as %q, %q and %s", file, back.ID, back.Text, back.Meta)
+		}
+	})
+}
+
+func TestFieldsBeyondTheLastColumnGoInMeta(t *testing.T) {
+	const fields = 100_000
+	var meta format.Meta
+	for i := range fields {
+		meta.Add("f"+strconv.Itoa(i), i)
+	}
+	rec := formattest.Poster("Go")
+	rec.Meta = meta.JSON()
+	rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas, format.WriteOptions{Marks: format.Words}, rec))).ReadAll()
+	if err != nil || len(rows[0]) != format.MaxColumns {
+		t.Fatalf("there are %d columns: %v", len(rows[0]), err)
+	}
+	others, _ := format.ParseMeta([]byte(rows[1][format.MaxColumns-2]))
+	if inColumns := slices.Index(rows[0], "meta") - slices.Index(rows[0], "f0"); inColumns+len(others) != fields {
+		t.Errorf("%d fields have columns, and %d are in meta", inColumns, len(others))
+	}
 }

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ func (p *parser) row(l line) columns.Row {
 	l.text = strings.TrimPrefix(l.text, "\ufeff") // files that were joined with cat keep their BOMs
 	for more := true; more; {
 		if len(row.Cells) == format.MaxColumns {
-			row.Err = fmt.Errorf("the row has more than the limit of %d columns; check --delimiter", format.MaxColumns)
+			row.Err = format.ErrTooWide
 			break
 		}
 		var cell string
@@ -106,7 +105,7 @@ func (p *parser) quoted(l line) (cell string, rest line, closed bool) {
 		if ok {
 			seen, l = append(seen, next), next
 		}
-		if !ok || next.err != nil || b.Len() > int(format.MaxText) {
+		if !ok || next.err != nil || b.Len() > int(format.MaxText) || len(seen) > format.MaxNodes {
 			break
 		}
 	}

@@ -88,7 +88,7 @@ func reader(usual string) format.Reader {
 			if stated != "" {
 				_, _ = p.nextLine() // it is in head
 			}
-			p.rows(yield)
+			unguarded(p.rows)(yield)
 		}, in, opts)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
@@ -29,13 +28,16 @@ var layouts = map[format.Marks]layout{
 // maxHeld is how many bad records may wait for a good one, whose fields decide the columns.
 const maxHeld = 1000
 
+// maxPrefixes is how often "meta." is put before a name that is taken, before the field goes without a column.
+const maxPrefixes = 8
+
 type writer struct {
 	layout
 	csv  *csv.Writer
 	opts format.WriteOptions
 	unit text.Unit
 
-	fields  []string // the fields of the first good record, which get a column each
+	fields  map[string]int // the fields of the first good record, and the place of each among their columns
 	started bool
 	held    []format.Record
 }
@@ -43,7 +45,7 @@ type writer struct {
 func writerWith(delimiter rune) func(io.Writer, format.WriteOptions) (format.Writer, error) {
 	return func(out io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		unit, err := text.ParseUnit(opts.Offsets)
-		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, layout: layouts[opts.Marks]}
+		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, layout: layouts[opts.Marks], fields: map[string]int{}}
 		w.csv.Comma = delimiter
 		return w, err
 	}
@@ -59,19 +61,22 @@ func (w *writer) Write(rec format.Record) error {
 
 func (w *writer) Close() error { return w.release(format.Record{}) }
 
-// release writes the records that are held, after a header that suits the latest. The csv.Writer keeps any error.
+// release writes the records that are held, after a header that suits the latest.
 func (w *writer) release(latest format.Record) error {
 	if !w.started {
 		w.started = true
 		w.writeHeader(latest)
 	}
 	for _, rec := range w.held {
-		rows, tail := w.rows(rec), w.tail(rec)
+		rows, tail := w.rows(rec), SafeRow(w.tail(rec))
 		if len(rows) == 0 { // no record goes missing
 			rows = [][]string{make([]string, len(w.own))}
 		}
 		for _, row := range rows {
-			_ = w.csv.Write(SafeRow(slices.Concat([]string{rec.ID}, row, tail)))
+			own := SafeRow(slices.Concat([]string{rec.ID}, row))
+			if err := w.csv.Write(append(own, tail...)); err != nil {
+				return err
+			}
 		}
 	}
 	w.held = w.held[:0]
@@ -79,21 +84,32 @@ func (w *writer) release(latest format.Record) error {
 	return w.csv.Error()
 }
 
+// writeHeader gives columns to as many fields as a spreadsheet has room for. The others go in the column meta.
 func (w *writer) writeHeader(first format.Record) {
 	header := slices.Concat([]string{"id"}, w.own)
+	taken := map[string]bool{"meta": true, "error": true} // in lower case, as SQL and Excel's tables ignore it
+	for _, name := range header {
+		taken[name] = true
+	}
 	meta, _ := format.ParseMeta(first.Meta) // readers make only objects
 	for _, f := range meta {
+		if _, repeated := w.fields[f.Name]; repeated || len(taken) == format.MaxColumns {
+			continue
+		}
 		name := f.Name
-		clashes := func(taken string) bool { return strings.EqualFold(taken, name) } // in SQL and in Excel's tables
-		for clashes("meta") || clashes("error") || slices.ContainsFunc(header, clashes) {
+		for taken[strings.ToLower(name)] && len(name) < len(f.Name)+maxPrefixes*len("meta.") {
 			name = "meta." + name
 		}
-		w.fields, header = append(w.fields, f.Name), append(header, name)
+		if !taken[strings.ToLower(name)] {
+			taken[strings.ToLower(name)] = true
+			w.fields[f.Name] = len(w.fields)
+			header = append(header, name)
+		}
 	}
 	if header = SafeRow(append(header, "meta", "error")); w.opts.BOM {
 		header[0] = "\ufeff" + header[0]
 	}
-	_ = w.csv.Write(header)
+	_ = w.csv.Write(header) // it keeps its error
 }
 
 // tail returns a record's cells for its own fields, for those that have no column, and for its error.
@@ -101,10 +117,8 @@ func (w *writer) tail(rec format.Record) []string {
 	cells := make([]string, len(w.fields)+2)
 	meta, _ := format.ParseMeta(rec.Meta)
 	var others format.Meta
-	for n, f := range meta {
-		if n < len(w.fields) && w.fields[n] == f.Name {
-			cells[n] = f.Text()
-		} else if i := slices.Index(w.fields, f.Name); i >= 0 {
+	for _, f := range meta {
+		if i, hasColumn := w.fields[f.Name]; hasColumn && cells[i] == "" {
 			cells[i] = f.Text()
 		} else {
 			others = append(others, f)
@@ -133,11 +147,17 @@ func keywordRows(rec format.Record, result jsonl.Result) [][]string {
 	return [][]string{{rec.Text, strings.Join(keywords, "; "), strings.Join(scores, "; ")}}
 }
 
+// wordRows returns one row, whose spans point into its cell of text as that is written.
 func wordRows(rec format.Record, result jsonl.Result) [][]string {
 	words, spans := []string{}, [][2]int{}
+	shift := 0
+	if needsGuard(rec.Text) {
+		shift = len(guard)
+	}
 	for _, word := range result.Words {
 		if word.Emphasized {
-			words, spans = append(words, word.Text), append(spans, [2]int{word.Start, word.End})
+			words = append(words, word.Text)
+			spans = append(spans, [2]int{shift + word.Start, shift + word.End})
 		}
 	}
 	return [][]string{{rec.Text, plain.Mark(rec.Document), strings.Join(words, " "), string(format.Marshal(spans))}}
@@ -173,24 +193,4 @@ func unlessZero(n int) string {
 		return ""
 	}
 	return strconv.Itoa(n)
-}
-
-// SafeRow puts an apostrophe before each cell that a spreadsheet would run as a formula, and returns the row.
-func SafeRow(row []string) []string {
-	for i, cell := range row {
-		cell = strings.ToValidUTF8(cell, "\ufffd")
-		if startsFormula(cell) {
-			cell = "'" + cell
-		}
-		row[i] = cell
-	}
-	return row
-}
-
-func startsFormula(cell string) bool {
-	if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.Trim(cell, "+-.0123456789eE") == "" {
-		return false
-	}
-	visible := strings.TrimLeftFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return strings.IndexAny(cell, "\t\r") == 0 || strings.IndexAny(visible, "=+-@＝＋－＠") == 0
 }

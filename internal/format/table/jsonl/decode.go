@@ -85,6 +85,9 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		return fmt.Errorf("the field %q is %s, not a string", field.Name, kind(field.Value))
 	}
 	rec.Text = field.Text()
+	if err := format.CheckText(rec.Text); err != nil { // now, before labels make a list of its words
+		return err
+	}
 
 	result := isResult(fields)
 	keywords := takeKeywords(&fields, result)
@@ -198,6 +201,9 @@ func kind(value []byte) string {
 
 // Valid checks a value. It forgives what Python writes for a missing number, which becomes null.
 func Valid(value []byte) ([]byte, error) {
+	if err := CheckSize(value); err != nil {
+		return nil, err
+	}
 	var s syntax
 	var mended []byte
 	from := 0
@@ -228,6 +234,21 @@ func Valid(value []byte) ([]byte, error) {
 		return nil, fmt.Errorf("not valid JSON at byte %d of the record: %w", syntaxErr.Offset, err)
 	}
 	return nil, err
+}
+
+// CheckSize returns a *format.LimitError if some JSON has too many values to be decoded at once.
+func CheckSize(value []byte) error {
+	if len(value) <= format.MaxValues {
+		return nil
+	}
+	var s syntax
+	count := 1
+	for _, c := range value {
+		if s.step(c); !s.inString && (c == ',' || c == '[' || c == '{') {
+			count++
+		}
+	}
+	return format.CheckCount("the JSON", count, format.MaxValues, "values")
 }
 
 // syntax follows JSON just far enough to know strings and nesting.

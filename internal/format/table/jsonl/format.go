@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/salient/salient/internal/format"
@@ -68,7 +69,35 @@ func (w *writer) Write(rec format.Record) error {
 	if _, err := io.WriteString(w.w, before); err != nil {
 		return err
 	}
+	if w.marks == format.Words && rec.Err == nil && len(rec.Words) > wordsAtOnce {
+		return w.writeLong(rec)
+	}
 	_, err := w.w.Write(append(Marshal(rec, w.marks, w.unit), w.after...))
+	return err
+}
+
+// wordsAtOnce bounds the JSON that is held of a long text's words, which is some forty times the text.
+const wordsAtOnce = 4096
+
+// writeLong writes what Write would, with the words a part at a time.
+func (w *writer) writeLong(rec format.Record) error {
+	words := newWordConverter(rec, text.NewOffsets(rec.Text, w.unit))
+	all := rec.Words
+	rec.Words = nil
+	result := NewResult(rec, w.marks, w.unit)
+	without := format.Marshal(result)
+	result.Meta = nil
+	inList := len(format.Marshal(result)) - len("]}")
+
+	pending := without[:inList:inList]
+	for part := range slices.Chunk(all, wordsAtOnce) {
+		if _, err := w.w.Write(pending); err != nil {
+			return err
+		}
+		list := format.Marshal(words.convert(part))
+		pending = append(list[1:len(list)-1], ',')
+	}
+	_, err := w.w.Write(slices.Concat(pending[:len(pending)-1], without[inList:], []byte(w.after)))
 	return err
 }
 

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"slices"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table/columns"
 )
 
 // Value is the bytes of one record, or why there are none.
@@ -23,34 +21,31 @@ type Value struct {
 // Values yields the records of r, undecoded: one a line, in an array, or indented one after another.
 func Values(r io.Reader) iter.Seq2[Value, error] {
 	buffered := bufio.NewReaderSize(r, 1<<16)
-	if spansLines(buffered) {
-		return split(buffered, 1)
+	return values(buffered, spansLines(buffered))
+}
+
+func values(r io.Reader, multiline bool) iter.Seq2[Value, error] {
+	if multiline {
+		return split(bufio.NewReaderSize(r, 1<<16), 1)
 	}
-	return lines(buffered)
+	return lines(r)
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		d := Decoder{Options: opts, File: in.Name}
 		defer d.Close()
-		first := true
-		for v, err := range Values(in) {
+		for v, err := range records(in, opts) {
 			if err != nil {
 				yield(format.Record{Line: v.Line}, err)
 				return
 			}
-			inner := slices.Values([]Value{v})
-			if first {
-				inner, first = unwrap(v, opts), false
+			rec := format.Record{Line: v.Line, Err: v.Err}
+			if v.Err == nil {
+				rec = d.Decode(v.Data, v.Line)
 			}
-			for v := range inner {
-				rec := format.Record{Line: v.Line, Err: v.Err}
-				if v.Err == nil {
-					rec = d.Decode(v.Data, v.Line)
-				}
-				if !yield(rec, nil) {
-					return
-				}
+			if !yield(rec, nil) {
+				return
 			}
 		}
 	}
@@ -155,42 +150,4 @@ func split(r io.ByteReader, line int) iter.Seq2[Value, error] {
 			}
 		}
 	}
-}
-
-// unwrap yields the records of an object such as {"data": [...]}, which has no text and one list of records.
-// Any other value is yielded itself.
-func unwrap(v Value, opts format.ReadOptions) iter.Seq[Value] {
-	itself := slices.Values([]Value{v})
-	fields, err := format.ParseMeta(v.Data)
-	if err != nil {
-		return itself
-	}
-	texts := slices.DeleteFunc(slices.Clone(fields), func(f format.Field) bool { return f.Value[0] == '[' })
-	lists := slices.DeleteFunc(fields, func(f format.Field) bool { return !holdsRecords(f, opts) })
-	if len(lists) != 1 || columns.HasText(names(texts), opts.TextField) {
-		return itself
-	}
-	list := lists[0].Value
-	line := v.Line + bytes.Count(v.Data[:bytes.Index(v.Data, list)], []byte("\n"))
-	return func(yield func(Value) bool) {
-		for v := range split(bytes.NewReader(list), line) { // cannot fail: ParseMeta has checked the list
-			if !yield(v) {
-				return
-			}
-		}
-	}
-}
-
-// holdsRecords reports whether a field is a list of objects that have a text, or a list named "texts".
-func holdsRecords(f format.Field, opts format.ReadOptions) bool {
-	if f.Value[0] != '[' {
-		return false
-	}
-	for first := range split(bytes.NewReader(f.Value), 1) {
-		if fields, err := format.ParseMeta(first.Data); err == nil {
-			return columns.HasText(names(fields), opts.TextField)
-		}
-		break
-	}
-	return f.Name == "texts"
 }

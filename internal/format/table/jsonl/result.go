@@ -84,7 +84,7 @@ func NewResult(rec format.Record, marks format.Marks, unit text.Unit) Result {
 	offsets := text.NewOffsets(rec.Text, unit)
 	switch marks {
 	case format.Words:
-		r.setWords(rec, offsets)
+		r.Words = newWordConverter(rec, offsets).convert(rec.Words)
 	case format.Spans:
 		r.setPhrases(rec, offsets)
 	}
@@ -94,12 +94,24 @@ func NewResult(rec format.Record, marks format.Marks, unit text.Unit) Result {
 	return r
 }
 
-func (r *Result) setWords(rec format.Record, offsets *text.Offsets) {
-	digits := wordDigits(rec.Words)
-	r.Words = make([]Word, len(rec.Words))
-	for i, w := range rec.Words {
-		r.Words[i] = Word{w.In(rec.Text), offsets.FromBytes(w.Start), offsets.FromBytes(w.End), cut(w.Score, digits), w.Emphasized}
+// wordConverter turns a record's words into those that are written.
+type wordConverter struct {
+	text    string
+	offsets *text.Offsets
+	digits  int
+}
+
+func newWordConverter(rec format.Record, offsets *text.Offsets) wordConverter {
+	return wordConverter{rec.Text, offsets, wordDigits(rec.Words)}
+}
+
+func (c wordConverter) convert(words []text.Word) []Word {
+	written := make([]Word, len(words))
+	for i, w := range words {
+		start, end := c.offsets.FromBytes(w.Start), c.offsets.FromBytes(w.End)
+		written[i] = Word{w.In(c.text), start, end, cut(w.Score, c.digits), w.Emphasized}
 	}
+	return written
 }
 
 func (r *Result) setPhrases(rec format.Record, offsets *text.Offsets) {

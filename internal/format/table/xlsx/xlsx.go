@@ -30,7 +30,7 @@ var Format = format.Format{
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return columns.Records(func(yield func(columns.Row, error) bool) {
-		book, err := open(in)
+		book, err := open(in, opts)
 		if err != nil {
 			yield(columns.Row{}, err)
 			return
@@ -45,7 +45,7 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 	}, in, opts)
 }
 
-func open(in format.Input) (book *excelize.File, err error) {
+func open(in format.Input, opts format.ReadOptions) (book *excelize.File, err error) {
 	data, err := in.ReadAll(format.MaxFile)
 	if err != nil {
 		return nil, err
@@ -60,6 +60,9 @@ func open(in format.Input) (book *excelize.File, err error) {
 		if err := format.MaxUnpacked.Check("the unpacked workbook", unpacked); err != nil {
 			return nil, err
 		}
+	}
+	if err := opts.Unpacking(int64(unpacked)); err != nil {
+		return nil, err
 	}
 	err = format.Contain(func() (err error) {
 		book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{
