@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -52,25 +51,25 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 	if req.task.Keyphrases.Given != salient.GivenNothing && !pipeline.HasPhrases(req.records) {
 		req.warnings.add(pipeline.NoSpansGiven)
 	}
-	var body bytes.Buffer
+	body := &answerBuffer{req: req}
 	mediaType, extension := jsonType, ".json"
 	var err error
 	switch {
 	case to == nil && req.record != nil:
-		err = req.writeAll(r.Context(), &body, &jsonl.Lines)
+		err = req.writeAll(r.Context(), body, &jsonl.Lines)
 	case to == nil:
-		err = req.writeAll(r.Context(), &body, &jsonl.Array)
+		err = req.writeAll(r.Context(), body, &jsonl.Array)
 	case len(req.records) != 1 && (to.OnePerFile || to.Files != nil):
 		mediaType, extension = "application/zip", ".zip"
-		err = s.writing.do(r.Context(), func() error { return req.fill(r.Context(), output.NewZip(&body, to, req.write)) })
+		err = s.writing.do(r.Context(), func() error { return req.fill(r.Context(), output.NewZip(body, to, req.write)) })
 	default:
 		mediaType, extension = req.mediaType(to), "."+to.Name
 		if len(to.Extensions) > 0 {
 			extension = to.Extensions[0]
 		}
-		err = s.writing.do(r.Context(), func() error { return req.writeAll(r.Context(), &body, to) })
+		err = s.writing.do(r.Context(), func() error { return req.writeAll(r.Context(), body, to) })
 	}
-	if err != nil {
+	if err := cmp.Or(body.refusal, err); err != nil {
 		return err
 	}
 	if to != nil {
@@ -81,7 +80,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + extension}))
 	}
 	req.warnings.put(w.Header())
-	s.send(w, http.StatusOK, mediaType, body.Bytes())
+	s.send(w, http.StatusOK, mediaType, body.chunks...)
 	return nil
 }
 
@@ -104,6 +103,10 @@ func (req *request) writeAll(ctx context.Context, dst io.Writer, to *format.Form
 }
 
 func (req *request) fill(ctx context.Context, w format.Writer) error {
+	defer req.turn.end()
+	if err := req.turn.take(ctx, req.size); err != nil {
+		return err
+	}
 	for _, rec := range req.records {
 		if err := ctx.Err(); err != nil {
 			return err

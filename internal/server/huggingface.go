@@ -53,14 +53,14 @@ func (s *Server) classifyTokens(w http.ResponseWriter, r *http.Request) error {
 	if err := c.setQuery(query); err != nil {
 		return err
 	}
-	body, err := s.readBody(w, r, &c.account)
+	body, err := s.readBody(w, r, c.request)
 	if err != nil {
 		return err
 	}
-	if err := c.parse(body); err != nil {
+	if err := c.inTurn(func() error { return c.parse(body) }); err != nil {
 		return err
 	}
-	if err := s.readTexts(c.request); err != nil {
+	if err := s.readRecords(c.request); err != nil {
 		return err
 	}
 	if err := s.mark(r.Context(), c.request); err != nil {
@@ -74,11 +74,15 @@ func (s *Server) classifyTokens(w http.ResponseWriter, r *http.Request) error {
 		}
 		lists = append(lists, c.entities(rec))
 	}
+	var answer any = lists
 	if c.single {
-		s.sendJSON(w, http.StatusOK, lists[0])
-	} else {
-		s.sendJSON(w, http.StatusOK, lists)
+		answer = lists[0]
 	}
+	body = append(format.Marshal(answer), '\n')
+	if err := c.account.charge(int64(len(body))); err != nil {
+		return err
+	}
+	s.send(w, http.StatusOK, jsonType, body)
 	return nil
 }
 

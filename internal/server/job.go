@@ -50,14 +50,14 @@ func (s *Server) parse(w http.ResponseWriter, r *http.Request, req *request) err
 	if err := req.setQuery(query); err != nil {
 		return err
 	}
-	body, err := s.readBody(w, r, &req.account)
+	body, err := s.readBody(w, r, req)
 	if err != nil {
 		return err
 	}
 	if mediaType == formType {
 		err = req.parseForm(body, boundary)
 	} else {
-		err = req.parseJSON(body)
+		err = req.inTurn(func() error { return req.parseJSON(body) })
 	}
 	if err != nil {
 		return err

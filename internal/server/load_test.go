@@ -143,28 +143,28 @@ func TestLimitsAreNamed(t *testing.T) {
 	s.post(emphasisPath, huge).want(http.StatusRequestEntityTooLarge, "1 MB", "--max-body")
 	s.do(s.request(http.MethodPost, emphasisPath, io.MultiReader(strings.NewReader(huge)))).want(http.StatusRequestEntityTooLarge, "1 MB") // of unknown length
 	s.replyOn(s.dial(len(huge), huge)).want(http.StatusRequestEntityTooLarge)                                                              // to a client that reads only once it has sent all
-	s.upload(keyphrasesPath, "a.txt.gz", gzipped(t, huge[9:])).want(http.StatusRequestEntityTooLarge, "the file's text")
+	s.upload(keyphrasesPath, "a.txt.gz", gzipped(t, huge[9:])).want(http.StatusRequestEntityTooLarge, "the unpacked file")
 	s.post(emphasisPath, `{"texts":["a","b"]}`).want(http.StatusOK)
 	s.post(emphasisPath, `{"texts":["a","b","c"]}`).want(http.StatusRequestEntityTooLarge, "limit of 2", "--max-texts")
 	s.upload(emphasisPath, "a.txt", "a\nb\nc\n").want(http.StatusRequestEntityTooLarge, "limit of 2")
-	until(t, "the budget to be free", func() bool { return s.bodies.held.Load() == 0 })
+	until(t, "the budget to be free", func() bool { return s.memory.held.Load() == 0 })
 }
 
 func TestLargeBodiesShareABudgetThatSparesSmallOnes(t *testing.T) {
-	const size = 1 << 20
+	const size, largeBodies = 4 << 20, 4
 	s := start(t, Config{Limits: Limits{Body: size}})
 	var stalled []net.Conn
 	for range largeBodies {
 		stalled = append(stalled, s.dial(size, strings.Repeat(" ", size-1)))
 	}
-	until(t, "the bodies to arrive", func() bool { return s.bodies.held.Load() == largeBodies*(size-1-freeBytes) })
+	until(t, "the bodies to arrive", func() bool { return s.memory.held.Load() == largeBodies*((size-1)*inputCost-freeCost) })
 	large := `{"text":"a"}` + strings.Repeat(" ", size/2)
 	s.post(emphasisPath, large).want(http.StatusServiceUnavailable, "large requests")
 	s.post(emphasisPath, `{"text":"a"}`).want(http.StatusOK)
 	for _, conn := range stalled {
 		conn.Close()
 	}
-	until(t, "the budget to be free", func() bool { return s.bodies.held.Load() == 0 })
+	until(t, "the budget to be free", func() bool { return s.memory.held.Load() == 0 })
 	s.post(emphasisPath, large).want(http.StatusOK)
 }
 

@@ -32,8 +32,14 @@ var recordFields = []string{"text", "id", "title", "meta", "words", "keywords", 
 // request is a job on its way through the server.
 type request struct {
 	*options
-	account  account
 	warnings warnings
+
+	limits         Limits
+	account        account
+	turn           turn
+	size           int64 // of the input, in the largest of its forms
+	text, labelled int64 // the bytes of the records so far, and of their labels
+	tokens         int
 
 	// The input is one of these three.
 	record format.Meta     // "text", and what goes with it
@@ -50,7 +56,8 @@ type upload struct {
 
 // newRequest starts a request. The caller closes its account.
 func (s *Server) newRequest(r *http.Request, job *jobs.Job) *request {
-	req := &request{options: newOptions(job), account: account{budget: &s.bodies}}
+	req := &request{options: newOptions(job), limits: s.config.Limits}
+	req.account.budget, req.turn.place = &s.memory, s.large
 	req.read.Context = r.Context()
 	req.read.Warn, req.write.Warn = req.warnings.add, req.warnings.add
 	return req
@@ -84,6 +91,9 @@ func members(what string, object []byte) (format.Meta, error) {
 	}
 	if !utf8.Valid(object) { // encoding/json would put U+FFFD in place of the user's letters
 		return nil, badRequestf("%s is not UTF-8, as JSON must be; on Windows, send it from a file that is saved as UTF-8", what)
+	}
+	if err := jsonl.CheckSize(object); err != nil {
+		return nil, blameInput(err)
 	}
 	if !json.Valid(object) {
 		return nil, badRequestf("%s is not valid JSON: %w", what, json.Unmarshal(object, new(json.RawMessage)))
@@ -172,10 +182,14 @@ func (req *request) parseForm(body []byte, boundary string) error {
 func (s *Server) readRecords(req *request) error {
 	switch {
 	case req.file != nil:
-		return s.reading.do(req.read.Context, func() error { return s.readFile(req) })
+		return s.reading.do(req.read.Context, func() error { return req.inTurn(req.readFile) })
 	case req.texts != nil:
-		return s.readTexts(req)
+		return req.inTurn(req.readTexts)
 	}
+	return req.inTurn(req.readText)
+}
+
+func (req *request) readText() error {
 	var meta json.RawMessage
 	fields := slices.DeleteFunc(req.record, func(f format.Field) bool {
 		if f.Name == "meta" {
@@ -189,7 +203,7 @@ func (s *Server) readRecords(req *request) error {
 	rec := jsonl.Unmarshal(fields.JSON(), req.read)
 	rec.Meta = joinObjects(rec.Meta, meta)
 	registry.Complete(&rec, req.read)
-	return cmp.Or(blameInput(rec.Err), s.add(req, rec))
+	return cmp.Or(blameInput(rec.Err), req.add(rec))
 }
 
 // joinObjects returns the meta of a request's one record: its title and its authors' keywords, if they came beside the
@@ -207,7 +221,7 @@ func joinObjects(beside, meta json.RawMessage) json.RawMessage {
 	return append(fields, own...).JSON()
 }
 
-func (s *Server) readTexts(req *request) error {
+func (req *request) readTexts() error {
 	list := json.NewDecoder(bytes.NewReader(req.texts))
 	if open, _ := list.Token(); open != json.Delim('[') {
 		return badRequestf(`texts is %.40s; give a list, or put one string in "text"`, req.texts)
@@ -221,14 +235,14 @@ func (s *Server) readTexts(req *request) error {
 		}
 		rec := records.Decode(value, 0)
 		registry.Complete(&rec, req.read)
-		if err := s.add(req, rec); err != nil {
+		if err := req.add(rec); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Server) readFile(req *request) (err error) {
+func (req *request) readFile() (err error) {
 	var from *format.Format
 	if req.from != "" {
 		if from, err = registry.Reader(req.from, req.job.Marks); err != nil {
@@ -237,8 +251,21 @@ func (s *Server) readFile(req *request) (err error) {
 	}
 	source := registry.Stream(req.file.name, bytes.NewReader(req.file.data))
 	source.Size = int64(len(req.file.data))
-	unpacked := 0
-	for rec, err := range registry.Records([]registry.Source{source}, from, req.read) {
+	var refusal error // is the whole request's, though a reader makes a bad record of it
+	opts := req.read
+	opts.Admit = func(unpacked int64) error {
+		if refusal == nil {
+			refusal = req.admitInput("the unpacked file", unpacked)
+		}
+		if refusal == nil {
+			refusal = req.turn.take(opts.Context, unpacked)
+		}
+		return refusal
+	}
+	for rec, err := range registry.Records([]registry.Source{source}, from, opts) {
+		if refusal != nil {
+			return refusal
+		}
 		if is[*format.EncodingError](rec.Err) { // the lines before it may be misread too
 			return blameInput(rec.Err)
 		}
@@ -248,21 +275,20 @@ func (s *Server) readFile(req *request) (err error) {
 			}
 			return blameInput(err)
 		}
-		unpacked += len(rec.Text) + len(rec.Meta)
-		if err := cmp.Or(s.checkSize("the file's text", int64(unpacked)), s.add(req, rec)); err != nil {
-			return err
-		}
-		if err := req.account.raiseTo(unpacked); err != nil {
+		if err := req.add(rec); err != nil {
 			return err
 		}
 	}
-	return req.read.Context.Err()
+	return cmp.Or(refusal, req.read.Context.Err())
 }
 
 // add appends a record, and numbers it if it has no id.
-func (s *Server) add(req *request, rec format.Record) error {
-	if limit := s.config.Limits.Texts; len(req.records) == limit {
+func (req *request) add(rec format.Record) error {
+	if limit := req.limits.Texts; len(req.records) == limit {
 		return problemf(http.StatusRequestEntityTooLarge, "the request has more texts than the limit of %d; send them in parts, or start the server with a larger --max-texts", limit)
+	}
+	if err := req.admitRecord(rec); err != nil {
+		return err
 	}
 	if rec.ID == "" && rec.RawID == nil {
 		rec.ID = strconv.Itoa(len(req.records) + 1)

@@ -15,6 +15,8 @@ import (
 	"runtime"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/server/batch"
 )
@@ -35,7 +37,7 @@ type Config struct {
 
 // Limits bound what clients can ask of a server. A zero stands for the default.
 type Limits struct {
-	Body    format.Limit  // of a request, and of the text that it unpacks to
+	Body    format.Limit  // of a request, and of what it unpacks to; those on words, answers and memory follow
 	Texts   int           // in a request
 	Queue   int           // requests of one size class that may wait
 	Timeout time.Duration // a client's time to send or to receive, before the allowance for size
@@ -55,7 +57,8 @@ type Server struct {
 	config  Config
 	metrics *metrics
 	queue   *batch.Queue[format.Record]
-	bodies  budget
+	memory  budget
+	large   *semaphore.Weighted // see turn
 	// Reading a PDF and drawing a card take a core and much memory each, outside the queue.
 	reading, writing *gate
 }
@@ -83,7 +86,8 @@ func New(c Config) (*Server, error) {
 	s := &Server{
 		config:  c,
 		queue:   batch.NewQueue[format.Record](c.Limits.Queue),
-		bodies:  budget{limit: largeBodies * int64(c.Limits.Body)},
+		memory:  budget{limit: c.Limits.memory()},
+		large:   semaphore.NewWeighted(1),
 		reading: newGate(slots, c.Limits.Queue),
 		writing: newGate(slots, c.Limits.Queue),
 	}

@@ -18,10 +18,6 @@ const (
 
 	// slowestRate, in bytes a second, is what a client must keep up once Limits.Timeout has passed.
 	slowestRate = 32 << 10
-	// freeBytes of each body count against no budget, so that large requests cannot crowd out small ones.
-	freeBytes = 64 << 10
-	// largeBodies is how many bodies of the largest size the server holds at once.
-	largeBodies = 4
 	// linger is how long the rest of a refused body is listened to.
 	linger = 2 * time.Second
 )
@@ -31,13 +27,13 @@ func (s *Server) allowance(bytes int) time.Duration {
 	return s.config.Limits.Timeout + time.Duration(bytes)*time.Second/slowestRate
 }
 
-// readBody reads a request's whole body, and charges it to the account. Memory follows the bytes that have come,
+// readBody reads a request's whole body, and charges it to its account. Memory follows the bytes that have come,
 // not those that were announced.
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request, a *account) ([]byte, error) {
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request, req *request) ([]byte, error) {
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
 		return nil, problemf(http.StatusUnsupportedMediaType, "the Content-Encoding %.20q is not read; send the body as it is, or upload a .gz file", coding)
 	}
-	if err := s.checkSize("the request", r.ContentLength); err != nil {
+	if err := req.limits.checkSize("the request", r.ContentLength); err != nil {
 		return nil, err
 	}
 	conn, began := http.NewResponseController(w), time.Now()
@@ -46,10 +42,7 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, a *account) ([
 		body = slices.Grow(body, 1)
 		n, err := r.Body.Read(body[len(body):cap(body)])
 		body = body[:len(body)+n]
-		if err := s.checkSize("the request", int64(len(body))); err != nil {
-			return nil, err
-		}
-		if err := a.raiseTo(len(body)); err != nil {
+		if err := req.admitInput("the request", int64(len(body))); err != nil {
 			return nil, err
 		}
 		switch {
@@ -68,13 +61,6 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, a *account) ([
 	}
 }
 
-func (s *Server) checkSize(what string, size int64) error {
-	if limit := s.config.Limits.Body; size > int64(limit) {
-		return problemf(http.StatusRequestEntityTooLarge, "%s is larger than the limit of %v; send it in parts, or start the server with a larger --max-body", what, limit)
-	}
-	return nil
-}
-
 // discardBody lets a client finish sending what was refused. Many read no answer until they have, and would
 // report a broken pipe instead of the reason.
 func discardBody(w http.ResponseWriter, r *http.Request) {
@@ -89,18 +75,24 @@ func discardBody(w http.ResponseWriter, r *http.Request) {
 }
 
 // send answers with a whole body. It can fail only for a client that has gone or stalled, and nobody is left to tell.
-func (s *Server) send(w http.ResponseWriter, status int, mediaType string, body []byte) {
+func (s *Server) send(w http.ResponseWriter, status int, mediaType string, body ...[]byte) {
+	size := 0
+	for _, chunk := range body {
+		size += len(chunk)
+	}
 	w.Header().Set("Content-Type", mediaType)
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.Header().Set("Content-Length", strconv.Itoa(size))
 	w.WriteHeader(status)
 	conn, began, sent := http.NewResponseController(w), time.Now(), 0
-	for {
-		end := min(sent+slowestRate, len(body))
-		_ = conn.SetWriteDeadline(began.Add(s.allowance(end)))
-		if _, err := w.Write(body[sent:end]); err != nil || end == len(body) {
-			return
+	_ = conn.SetWriteDeadline(began.Add(s.allowance(0)))
+	for _, chunk := range body {
+		for part := range slices.Chunk(chunk, slowestRate) {
+			sent += len(part)
+			_ = conn.SetWriteDeadline(began.Add(s.allowance(sent)))
+			if _, err := w.Write(part); err != nil {
+				return
+			}
 		}
-		sent = end
 	}
 }
 
