@@ -10,7 +10,7 @@ import (
 // registerWordFormats adds the flags of the formats that show stressed words.
 func (m *marking) registerWordFormats(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&m.write.Color, "color", "", "captions: stress with this `COLOR`, a name or #rrggbb, instead of bold")
+	flags.StringVar(&m.write.Color, "color", "", "stress with this `COLOR`: a name, #rrggbb or, in pptx and docx, accent1")
 	flags.StringVar(&m.write.Dialect, "dialect", "", "SSML: the `DIALECT`: "+choices(ssml.Dialects()))
 	flags.StringVar(&m.write.Voice, "voice", "", "SSML: the `VOICE`, where the dialect names one")
 	flags.StringVar(&m.write.Theme, "theme", "", "cards: the `THEME`: "+choices(card.Themes()))

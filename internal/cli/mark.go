@@ -194,6 +194,7 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 		return nil, err
 	}
 	opts.Labels = m.task.Keyphrases.Given != salient.GivenNothing
+	opts.InColor = m.write.Color != ""
 	switch {
 	case len(m.texts) > 0 && from == nil:
 		return literals(m.texts), nil

@@ -17,7 +17,9 @@ type ReadOptions struct {
 	// Labels asks for the labels that the input holds: words with their scores, phrases and relations.
 	Labels bool
 	// Lenient drops a label that does not fit its text, with a warning, where otherwise its record would be bad.
-	Lenient   bool
+	Lenient bool
+	// InColor says that stress will show as a colour, so that words which are all bold are open to it.
+	InColor   bool
 	TextField string // the field or column of the text; empty means find it by name
 	IDField   string
 	Charset   string               // what text files were saved in, from ParseCharset; empty means UTF-8

@@ -119,6 +119,7 @@ func (o *options) finish() error {
 	o.read.Charset, charsetErr = format.ParseCharset(o.encoding)
 	o.read.Delimiter, delimiterErr = format.ParseDelimiter(o.delimiter)
 	o.read.Labels = o.marked || o.task.Keyphrases.Given != salient.GivenNothing
+	o.read.InColor = o.write.Color != ""
 	if o.marked && !reflect.DeepEqual(o.task, pipeline.Task{Job: o.task.Job}) {
 		return badRequestf("marked takes the marks as they come, so it goes with no option that chooses them, such as top or threshold")
 	}

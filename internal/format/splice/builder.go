@@ -183,6 +183,7 @@ func (b *Builder) Record(in format.Input, marks format.Marks) (format.Record, *M
 	m.directions = b.directions[:b.placed]
 	if marks == format.Words && len(m.locked) > 0 {
 		// Naming the words that are open to stress keeps the choice from being spent on the others.
+		rec.Words = []text.Word{} // which may be none
 		for _, word := range text.Words(rec.Text) {
 			if !m.isLocked(word) {
 				rec.Words = append(rec.Words, text.Word{Span: word, Text: word.In(rec.Text)})
