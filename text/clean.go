@@ -26,6 +26,7 @@ const (
 //
 //   - expands ligatures and full-width forms, and composes accents (NFC);
 //   - drops soft hyphens, zero-width and control characters, and turns invalid bytes into U+FFFD;
+//   - reads UTF-8 that was once taken for Windows-1252, as in "donâ€™t", as it was meant;
 //   - makes curly quotes and unusual hyphens plain;
 //   - makes each run of white space one space, and drops those at the two ends;
 //   - joins a word that is hyphenated at a line break, keeping the hyphen if it seems to be the word's own.
@@ -135,6 +136,9 @@ func isPrintable(b byte) bool { return ' ' < b && b < 0x7f }
 func plain(g string) string {
 	if len(g) == 1 && g[0] < utf8.RuneSelf {
 		return g
+	}
+	if meant, size := mojibake(g); size > 0 {
+		g = meant
 	}
 	g = strings.Map(plainRune, g)
 	if r, _ := utf8.DecodeRuneInString(g); isPresentationForm(r) {

@@ -42,8 +42,12 @@ func graphemeAt(s string, i int) grapheme {
 		return grapheme{i + 1, rune(b), asciiClass(b)}
 	}
 	cluster, _, width, _ := uniseg.FirstGraphemeClusterInString(s[i:], -1)
+	end := i + len(cluster)
+	if meant, size := mojibake(s[i:]); size > 0 {
+		cluster, width, end = meant, uniseg.StringWidth(meant), i+size
+	}
 	first, _ := utf8.DecodeRuneInString(cluster)
-	g := grapheme{i + len(cluster), first, invisible}
+	g := grapheme{end, first, invisible}
 	for _, r := range cluster {
 		if c := runeClass(r); c != invisible {
 			g.base, g.class = r, c

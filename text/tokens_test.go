@@ -42,6 +42,7 @@ func TestTokens(t *testing.T) {
 		"e.g.| i.e.|,| U.S.| et| al.| no|.| No.| 5| Fig.|2",
 		"🎉| Cafe\u0301| 👩🏽\u200d🔬|🇳🇴| go|❤️| Teﬂon|™| 实验室",
 		"bad| \xff| byte",
+		"I| donâ€™t|â€”|â€œ|cafÃ©|â€\u009d| â™ª| ðŸŽ‰| Ã©clair| pâte|’| SÃO| café|\u00a0»",
 	)
 }
 

@@ -4,6 +4,7 @@ package caption
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,12 +17,20 @@ import (
 const Unknown time.Duration = -1
 
 // ErrNoTimes says that a text cannot become captions.
-var ErrNoTimes = errors.New("captions need times, and this text has none; give SRT, WebVTT, ASS or Whisper JSON as input, or choose another format with --to")
+var ErrNoTimes = errors.New("captions need times, and this text has none; " +
+	"give captions or a transcript as input, or choose another format with --to")
 
 // Cue is text that shows for a time.
 type Cue struct {
 	Start, End time.Duration
 	Runs       []Run
+	// Stamps gives parts of the original times of their own, in order.
+	Stamps []Timed
+
+	index    int // in its Track
+	heard    []heard
+	repeated int  // the length of the text that the cue before showed too
+	isLayer  bool // it repeats a cue that starts with it
 }
 
 // Run is a part of a cue's text with no markup inside.
@@ -36,6 +45,7 @@ type Look struct {
 	splice.Style
 	Italic, Underline bool
 	Speaker           string
+	Reading           bool // it tells how to read the text before it, as ruby does
 }
 
 // Text returns the cue as a viewer sees it.
@@ -45,6 +55,16 @@ func (c Cue) Text() string {
 		s.WriteString(run.Text)
 	}
 	return s.String()
+}
+
+func (c Cue) isBlank() bool {
+	return !slices.ContainsFunc(c.Runs, func(run Run) bool { return strings.TrimSpace(Printable(run.Text)) != "" })
+}
+
+// speech returns the cue without its readings, which nobody says.
+func (c Cue) speech() Cue {
+	c.Runs = slices.DeleteFunc(slices.Clone(c.Runs), func(run Run) bool { return run.Reading })
+	return c
 }
 
 // Speaker returns the first speaker that the cue's markup names.
@@ -60,7 +80,8 @@ func (c Cue) Speaker() string {
 // Track is the cues of one file. A format embeds it in its Record.Source, where any caption writer can find it.
 type Track struct {
 	*splice.Map
-	Cues []Cue
+	Cues  []Cue
+	habit habit
 }
 
 // Stressed returns nothing, since bold in captions is most often the style of whole cues.
@@ -87,11 +108,16 @@ type Script struct {
 // Record returns the speech of the cues as one record, which lacks only its Source, and the Track for that.
 func (s Script) Record(in format.Input, marks format.Marks) (format.Record, *Track) {
 	l := listener{prose: splice.NewBuilder(s.Original), rolls: s.Rolls, end: Unknown}
-	for _, cue := range s.Cues {
-		l.hear(cue)
+	for i, label := range speakerLabels(s.Cues) {
+		s.Cues[i].index = i
+		s.Cues[i].heard = l.hear(s.Cues[i].speech(), label)
 	}
 	rec, m := l.prose.Record(in, marks)
-	return rec, &Track{Map: m, Cues: s.Cues}
+	track := &Track{Map: m, Cues: s.Cues}
+	if s.Rolls {
+		track.habit = findRepeats(s.Cues)
+	}
+	return rec, track
 }
 
 // Writer is a format.Writer that is given each good record with its Track, from whichever format that came.

@@ -50,34 +50,44 @@ type Converted struct {
 const lastCueLength = 2 * time.Second
 
 // Convert spells the cues that show anything in another syntax, with the document's marks. Bold, italics and
-// underlining carry over. A missing time is taken from the next or the last cue.
+// underlining carry over. Rolling captions give each line once.
 func (t *Track) Convert(doc text.Document, syntax Syntax, marker Marker) ([]Converted, error) {
 	var marks []text.Span
 	for _, r := range t.Ranges(t.Marks(doc)) {
 		marks = append(marks, r.Span)
 	}
-	var out []Converted
-	for _, cue := range t.Cues {
-		if markup := t.spell(cue, marks, syntax, marker); markup != "" {
-			out = append(out, Converted{cue, markup})
-		}
+	cues := slices.DeleteFunc(slices.Clone(t.Cues), Cue.isBlank)
+	if t.habit == rolls {
+		cues = t.Said()
 	}
-	for i := range out {
-		cue := &out[i]
+	if !complete(cues) {
+		return nil, ErrNoTimes
+	}
+	out := make([]Converted, len(cues))
+	for i, cue := range cues {
+		out[i] = Converted{cue, t.spell(cue, marks, syntax, marker)}
+	}
+	return out, nil
+}
+
+// complete takes each missing time from the cue before or after. It reports false if the first has no start.
+func complete(cues []Cue) bool {
+	for i := range cues {
+		cue := &cues[i]
 		if cue.Start == Unknown {
 			if i == 0 {
-				return nil, ErrNoTimes
+				return false
 			}
-			cue.Start = out[i-1].End
+			cue.Start = cues[i-1].End
 		}
 		if cue.End == Unknown {
 			cue.End = cue.Start + lastCueLength
-			if i+1 < len(out) && out[i+1].Start > cue.Start {
-				cue.End = out[i+1].Start
+			if i+1 < len(cues) && cues[i+1].Start > cue.Start {
+				cue.End = cues[i+1].Start
 			}
 		}
 	}
-	return out, nil
+	return true
 }
 
 // stretch is text of one line that takes one set of tags.

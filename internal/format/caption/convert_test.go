@@ -22,7 +22,7 @@ import (
 	_ "github.com/salient/salient/internal/sys/seeded"
 )
 
-var subtitles = []format.Format{srt.Format, vtt.Format, ass.Format}
+var subtitles = []format.Format{srt.Format, srt.SBV, vtt.Format, ass.Format}
 
 const sample = "WEBVTT\n\n00:01.000 --> 00:02.504\n<v Mia>[sighs] <i>Salt &amp; pepper</i>\nfirst\n\n01:00:00.000 --> 01:00:01.000\n \nGo\n"
 
@@ -33,6 +33,7 @@ func TestConversion(t *testing.T) {
 		ending string
 	}{
 		{srt.Format, "1\n00:00:01,000 --> 00:00:02,504\n[sighs] <i>Salt & <b>pepper</b></i>\nfirst\n\n2\n01:00:00,000 --> 01:00:01,000\nGo\n\n"},
+		{srt.SBV, "0:00:01.000,0:00:02.504\n[sighs] <i>Salt & <b>pepper</b></i>\nfirst\n\n1:00:00.000,1:00:01.000\nGo\n\n"},
 		{ass.Format, `0:00:01.00,0:00:02.50,Default,Mia,0,0,0,,[sighs] {\i1}Salt & {\b1}pepper{\b0}{\i0}\Nfirst` + "\nDialogue: 0,1:00:00.00,1:00:01.00,Default,,0,0,0,,Go\n"},
 		{whisper.Format, `{"word":"pepper","emphasis":0.75,"emphasized":true},{"word":"first","emphasis":0.25,"emphasized":false}]},` +
 			`{"id":1,"start":3600,"end":3601,"text":" Go","words":[{"word":"Go","emphasis":0.25,"emphasized":false}]}]}` + "\n"},
@@ -92,7 +93,7 @@ func TestFFmpegReadsEveryCue(t *testing.T) {
 	// One run converts all files, because ffmpeg is slow to start.
 	var inputs, outputs []string
 	want := map[string]string{}
-	for _, f := range subtitles {
+	for _, f := range []format.Format{srt.Format, vtt.Format, ass.Format} {
 		for color, marked := range map[string]string{"": `{\b1}pepper{\b0}`, "#ffcc00": "pepper"} {
 			n := strconv.Itoa(len(want))
 			in, out := filepath.Join(dir, n+f.Extensions[0]), filepath.Join(dir, f.Name+n+".out.ass")
@@ -118,5 +119,26 @@ func TestAnEscapeCompletesNoOtherTag(t *testing.T) {
 		if got := caption.EscapeTagged(said); got != want {
 			t.Errorf("%q became %q, want %q", said, got, want)
 		}
+	}
+}
+
+func TestAReadingStaysApartFromItsBase(t *testing.T) {
+	for cue, want := range map[string][2]string{
+		"Dream <ruby>big<rt>huge</rt></ruby> today":            {"Dream big today", "Dream <b>big</b> (huge) today"},
+		"<ruby>big<rp>(</rp><rt>hu<i>ge</i><rp>)</rp></ruby>!": {"big!", "<b>big</b> (hu<i>ge)</i>!"},
+		"<ruby>漢<rt>かん</rt>字<rt>じ</ruby>です":                    {"漢字です", "漢 (かん)字 (じ)です"},
+	} {
+		rec := splicetest.Read(t, vtt.Format, format.Words, "WEBVTT\n\n00:01.000 --> 00:02.000\n"+cue)
+		got := splicetest.Write(t, srt.Format, format.WriteOptions{}, splicetest.Stress(rec, "big"))
+		if rec.Text != want[0] || !strings.HasSuffix(got, "\n"+want[1]+"\n\n") {
+			t.Errorf("%q reads as %q and became %q", cue, rec.Text, got)
+		}
+	}
+}
+
+func TestASSAsksForItsColoursAsWritten(t *testing.T) {
+	got := splicetest.Write(t, ass.Format, format.WriteOptions{}, splicetest.Read(t, vtt.Format, format.Words, sample))
+	if info, _, _ := strings.Cut(got, "[V4+ Styles]"); !strings.Contains(info, "\nYCbCr Matrix: None\n") {
+		t.Errorf("the header is %q", info)
 	}
 }

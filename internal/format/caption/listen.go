@@ -1,21 +1,14 @@
 package caption
 
 import (
-	"slices"
 	"time"
 
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
 
-const (
-	// LongPause is the silence that ends a sentence.
-	LongPause = 2 * time.Second
-	// seam is the longest gap over which a line seems to stay on the screen.
-	seam = 50 * time.Millisecond
-	// rollingLines is how many of a cue's last lines the next cue may repeat.
-	rollingLines = 8
-)
+// LongPause is the silence that ends a sentence.
+const LongPause = 2 * time.Second
 
 // listener joins the speech of cues into prose.
 type listener struct {
@@ -27,11 +20,11 @@ type listener struct {
 	speaker string
 }
 
-func (l *listener) hear(cue Cue) {
-	shown := cue.Text()
-	words := spoken(shown)
+// hear adds the speech of a cue, whose text may start with a speaker's label, and returns its words.
+func (l *listener) hear(cue Cue, label string) []heard {
+	words := spoken(cue.Text(), label)
 	if len(words) == 0 {
-		return
+		return nil
 	}
 	repeated := 0
 	if timed := cue.Start != Unknown && l.end != Unknown; timed && cue.Start-l.end >= LongPause {
@@ -40,16 +33,25 @@ func (l *listener) hear(cue Cue) {
 		repeated = overlap(l.last, words)
 	}
 	runs := cursor{original: l.prose.Original(), runs: cue.Runs}
+	all := make([]heard, 0, len(words))
 	for i := range words {
 		w := &words[i]
+		parts := runs.cut(w.Span)
 		if i < repeated {
 			w.proseStart = l.last[len(l.last)-repeated+i].proseStart
-			l.echo(*w, runs.cut(w.Span))
+			l.echo(*w, parts)
 		} else {
-			l.add(w, runs.cut(w.Span))
+			l.add(w, parts)
 		}
+		if !w.joined || len(all) == 0 {
+			all = append(all, heard{text.Span{Start: w.proseStart}, parts[0].At, l.speaker})
+		}
+		last := &all[len(all)-1]
+		last.prose.End = w.proseStart + len(w.text)
+		last.at.End = parts[len(parts)-1].At.End
 	}
 	l.last, l.end = words, cue.End
+	return all
 }
 
 func (l *listener) add(w *word, parts []Run) {
@@ -80,21 +82,6 @@ func (l *listener) echo(w word, parts []Run) {
 		l.prose.Echo(part.At, text.Span{Start: start, End: start + len(part.Text)}, part.Style)
 		start += len(part.Text)
 	}
-}
-
-// overlap returns how many words at the start of next repeat the last lines of last.
-func overlap(last, next []word) (words int) {
-	lines := 0
-	for i := len(last) - 1; i >= 0 && len(last)-i <= len(next) && lines < rollingLines; i-- {
-		if !last[i].startsLine {
-			continue
-		}
-		lines++
-		if slices.EqualFunc(last[i:], next[:len(last)-i], func(a, b word) bool { return a.text == b.text }) {
-			words = len(last) - i
-		}
-	}
-	return words
 }
 
 // cursor walks forward through the runs of a cue.

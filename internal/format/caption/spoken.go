@@ -40,14 +40,21 @@ var (
 	})
 )
 
-// spoken returns the words of a cue's text that somebody says.
-func spoken(shown string) []word {
+// spoken returns the words of a cue's text that somebody says. The text starts with the label, unless that is empty.
+func spoken(shown, label string) []word {
 	classes, plain := classify(shown)
 	var words []word
-	var next word // gathers what stands before the next word
+	next := word{label: label} // gathers what stands before the next word
+	labelEnd := 0
+	if label != "" {
+		labelEnd = strings.Index(shown, label) + len(label+":")
+		raise(classes, text.Span{End: labelEnd}, aside)
+	}
 	for line := range splice.Lines(shown) {
 		next.startsLine = true
-		next.readTurn(shown, plain, line, classes)
+		if line.Start >= labelEnd {
+			next.readTurn(shown, plain, line, classes)
+		}
 		for i := line.Start; i < line.End; {
 			if classes[i] == aside {
 				i++

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
@@ -45,20 +46,51 @@ var colorAttribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 // tagReader follows the tags of SRT and WebVTT.
 type tagReader struct {
 	Lexer
-	loose bool
-	open  []tag
+	loose  bool
+	open   []tag
+	end    int // of the cue's text in the original
+	stamps []Timed
 }
 
 type tag struct {
 	name, annotation, color string
 }
 
-// ReadTagged returns the runs of a cue's text in SRT or WebVTT. Files of either kind borrow the other's tags, and
-// ASS's "{\an8}", so all of them are known here. With loose, so are SRT's other loans, such as "\N" and "{y:i}".
-func ReadTagged(original string, at text.Span, loose bool) []Run {
-	r := tagReader{Lexer: Lexer{Original: original}, loose: loose}
+// ReadTagged fills a cue that has its times from its text in SRT or WebVTT. Files of either kind borrow the other's tags,
+// and ASS's "{\an8}", so all of them are known here. With loose, so are SRT's other loans, such as "\N" and "{y:i}".
+func (c *Cue) ReadTagged(original string, at text.Span, loose bool) {
+	r := tagReader{Lexer: Lexer{Original: original}, loose: loose, end: at.End}
+	r.stamps = []Timed{{At: at, Start: c.Start, End: c.End}}
 	r.Lex(at, r.markup)
-	return r.Runs
+	c.Runs = bracketReadings(r.Runs)
+	if len(r.stamps) > 1 {
+		c.Stamps = r.stamps
+	}
+}
+
+// bracketReadings keeps a reading apart from its base in formats that cannot set the one above the other.
+func bracketReadings(runs []Run) []Run {
+	const brackets = "()（）" // of <rp>
+	runs = slices.DeleteFunc(runs, func(run Run) bool { return run.Reading && strings.Trim(run.Text, brackets+" \n") == "" })
+	for i := range runs {
+		if runs[i].Reading && (i == 0 || !runs[i-1].Reading) {
+			runs[i].Text = " (" + runs[i].Text
+		}
+		if runs[i].Reading && (i+1 == len(runs) || !runs[i+1].Reading) {
+			runs[i].Text += ")"
+		}
+	}
+	return runs
+}
+
+// stamp starts a part of the cue that is said from a time on.
+func (r *tagReader) stamp(offset int, t time.Duration) {
+	last := &r.stamps[len(r.stamps)-1]
+	next := Timed{At: text.Span{Start: offset, End: r.end}, Start: t, End: max(t, last.End)}
+	if t >= last.Start { // the standard allows no other
+		last.At.End, last.End = offset, t
+		r.stamps = append(r.stamps, next)
+	}
 }
 
 func (r *tagReader) markup(s string) (shown string, size int) {
@@ -81,8 +113,16 @@ func (r *tagReader) markup(s string) (shown string, size int) {
 			return "", overrideSize(s)
 		}
 	case '<':
-		if size = tagSize(s); size > 0 {
-			return r.apply(s[1 : size-1]), size
+		if size = tagSize(s); size == 0 {
+			break
+		}
+		if t, ok := ParseTime(s[1 : size-1]); ok {
+			r.stamp(r.end-len(s), t)
+		}
+		return r.apply(s[1 : size-1]), size
+	case '[':
+		if r.loose && strings.HasPrefix(s, "[br]") { // SubViewer's
+			return "\n", len("[br]")
 		}
 	}
 	return "", 0
@@ -102,6 +142,9 @@ func (r *tagReader) apply(inside string) (shown string) {
 				r.open = slices.Delete(r.open, i, i+1)
 				break
 			}
+		}
+		if t.name == "ruby" { // the last reading needs no end tag
+			r.open = slices.DeleteFunc(r.open, func(open tag) bool { return open.name == "rt" })
 		}
 	case isDigit(inside[0]) || len(r.open) == format.MaxDepth: // a time, or more than any player follows
 		return ""
@@ -128,8 +171,8 @@ func (t tag) applyTo(look *Look) {
 		look.Italic = true
 	case "u":
 		look.Underline = true
-	case "rt":
-		look.Locked = true
+	case "rt", "rp":
+		look.Reading = true
 	case "v":
 		look.Speaker = t.annotation
 	}
@@ -181,6 +224,8 @@ func EscapeTagged(s string) string {
 			out.WriteString("&gt;")
 		case c == '{' && (overrideSize(closed(s[i:], "}")) > 0 || strings.HasPrefix(s[i:], `{\`)):
 			out.WriteString("&#123;")
+		case strings.HasPrefix(s[i:], "[br]"):
+			out.WriteString("&#91;")
 		case strings.HasPrefix(s[i:], `\N`) || strings.HasPrefix(s[i:], `\h`):
 			out.WriteString("&#92;")
 		default:

@@ -27,6 +27,9 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 		return f, nil
 	}
 	d := detection{head: format.DecodeHead(head, opts.Charset), ext: extension(src.Name), opts: opts}
+	if len(head) > headSize {
+		d.head = abridge(d.head)
+	}
 	named := claiming(where(func(f *format.Format) bool { return f.Read != nil }), d.ext)
 	if d.ext == textExtension {
 		named = nil

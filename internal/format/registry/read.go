@@ -113,17 +113,20 @@ type opened struct {
 }
 
 func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) error {
-	head, r := peek(o.packed, src.Size == 0)
+	head, r := peek(o.packed, headSize, src.Size == 0)
 	gzipped := bytes.HasPrefix(head, []byte("\x1f\x8b\x08"))
 	if gzipped {
 		z, err := gzip.NewReader(r)
 		if err != nil {
 			return unpackError(err)
 		}
-		head, r = peek(&unpacker{z: z, opts: opts}, false)
+		head, r = peek(&unpacker{z: z, opts: opts}, headSize, false)
 	}
 	var err error
 	if o.format = from; from == nil {
+		if len(head) == headSize && hasLongText(format.DecodeHead(head, opts.Charset)) {
+			head, r = peek(r, longHeadSize, src.Size == 0)
+		}
 		if o.format, err = detect(src, head, opts); err != nil {
 			return err
 		}

@@ -194,3 +194,20 @@ func TestEveryFormatIsComplete(t *testing.T) {
 		}
 	}
 }
+
+func TestATranscriptIsKnownHoweverLongItsText(t *testing.T) {
+	long := `{"language":"en","text":"` + strings.Repeat(`We said \"go\". `, 2000) + `"`
+	for file, want := range map[string]string{
+		long + `,"segments":[{"start":0,"end":1,"text":"Go"}]}`: "whisper",
+		long + "}\n" + `{"text":"Go"}`:                          "jsonl",
+	} {
+		opts := format.ReadOptions{Context: t.Context(), Marks: format.Words, Warn: func(string) {}}
+		var last format.Record
+		for rec := range Records([]Source{Stream("stdin", strings.NewReader(file))}, nil, opts) {
+			last = rec
+		}
+		if last.Err != nil || last.Format.Name != want || last.Text != "Go" {
+			t.Errorf("got %.40q (error %v), want the last text of %s", last.Text, last.Err, want)
+		}
+	}
+}

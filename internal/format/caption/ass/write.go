@@ -13,11 +13,13 @@ import (
 )
 
 // header starts a file that is converted from another format: white text with a black outline, at the bottom.
+// Without a matrix of None, a renderer shifts the colours as if the video were BT.601.
 const header = `[Script Info]
 ScriptType: v4.00+
 PlayResX: 1920
 PlayResY: 1080
 ScaledBorderAndShadow: yes
+YCbCr Matrix: None
 
 [V4+ Styles]
 Format: ` + styleFields + `

@@ -60,6 +60,44 @@ func TestSentencesRunAcrossCues(t *testing.T) {
 	}
 }
 
+func TestDisplayNamesAreSpeakers(t *testing.T) {
+	for want, in := range map[string]string{
+		"Why?\n\nIt is: blue. Still.\n\nAgain?": file("Host: Why?", "Guest | Lab (she/her): It is: blue.", "Still.", "guest's iPhone: Again?"),
+		"go\n\nno":                              file("+1 555-0100: go", "<i>会议室 2:</i>\nno"),
+		"a b c d e":                             file("Guest Speaker: a", "b", "c", "Guest Speaker: d", "e"),
+		"the rule is: run and hide":             file("the rule is: run", "and hide"),
+		"Tip: a b c Tip: d e":                   file("Tip: a", "b", "c", "Tip: d", "e"),
+	} {
+		if got := splicetest.Read(t, Format, format.Spans, in).Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		splicetest.CheckSplice(t, Format, bold, in, 0xff)
+	}
+}
+
+func TestMarksGoAroundWholeWordsOfMojibake(t *testing.T) {
+	got := splicetest.Emphasize(t, Format, bold, file("â™ª â€œdonâ€™tâ€\u009d, cafÃ©."))
+	if want := file("â™ª â€œ<b>donâ€™t</b>â€\u009d, <b>cafÃ©</b>."); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSubViewer(t *testing.T) {
+	for _, want := range []string{
+		"0:00:00.500,0:00:03.200\r\n<b>Knead it</b>\r\n<b>1984</b>\r\n0:00:03.200,0:00:05.900\r\n>> <b>At 5:30</b>,<b>rest</b>.\r\n",
+		"[INFORMATION]\n[TITLE]Bread\n[END INFORMATION]\n\n00:00:00.50,00:00:03.20\n<b>Knead</b>[br]<b>it</b>\n",
+	} {
+		in := strings.NewReplacer("<b>", "", "</b>", "").Replace(want)
+		if got := splicetest.CheckSplice(t, SBV, bold, in, 0xff); got != want || !SBV.Sniff([]byte(in)) || Format.Sniff([]byte(in)) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	err := splicetest.Read(t, SBV, format.Words, "0:00:01.000,0:00:02.000\nGo\n\n0:00:0x.000,0:00:04.000\nhome").Err
+	if err == nil || !strings.HasPrefix(err.Error(), "in.sbv:4: cannot read the times") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEncodingAndLineEndsStay(t *testing.T) {
 	const in, want = "1\r\n00:00:01,000 --> 00:00:02,500\r\nKeep café", "1\r\n00:00:01,000 --> 00:00:02,500\r\nKeep <b>café</b>"
 	for _, e := range []format.Encoding{{BOM: true}, {Charset: format.UTF16LE, BOM: true}, {Charset: format.UTF16BE, BOM: true}} {
@@ -111,5 +149,9 @@ func TestASecondRunChangesNothing(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(file(`{\an8}[door] ♪ <i>Run &amp; hide</i>`, "- MIA: Go (now)\\N>> <font color=red>no"), uint8(0xff))
-	f.Fuzz(func(t *testing.T, in string, mask uint8) { splicetest.CheckSplice(t, Format, bold, in, mask) })
+	f.Add("0:00:00.500,0:00:03.200\na b: Go[br]on\n\n0:00:03.200,0:00:05.900\nc: on\n", uint8(0xff))
+	f.Fuzz(func(t *testing.T, in string, mask uint8) {
+		splicetest.CheckSplice(t, Format, bold, in, mask)
+		splicetest.CheckSplice(t, SBV, bold, in, mask)
+	})
 }

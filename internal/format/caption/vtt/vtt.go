@@ -50,7 +50,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	inCue, inComment, inHeader := false, false, true
 	endCue := func() {
 		if inCue {
-			script.Cues[len(script.Cues)-1].Runs = caption.ReadTagged(original, splice.Trim(original, payload), false)
+			script.Cues[len(script.Cues)-1].ReadTagged(original, splice.Trim(original, payload), false)
 		}
 		inCue = false
 	}

@@ -1,13 +1,14 @@
 package whisper
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/salient/salient/internal/format/caption"
-	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
 
@@ -15,20 +16,76 @@ import (
 const (
 	lineLength = 42
 	cueLength  = 2*lineLength - 4 // room for the lines to differ
+	// shortestSentence is the length from which a sentence can have a cue of its own without flashing by.
+	shortestSentence = lineLength / 2
 )
 
 // field is a stretch of a segment between spaces.
 type field struct {
 	text.Span
 	column     int           // characters of the segment up to its end
-	start, end time.Duration // of the words in it
+	start, end time.Duration // of the words in it, or else estimated
+	stamp      caption.Timed // what the file itself says of those
+	speaker    string
 }
 
-// cues cuts a segment, which may last half a minute, where the times of its words allow.
+// cues cuts a segment, which may last half a minute, at pauses, where the speaker changes, and wherever it is too long.
 func cues(transcript string, segment item) []caption.Cue {
 	fields := fieldsOf(transcript, segment)
-	if len(fields) == 0 {
+	sentenceEnds := map[int]bool{}
+	if segment.isRunOn {
+		for _, sentence := range text.Sentences(segment.at.In(transcript)) {
+			sentenceEnds[segment.at.Start+sentence.End] = true
+		}
+	}
+	var all []caption.Cue
+	from := 0
+	for i, f := range fields {
+		if i+1 < len(fields) {
+			next := fields[i+1]
+			pauses := isTimed(f, next) && next.start-f.end >= caption.LongPause
+			endsSentence := sentenceEnds[f.End] && length(transcript, fields[from:i+1]) >= shortestSentence
+			if !pauses && next.speaker == f.speaker && (!endsSentence || !isTimed(f, next)) {
+				continue
+			}
+		}
+		all = append(all, fit(transcript, fields[from:i+1], cueLength)...)
+		from = i + 1
+	}
+	return all
+}
+
+func isTimed(a, b field) bool { return a.end != caption.Unknown && b.start != caption.Unknown }
+
+func fieldsOf(transcript string, segment item) []field {
+	var parts, stamps []caption.Timed
+	offset := segment.at.Start
+	for part := range strings.SplitSeq(segment.at.In(transcript), " ") {
+		if strings.TrimSpace(part) != "" {
+			parts = append(parts, caption.Timed{At: text.Span{Start: offset, End: offset + len(part)}})
+		}
+		offset += len(part) + 1
+	}
+	if len(parts) == 0 {
 		return nil
+	}
+	words := slices.DeleteFunc(slices.Clone(segment.words), func(w item) bool { return w.at.Start == w.at.End })
+	for _, w := range words {
+		stamps = append(stamps, caption.Timed{At: w.at, Start: w.start, End: w.end})
+	}
+	caption.Stamp(parts, stamps)
+
+	fields := make([]field, len(parts))
+	column, speaker := 0, segment.speaker
+	for i, part := range caption.Spread(parts, segment.start, segment.end) {
+		for len(words) > 1 && words[0].at.End <= part.At.Start {
+			words = words[1:]
+		}
+		if len(words) > 0 && segment.speaker == "" {
+			speaker = cmp.Or(words[0].speaker, speaker)
+		}
+		column += utf8.RuneCountInString(part.At.In(transcript)) + 1
+		fields[i] = field{Span: part.At, column: column, start: part.Start, end: part.End, stamp: parts[i], speaker: speaker}
 	}
 	if segment.start != caption.Unknown {
 		fields[0].start = segment.start
@@ -36,56 +93,45 @@ func cues(transcript string, segment item) []caption.Cue {
 	if segment.end != caption.Unknown {
 		fields[len(fields)-1].end = segment.end
 	}
-	isTimed := func(a, b field) bool { return a.end != caption.Unknown && b.start != caption.Unknown }
+	return fields
+}
+
+// length returns the number of characters that some fields take on one line.
+func length(transcript string, fields []field) int {
+	return fields[len(fields)-1].column - fields[0].column + utf8.RuneCountInString(fields[0].In(transcript))
+}
+
+// fit cuts fields into cues within a limit, and into shorter ones where long words would take a third line.
+func fit(transcript string, fields []field, limit int) []caption.Cue {
 	var all []caption.Cue
-	from := 0
-	for i := range fields {
-		if i+1 < len(fields) && (!isTimed(fields[i], fields[i+1]) || fields[i+1].start-fields[i].end < caption.LongPause) {
-			continue
+	parts := divide(transcript, fields, limit, isTimed)
+	for _, part := range parts {
+		lines := divide(transcript, part, lineLength, func(field, field) bool { return true })
+		total := length(transcript, part)
+		if isStuck := len(parts) == 1 && total > limit; len(lines) > 2 && !isStuck {
+			all = append(all, fit(transcript, part, total-1)...)
+		} else {
+			all = append(all, cueOf(transcript, lines))
 		}
-		for _, part := range divide(transcript, fields[from:i+1], cueLength, isTimed) {
-			all = append(all, cueOf(transcript, part, segment.speaker))
-		}
-		from = i + 1
 	}
 	return all
 }
 
-func fieldsOf(transcript string, segment item) []field {
-	var fields []field
-	words, offset, column := segment.words, segment.at.Start, 0
-	for part := range strings.SplitSeq(segment.at.In(transcript), " ") {
-		f := field{Span: text.Span{Start: offset, End: offset + len(part)}, start: caption.Unknown, end: caption.Unknown}
-		if offset = f.End + 1; part == "" {
-			continue
-		}
-		for ; len(words) > 0 && words[0].at.Start < f.End; words = words[1:] {
-			if f.start == caption.Unknown {
-				f.start = words[0].start
-			}
-			f.end = max(f.end, words[0].end)
-		}
-		column += utf8.RuneCountInString(part) + 1
-		f.column = column
-		fields = append(fields, f)
-	}
-	return fields
-}
-
-func cueOf(transcript string, fields []field, speaker string) caption.Cue {
+func cueOf(transcript string, lines [][]field) caption.Cue {
 	cue := caption.Cue{Start: caption.Unknown, End: caption.Unknown}
-	for _, f := range fields {
-		if cue.Start == caption.Unknown {
-			cue.Start = f.start
+	look := caption.Look{Speaker: lines[0][0].speaker}
+	for i, line := range lines {
+		for _, f := range line {
+			if cue.Start == caption.Unknown {
+				cue.Start = f.start
+			}
+			cue.End = max(cue.End, f.end)
+			cue.Stamps = append(cue.Stamps, f.stamp)
 		}
-		cue.End = max(cue.End, f.end)
-	}
-	look := caption.Look{Speaker: speaker}
-	for i, line := range divide(transcript, fields, lineLength, func(field, field) bool { return true }) {
 		if i > 0 {
 			cue.Runs = append(cue.Runs, caption.Run{Text: "\n", Look: look})
 		}
-		at := splice.Trim(transcript, text.Span{Start: line[0].Start, End: line[len(line)-1].End})
+		at := text.Span{Start: line[0].Start, End: line[len(line)-1].End}
 		cue.Runs = append(cue.Runs, caption.Run{At: at, Text: at.In(transcript), Look: look})
 	}
 	return cue
@@ -96,23 +142,22 @@ func cueOf(transcript string, fields []field, speaker string) caption.Cue {
 func divide(transcript string, fields []field, limit int, canCut func(a, b field) bool) [][]field {
 	var parts [][]field
 	for {
-		origin := fields[0].column - utf8.RuneCountInString(fields[0].In(transcript))
-		total := fields[len(fields)-1].column - origin
+		total := length(transcript, fields)
 		target := total / ((total + limit - 1) / limit)
 		best, least := 0, math.MaxInt
 		for i := 1; total > limit && i < len(fields); i++ {
-			length := fields[i-1].column - origin
-			if length > limit && best > 0 {
+			before := total - (fields[len(fields)-1].column - fields[i-1].column)
+			if before > limit && best > 0 {
 				break
 			}
-			cost := max(length-target, target-length)
+			cost := max(before-target, target-before)
 			switch transcript[fields[i-1].End-1] {
 			case '.', '?', '!':
 				cost -= limit / 3
 			case ',', ';', ':':
 				cost -= limit / 6
 			}
-			if total <= 2*limit && total-length > limit {
+			if total <= 2*limit && total-before-1 > limit {
 				cost += limit // it would take a third part
 			}
 			if cost < least && canCut(fields[i-1], fields[i]) {

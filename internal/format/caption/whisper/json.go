@@ -52,13 +52,38 @@ func (v value) members() object {
 	return all
 }
 
-// get returns the value under the first of the names that the object has.
-func (o object) get(names ...string) value {
-	for _, name := range names {
-		for _, m := range o {
-			if m.name == name {
-				return m.value
-			}
+// get returns the value of a member.
+func (o object) get(name string) value {
+	for _, m := range o {
+		if m.name == name {
+			return m.value
+		}
+	}
+	return value{}
+}
+
+// all returns the values at a path such as "results.*.alternatives.0", in which * stands for each item of an array.
+func (o object) all(path string) []value {
+	step, rest, goesOn := strings.Cut(path, ".")
+	var found []value
+	for i, m := range o {
+		isItem := m.name == "" && (step == "*" || step == strconv.Itoa(i))
+		switch {
+		case step == "" || m.name != step && !isItem:
+		case goesOn:
+			found = append(found, m.members().all(rest)...)
+		default:
+			found = append(found, m.value)
+		}
+	}
+	return found
+}
+
+// first returns the value at the first of the paths that leads to one. Null is none.
+func (o object) first(paths ...string) value {
+	for _, path := range paths {
+		if found := o.all(path); len(found) > 0 && found[0].raw != "null" {
+			return found[0]
 		}
 	}
 	return value{}
@@ -75,10 +100,14 @@ func (v value) text() string {
 	return s
 }
 
-// duration reads a number of units. Anything else, null above all, is unknown and not zero.
+// duration reads a number of units, "1.5s" or "00:00:01,500". Anything else, null above all, is unknown and not zero.
 func (v value) duration(unit time.Duration) time.Duration {
-	const longest = 10_000 * time.Hour
-	n, err := strconv.ParseFloat(v.text(), 64)
+	const longest = 500_000 * time.Hour // a few can be added without overflow
+	written := v.text()
+	if t, ok := caption.ParseTime(written); ok {
+		return t
+	}
+	n, err := strconv.ParseFloat(strings.TrimSuffix(written, "s"), 64)
 	if err != nil || !(n >= 0 && n*float64(unit) < float64(longest)) {
 		return caption.Unknown
 	}
@@ -97,4 +126,25 @@ func (v value) set(members object, name, raw string) splice.Edit {
 		indent = colon[1:]
 	}
 	return splice.Insert(members[len(members)-1].span().End, ","+indent+`"`+name+`"`+colon+raw)
+}
+
+// withoutNaN makes valid JSON of the bare NaN or Infinity that Python writes for a missing time, keeping every offset.
+func withoutNaN(file string) []byte {
+	out := []byte(file)
+	inString := false
+	for i := 0; i < len(out); i++ {
+		switch {
+		case inString && out[i] == '\\':
+			i++
+		case out[i] == '"':
+			inString = !inString
+		case !inString && strings.HasPrefix(file[i:], "NaN"):
+			copy(out[i:], "[ ]")
+		case !inString && strings.HasPrefix(file[i:], "-Infinity"):
+			i += copy(out[i:], "[       ]") - 1
+		case !inString && strings.HasPrefix(file[i:], "Infinity"):
+			copy(out[i:], "[      ]")
+		}
+	}
+	return out
 }

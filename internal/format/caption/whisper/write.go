@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
@@ -53,41 +54,43 @@ func (l located) in(at text.Span) []text.Word {
 	return words
 }
 
-// edits add "emphasis" and "emphasized" to each word, or "emphasized_words" to a segment that lists none.
+// edits add "emphasis" and "emphasized" to each word, and "emphasized_words" to whatever holds words and lists none.
 // The name "score" is taken: WhisperX keeps its confidence there.
 func (s source) edits(found located) []splice.Edit {
 	var edits []splice.Edit
-	mark := func(object value, at text.Span) {
-		members := object.members()
-		if !object.is('{') || len(members) == 0 {
+	mark := func(it item, isWord, holdsWords bool) {
+		members := it.members()
+		if !it.is('{') || len(members) == 0 {
 			return
 		}
-		score, emphasized := 0.0, false
-		for _, w := range found.in(at) {
-			score, emphasized = max(score, w.Score), emphasized || w.Emphasized
+		score, stressed := 0.0, []string{}
+		for _, w := range found.in(it.at) {
+			score = max(score, w.Score)
+			if w.Emphasized {
+				stressed = append(stressed, w.Text)
+			}
 		}
-		edits = append(edits, object.set(members, "emphasis", string(format.Marshal(round(score)))),
-			object.set(members, "emphasized", strconv.FormatBool(emphasized)))
+		if isWord {
+			edits = append(edits, it.set(members, "emphasis", string(format.Marshal(round(score)))))
+			edits = append(edits, it.set(members, "emphasized", strconv.FormatBool(len(stressed) > 0)))
+		}
+		if holdsWords {
+			edits = append(edits, it.set(members, "emphasized_words", string(format.Marshal(stressed))))
+		}
 	}
-	var all []text.Span
+	var all []item
 	for _, segment := range s.segments {
 		for _, word := range segment.words {
-			mark(word.value, word.at)
-			all = append(all, word.at)
+			mark(word, true, word.wasSegment || !word.isOneWord())
 		}
-		if len(segment.words) == 0 {
-			stressed := []string{}
-			for _, w := range found.in(segment.at) {
-				if w.Emphasized {
-					stressed = append(stressed, w.Text)
-				}
-			}
-			edits = append(edits, segment.set(segment.members(), "emphasized_words", string(format.Marshal(stressed))))
+		all = append(all, segment.words...)
+		if !segment.listsWords() {
+			mark(segment, false, true)
 		}
 	}
 	if len(s.twins) == len(all) {
 		for i, twin := range s.twins {
-			mark(twin.value, all[i])
+			mark(item{value: twin, at: all[i].at}, true, false)
 		}
 	}
 	return edits
@@ -106,11 +109,13 @@ type (
 		Text    string  `json:"text"`
 		Words   []word  `json:"words"`
 	}
-	// word has no times, since a cue gives none for its words.
+	// word has times only where its cue gives them.
 	word struct {
-		Word       string  `json:"word"`
-		Emphasis   float64 `json:"emphasis"`
-		Emphasized bool    `json:"emphasized"`
+		Word       string   `json:"word"`
+		Start      *float64 `json:"start,omitempty"`
+		End        *float64 `json:"end,omitempty"`
+		Emphasis   float64  `json:"emphasis"`
+		Emphasized bool     `json:"emphasized"`
 	}
 )
 
@@ -118,14 +123,19 @@ type (
 func convert(track *caption.Track, found located) transcript {
 	out := transcript{Segments: []segment{}}
 	var all strings.Builder
-	for _, cue := range track.Cues {
-		content := strings.Join(strings.Fields(cue.Text()), " ")
-		if content == "" {
-			continue
-		}
-		s := segment{ID: len(out.Segments), Start: round(cue.Start.Seconds()), End: round(cue.End.Seconds()), Speaker: cue.Speaker(), Text: " " + content, Words: []word{}}
+	said := track.Words()
+	for i, cue := range track.Said() {
+		s := segment{ID: i, Start: seconds(cue.Start), End: seconds(cue.End), Speaker: cue.Speaker(), Words: []word{}}
+		s.Text = " " + strings.Join(strings.Fields(cue.Text()), " ")
 		for _, w := range found.in(text.Span{Start: cue.Runs[0].At.Start, End: cue.Runs[len(cue.Runs)-1].At.End}) {
-			s.Words = append(s.Words, word{w.Text, round(w.Score), w.Emphasized})
+			entry := word{Word: w.Text, Emphasis: round(w.Score), Emphasized: w.Emphasized}
+			for len(said) > 0 && said[0].At.End <= w.Start {
+				said = said[1:]
+			}
+			if len(said) > 0 && said[0].At.Overlaps(w.Span) && len(cue.Stamps) > 0 {
+				entry.Start, entry.End = new(seconds(said[0].Start)), new(seconds(said[0].End))
+			}
+			s.Words = append(s.Words, entry)
 		}
 		out.Segments = append(out.Segments, s)
 		all.WriteString(s.Text)
@@ -133,5 +143,7 @@ func convert(track *caption.Track, found located) transcript {
 	out.Text = all.String()
 	return out
 }
+
+func seconds(t time.Duration) float64 { return round(t.Seconds()) }
 
 func round(x float64) float64 { return math.Round(x*1e4) / 1e4 }
