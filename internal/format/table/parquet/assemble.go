@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -138,6 +139,8 @@ func (n *node) scalar(v parquet.Value) any {
 	case *thrift.UUIDType:
 		b := v.ByteArray()
 		return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+	case *thrift.Float16Type:
+		return number(half(binary.LittleEndian.Uint16(v.ByteArray())), 32)
 	case *thrift.IntType:
 		if !t.IsSigned && v.Kind() == parquet.Int32 {
 			return v.Uint32()
@@ -207,6 +210,18 @@ func decimal(v parquet.Value, scale int) json.Number {
 	}
 	one := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
 	return json.Number(new(big.Rat).SetFrac(units, one).FloatString(scale))
+}
+
+// half converts a float of 16 bits: a sign, five of exponent and ten of fraction.
+func half(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&0x1f), float64(bits&0x3ff)
+	switch exponent {
+	case 0:
+		return sign * math.Ldexp(fraction, -24)
+	case 0x1f:
+		return math.NaN() // or infinite
+	}
+	return sign * math.Ldexp(1<<10+fraction, exponent-25)
 }
 
 // number is null for what JSON has no number for.

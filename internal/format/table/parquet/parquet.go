@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/columns"
@@ -59,7 +60,8 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 	var root *node
 	var rows parquet.Rows
 	err := format.Contain(func() (err error) {
-		if file, err = parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err == nil {
+		file, err = parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), lenientCodecs)
+		if err == nil {
 			root, rows = newNode("", file.Schema(), 0, 0), parquet.NewReader(file)
 		}
 		return err
@@ -75,7 +77,11 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 	d := jsonl.Decoder{Options: opts, File: in.Name}
 	defer d.Close()
 	row := make([]parquet.Row, 1)
-	for number := 1; int64(number) <= file.NumRows(); number++ {
+	var total int64 // some writers leave the footer's own count at 0
+	for _, group := range file.RowGroups() {
+		total += group.NumRows()
+	}
+	for number := 1; int64(number) <= total; number++ {
 		var record []byte
 		err := format.Contain(func() error {
 			if n, err := rows.ReadRows(row); n == 0 {
@@ -88,12 +94,25 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 			return format.At(in.Name, number, damaged(err))
 		}
 		rec := d.Decode(record, number)
-		rec.Progress = float64(number) / float64(file.NumRows())
+		rec.Progress = float64(number) / float64(total)
 		if !yield(rec, nil) {
 			break
 		}
 	}
 	return nil
+}
+
+var lenientCodecs = parquet.FileCompressionCodecs(lenient{&parquet.Snappy}, lenient{&parquet.Gzip},
+	lenient{&parquet.Brotli}, lenient{&parquet.Zstd}, lenient{&parquet.Lz4Raw})
+
+// lenient takes no bytes as no values. A version 2 page of nulls may have none, though its codec's empty stream has some.
+type lenient struct{ compress.Codec }
+
+func (c lenient) Decode(dst, src []byte) ([]byte, error) {
+	if len(src) == 0 {
+		return dst[:0], nil
+	}
+	return c.Codec.Decode(dst, src)
 }
 
 // checkColumns says once what would otherwise be said of every row.

@@ -1,12 +1,16 @@
 package parquet
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/formattest"
@@ -76,5 +80,74 @@ func TestRowGroupsBoundMemory(t *testing.T) {
 	opened, err := parquet.OpenFile(strings.NewReader(file), int64(len(file)))
 	if err != nil || len(opened.RowGroups()) != 2 {
 		t.Errorf("want two row groups: %v", err)
+	}
+}
+
+func TestHalfFloats(t *testing.T) {
+	file, err := os.ReadFile("testdata/float16.parquet")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `|Dream big today|{"f16":1.5}
+|Start small now|{"f16":2}
+|Keep going|{"f16":null}`
+	if got := formattest.Read(t, Format, string(file), format.ReadOptions{}); !got.Matches(want) {
+		t.Errorf("got\n%s", got)
+	}
+	for bits, want := range map[uint16]float64{0xc500: -5, 0x7bff: 65504, 0x0001: 0x1p-24, 0: 0} {
+		if got := half(bits); got != want {
+			t.Errorf("%#x is %v, want %v", bits, got, want)
+		}
+	}
+}
+
+func TestTheRowGroupsCountTheRows(t *testing.T) {
+	file := []byte(arrowFile(t))
+	opened, err := parquet.OpenFile(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	opened.Metadata().NumRows = 0
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), opened.Metadata())
+	if err != nil {
+		t.Fatal(err)
+	}
+	end := len(file) - 8
+	file = append(file[:end-int(binary.LittleEndian.Uint32(file[end:]))], footer...)
+	file = binary.LittleEndian.AppendUint32(file, uint32(len(footer)))
+	if got := formattest.Read(t, Format, string(file)+"PAR1", format.ReadOptions{}); !got.Matches("7|...\n8|...\n9|...") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// terse compresses no values to no bytes, as some writers do.
+type terse struct {
+	compress.Codec
+	emptied *bool
+}
+
+func (c terse) Encode(dst, src []byte) ([]byte, error) {
+	if len(src) == 0 {
+		*c.emptied = true
+		return dst[:0], nil
+	}
+	return c.Codec.Encode(dst, src)
+}
+
+func TestAPageOfNullsMayBeEmpty(t *testing.T) {
+	type row struct {
+		Text  string   `parquet:"text"`
+		Score *float32 `parquet:"score,optional,plain"`
+	}
+	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd} {
+		var file bytes.Buffer
+		var emptied bool
+		err := parquet.Write(&file, []row{{Text: "Go"}}, parquet.DataPageVersion(2), parquet.Compression(terse{codec, &emptied}))
+		if err != nil || !emptied {
+			t.Fatalf("no empty page was written: %v", err)
+		}
+		if got := formattest.Read(t, Format, file.String(), format.ReadOptions{}); !got.Matches(`|Go|{"score":null}`) {
+			t.Errorf("%s: got %s", codec, got)
+		}
 	}
 }
