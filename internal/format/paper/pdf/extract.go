@@ -24,6 +24,7 @@ const stampWords = 20
 type content struct {
 	pages          []layout.Page
 	scanned        []int // the pages, from 1, that are a picture with next to no text
+	garbled        []int // and those whose text is in no language
 	chars, legible int   // all characters, and those that are letters or digits
 	doi            string
 }
@@ -56,6 +57,9 @@ func extract(lib pdfium.Pdfium, data []byte, progress func()) (content, error) {
 		}
 		if len(words) <= stampWords && isPicture(lib, page) {
 			c.scanned = append(c.scanned, i+1)
+		}
+		if isGarbled(words) {
+			c.garbled = append(c.garbled, i+1)
 		}
 		c.count(words)
 		if err := format.MaxText.Check("the text", c.chars); err != nil {

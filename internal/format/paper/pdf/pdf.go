@@ -27,6 +27,7 @@ const (
 	signature   = "%PDF-"
 	maxPages    = 20_000
 	maxPageTime = time.Minute // a page of a few bytes can draw itself millions of times
+	replaceText = "replace its text with an OCR tool, for example ocrmypdf --force-ocr"
 )
 
 var (
@@ -34,7 +35,7 @@ var (
 	errDamaged = errors.New("the PDF is damaged or cut off; fetch it again, or repair it with a tool such as qpdf")
 	errLocked  = errors.New("the PDF is locked with a password; save an unlocked copy, for example with qpdf --decrypt --password=PASSWORD")
 	errScan    = errors.New("the PDF has no text to read, so it is probably a scan; add a text layer with an OCR tool such as ocrmypdf")
-	errGarbled = errors.New("the PDF's fonts do not say which letters they draw; replace its text with an OCR tool, for example ocrmypdf --force-ocr")
+	errGarbled = errors.New("the PDF's fonts do not say which letters they draw; " + replaceText)
 	errSlow    = fmt.Errorf("a page takes longer than the limit of %v to read; print the file to a new PDF, or leave the page out", maxPageTime)
 )
 
@@ -97,6 +98,10 @@ func readFile(in format.Input, opts format.ReadOptions) (rec format.Record, err 
 	case len(content.scanned) > 0:
 		opts.Warn(fmt.Sprintf("%s: %d of %d pages are pictures without text, the first of them page %d; if they are scans, add a text layer with an OCR tool such as ocrmypdf",
 			in.Name, len(content.scanned), len(content.pages), content.scanned[0]))
+	}
+	if len(content.garbled) > 0 {
+		opts.Warn(fmt.Sprintf("%s: the text of %d of %d pages seems garbled, the first of them page %d; %s",
+			in.Name, len(content.garbled), len(content.pages), content.garbled[0], replaceText))
 	}
 	var meta format.Meta
 	meta.AddText("title", doc.Title)

@@ -116,6 +116,18 @@ func TestScannedPagesAmongOthersGetAWarning(t *testing.T) {
 	}
 }
 
+func TestGarbledPagesGetAWarning(t *testing.T) {
+	const garbled = "7KH ILOPV ZHUH JURZQ RQ VLOLFRQ DQG DQQHDOHG"
+	page := func(s string) string { return show(50, 300, 10, s) + show(50, 312, 10, s) + show(50, 324, 10, s) }
+	in, opts := papertest.Open(build("", page("The films were grown on silicon and annealed."), page(garbled)))
+	var warnings string
+	opts.Warn = func(s string) { warnings += s }
+	papertest.Collect(read(in, opts))
+	if !strings.Contains(warnings, "1 of 2 pages seems garbled, the first of them page 2") {
+		t.Errorf("got the warnings %q", warnings)
+	}
+}
+
 func TestALargeFileIsRefusedUnread(t *testing.T) {
 	in, opts := papertest.Open("")
 	in.Reader = io.NewSectionReader(nil, 0, int64(format.MaxFile)+1)
