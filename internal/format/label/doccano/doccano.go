@@ -18,15 +18,15 @@ var Format = format.Format{
 }
 
 // example has its phrases twice, so that one file suits both kinds of project: those with relations read Entities,
-// and those without read Label.
+// and those without read Label. Every example has every key, or else the importer fails the whole batch.
 type example struct {
 	ID        json.RawMessage `json:"id"`
 	Text      string          `json:"text"`
 	Label     [][3]any        `json:"label"`
 	Entities  []entity        `json:"entities"`
 	Relations []relation      `json:"relations"`
-	Meta      json.RawMessage `json:"meta,omitzero"`
-	Error     string          `json:"error,omitzero"`
+	Meta      json.RawMessage `json:"meta"`
+	Error     string          `json:"error"`
 }
 
 type entity struct {
@@ -62,6 +62,9 @@ func (w *writer) Write(rec format.Record) error {
 	e := example{ID: r.ID, Label: [][3]any{}, Entities: []entity{}, Relations: []relation{}, Meta: r.Meta, Error: r.Error}
 	if r.Text != nil {
 		e.Text = *r.Text
+	}
+	if e.Meta == nil {
+		e.Meta = json.RawMessage("{}")
 	}
 	firstID := w.entities + 1
 	for _, p := range r.Phrases {

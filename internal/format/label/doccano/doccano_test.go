@@ -13,9 +13,9 @@ import (
 func TestWrite(t *testing.T) {
 	const want = `{"id":"a","text":"🎉 gold & metal","label":[[2,6,"Material"],[9,14,"Material"]],` +
 		`"entities":[{"id":1,"label":"Material","start_offset":2,"end_offset":6},{"id":2,"label":"Material","start_offset":9,"end_offset":14}],` +
-		`"relations":[{"id":1,"from_id":1,"to_id":2,"type":"Hyponym-of"}],"meta":{"year":2020}}
-{"id":"b","text":"","label":[],"entities":[],"relations":[],"error":"no text"}
-{"id":"c","text":"Plain.","label":[],"entities":[],"relations":[]}
+		`"relations":[{"id":1,"from_id":1,"to_id":2,"type":"Hyponym-of"}],"meta":{"year":2020},"error":""}
+{"id":"b","text":"","label":[],"entities":[],"relations":[],"meta":{},"error":"no text"}
+{"id":"c","text":"Plain.","label":[],"entities":[],"relations":[],"meta":{},"error":""}
 `
 	var warnings []string
 	opts := format.WriteOptions{Warn: func(s string) { warnings = append(warnings, s) }}
