@@ -76,9 +76,10 @@ func (c *Client) fetch(ctx context.Context, name string, files []string, approve
 	case len(missing) == 0 && !c.Refresh:
 		return dir, nil
 	case len(missing) == 0 && c.Offline:
-		return "", fmt.Errorf("cannot update %s while HF_HUB_OFFLINE is set", name)
+		return "", fmt.Errorf("cannot update %s while HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set", name)
 	case c.Offline:
-		return "", fmt.Errorf("the cache %s lacks %s of %s, and HF_HUB_OFFLINE is set; unset it and run 'salient models pull %s'",
+		return "", fmt.Errorf("the cache %s lacks %s of %s, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set; "+
+			"unset it and run 'salient models pull %s'",
 			c.Cache, strings.Join(missing, ", "), name, name)
 	}
 

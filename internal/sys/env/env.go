@@ -24,21 +24,22 @@ func HubEndpoint() string {
 	return strings.TrimRight(cmp.Or(value("HF_ENDPOINT"), "https://huggingface.co"), "/")
 }
 
-// HubToken returns the user's access token: HF_TOKEN, else the one that `hf auth login` saved, else "".
+// HubToken returns the user's access token: HF_TOKEN or its former name, else the one that `hf auth login` saved,
+// else "".
 func HubToken() string {
 	if isTrue("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
 		return ""
 	}
-	if token := value("HF_TOKEN"); token != "" {
+	if token := cmp.Or(value("HF_TOKEN"), value("HUGGING_FACE_HUB_TOKEN")); token != "" {
 		return token
 	}
 	saved, _ := os.ReadFile(cmp.Or(path("HF_TOKEN_PATH"), under(hubHome(), "token"))) // most users have none
 	return strings.TrimSpace(string(saved))
 }
 
-// HubOffline reports whether requests to the hub are forbidden.
+// HubOffline reports whether requests to the hub are forbidden. The former name counts where the present one is unset.
 func HubOffline() bool {
-	return isTrue("HF_HUB_OFFLINE")
+	return isTrue("HF_HUB_OFFLINE") || value("HF_HUB_OFFLINE") == "" && isTrue("TRANSFORMERS_OFFLINE")
 }
 
 // HubSymlinks reports whether the cache may hold symbolic links.

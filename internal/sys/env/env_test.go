@@ -3,6 +3,7 @@ package env
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,9 +11,10 @@ import (
 
 // isolate hides the user's settings, and returns a new home folder.
 func isolate(t *testing.T) string {
+	prefixes := []string{"HF", "HUGGING", "HUGGINGFACE", "TRANSFORMERS", "XDG", "SALIENT"}
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
-		if prefix, _, _ := strings.Cut(name, "_"); prefix == "HF" || prefix == "HUGGINGFACE" || prefix == "XDG" || prefix == "SALIENT" {
+		if prefix, _, _ := strings.Cut(name, "_"); slices.Contains(prefixes, prefix) {
 			t.Setenv(name, "")
 		}
 	}
@@ -59,6 +61,7 @@ func TestToken(t *testing.T) {
 	for _, step := range []struct{ name, value, want string }{
 		{"HF_TOKEN", "", ""},
 		{"HF_HOME", home, "saved"},
+		{"HUGGING_FACE_HUB_TOKEN", "former", "former"},
 		{"HF_TOKEN", " given\n", "given"},
 		{"HF_HUB_DISABLE_IMPLICIT_TOKEN", "yes", ""},
 	} {
@@ -73,6 +76,12 @@ func TestValues(t *testing.T) {
 	for value, want := range map[string]bool{"": false, "0": false, "1": true, "True": true, "on": true} {
 		if t.Setenv("HF_HUB_OFFLINE", value); HubOffline() != want {
 			t.Errorf("HF_HUB_OFFLINE=%s: got %v", value, !want)
+		}
+	}
+	t.Setenv("TRANSFORMERS_OFFLINE", "1")
+	for value, want := range map[string]bool{"": true, "0": false} {
+		if t.Setenv("HF_HUB_OFFLINE", value); HubOffline() != want {
+			t.Errorf("TRANSFORMERS_OFFLINE=1 HF_HUB_OFFLINE=%s: got %v", value, !want)
 		}
 	}
 	for value, want := range map[string]time.Duration{"": 0, "soon": 0, "-1": 0, "90": 90, "99999999999999": 1<<31 - 1} {
