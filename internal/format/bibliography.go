@@ -16,6 +16,9 @@ type Bibliography struct {
 	DOI      string // bare, without the address of a resolver
 	Year     int
 	Keywords []string // the authors' own
+	Authors  []string
+	Journal  string
+	URL      string
 }
 
 // spellings holds, for each of the names that the scholarly formats use, what the columns of databases' and reference
@@ -31,6 +34,8 @@ var spellings = map[string][]string{
 
 // dateSpellings name the fields that give the year where none is named for it.
 var dateSpellings = []string{"publicationdate", "pubdate", "datepublished", "coverdate", "published", "date"}
+
+var urlSpellings = []string{"url", "link"}
 
 // CommonName returns the name that the scholarly formats give to a field, such as "year" for "Publication Year". It is
 // empty for a field that they do not share.
@@ -57,18 +62,21 @@ func FoldName(name string) string {
 	}, name)
 }
 
-// BibliographyOf reads a Record's Meta, whether it came from a scholarly format, a table or JSON.
+// BibliographyOf reads a Record's Meta, whether it came from a scholarly format, a table or JSON. Other programs keep
+// such fields in an object named meta or metadata, so it looks there too.
 func BibliographyOf(meta json.RawMessage) Bibliography {
 	fields, _ := ParseMeta(meta) // readers make only objects
+	for _, name := range []string{"meta", "metadata"} {
+		outer, _ := fields.At(name)
+		inner, _ := ParseMeta(outer.Value) // what is no object has no fields
+		fields = append(fields, inner...)
+	}
 	byName := map[string][]string{}
 	for _, f := range fields {
 		name := FoldName(f.Name)
-		wanted := CommonName(name) != "" || slices.Contains(dateSpellings, name)
+		wanted := CommonName(name) != "" || slices.Contains(dateSpellings, name) || slices.Contains(urlSpellings, name)
 		if wanted && len(byName[name]) == 0 {
-			byName[name] = f.Texts()
-			if CommonName(name) == "keywords" && f.Value[0] == '"' {
-				byName[name] = SplitKeywords(f.Text())
-			}
+			byName[name] = items(f)
 		}
 	}
 	values := func(names []string) []string {
@@ -85,7 +93,23 @@ func BibliographyOf(meta json.RawMessage) Bibliography {
 		DOI:      FindDOI(first(spellings["doi"])),
 		Year:     FindYear(first(spellings["year"]) + " " + first(dateSpellings)),
 		Keywords: values(spellings["keywords"]),
+		Authors:  values(spellings["authors"]),
+		Journal:  first(spellings["journal"]),
+		URL:      first(urlSpellings),
 	}
+}
+
+// items is Field.Texts, but it splits the keywords or authors that a table has in one cell.
+func items(f Field) []string {
+	if f.Value[0] == '"' {
+		switch CommonName(f.Name) {
+		case "keywords":
+			return SplitKeywords(f.Text())
+		case "authors":
+			return trimmed(strings.Split(strings.ReplaceAll(f.Text(), " and ", ";"), ";"), "")
+		}
+	}
+	return f.Texts()
 }
 
 // Texts returns the value if it is a string or a number, or those of its elements that are, trimmed. It leaves out
@@ -128,16 +152,29 @@ func FindYear(date string) int {
 func FindDOI(s string) string { return doiPattern().FindString(s) }
 
 // SplitKeywords splits a list at its semicolons or bars. Only a list without those is split at its commas, which a
-// keyword may itself hold.
+// keyword may itself hold. It also takes a list as a data frame writes it in a cell: ['gels', 'dyes'].
 func SplitKeywords(s string) []string {
-	if !strings.ContainsAny(s, ";|") {
-		return SplitList(s)
+	s = strings.TrimSpace(s)
+	switch {
+	case s == "[]":
+		return nil
+	case strings.HasSuffix(s, "]") && (strings.HasPrefix(s, "['") || strings.HasPrefix(s, `["`)):
+		return trimmed(betweenQuoted().Split(s[1:len(s)-1], -1), `'"`)
+	case strings.ContainsAny(s, ";|"):
+		return trimmed(strings.FieldsFunc(s, func(r rune) bool { return r == ';' || r == '|' }), "")
 	}
-	var keywords []string
-	for _, keyword := range strings.FieldsFunc(s, func(r rune) bool { return r == ';' || r == '|' }) {
-		if keyword = strings.TrimSpace(keyword); keyword != "" {
-			keywords = append(keywords, keyword)
+	return SplitList(s)
+}
+
+var betweenQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`['"],?\s*['"]`) })
+
+// trimmed takes white space and then the cutset off each item, and drops those that are then empty.
+func trimmed(list []string, cutset string) []string {
+	var kept []string
+	for _, item := range list {
+		if item = strings.Trim(strings.TrimSpace(item), cutset); item != "" {
+			kept = append(kept, item)
 		}
 	}
-	return keywords
+	return kept
 }

@@ -15,6 +15,10 @@ func TestBibliographyOf(t *testing.T) {
 		`{"title":["Gels"],"year":"","date":"20200131"}`:              {Title: "Gels", Year: 2020},
 		`{"keywords":"gel, 1,2-diol","date":1577836800000}`:           {Keywords: []string{"gel", "1,2-diol"}},
 		`{"title":null,"doi":"none","keywords":[{"name":"guessed"}]}`: {},
+		`{"Keywords":"['gel', \"sol, dried\"]","Authors":"Author, A.; Writer, B.","Link":"u"}`: {
+			Keywords: []string{"gel", "sol, dried"}, Authors: []string{"Author, A.", "Writer, B."}, URL: "u",
+		},
+		`{"year":2020,"metadata":{"title":"Gels","year":1999}}`: {Title: "Gels", Year: 2020},
 		``: {},
 	} {
 		if diff := cmp.Diff(want, BibliographyOf([]byte(meta))); diff != "" {

@@ -26,6 +26,8 @@ type Paper struct {
 	Authors, Keywords   []string
 	Abstract, Body      []string    // paragraphs
 	Other               format.Meta // the format's remaining fields
+
+	Original *Original // only where the format can give the entry back, and ComesBack
 }
 
 // Flags are those that Records heeds.
@@ -47,6 +49,9 @@ func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, e
 			}
 			rec := p.record(parts, opts.IDField)
 			rec.File, rec.Err = in.Name, format.At(in.Name, p.Line, rec.Err)
+			if ComesBack(opts) {
+				rec.Source = &p
+			}
 			total++
 			if rec.Err == nil && rec.Text == "" {
 				empty++
@@ -56,7 +61,10 @@ func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, e
 			}
 		}
 		if empty > 0 && opts.TextField == "" {
-			const advice = "--text-field title,abstract reads titles too"
+			advice := "--text-field title,abstract reads titles too"
+			if opts.Marks == format.Keywords {
+				advice = "only their titles are read"
+			}
 			opts.Warn(fmt.Sprintf("%s: no abstract in %d of %d records; %s", in.Name, empty, total, advice))
 		}
 	}

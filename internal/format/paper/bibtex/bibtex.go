@@ -1,5 +1,5 @@
-// Package bibtex reads BibTeX and BibLaTeX files. It expands macros and turns LaTeX into plain text, except that
-// maths stays as it is written.
+// Package bibtex reads BibTeX and BibLaTeX files, and writes them back with keywords. It expands macros and turns LaTeX
+// into plain text, except that maths stays as it is written.
 package bibtex
 
 import (
@@ -19,6 +19,7 @@ import (
 var Format = format.Format{
 	Name: "bibtex", Summary: "BibTeX or BibLaTeX entries", Extensions: []string{".bib", ".bibtex"}, MediaType: "application/x-bibtex",
 	Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
+	Writes: format.Keywords, NewWriter: bibliography.NewWriter,
 }
 
 var firstEntry = sync.OnceValue(func() *regexp.Regexp {
@@ -38,9 +39,14 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 			yield(paper.Paper{}, err)
 			return
 		}
-		p := newParser(string(data))
-		for e := range p.entries {
-			if !yield(convert(e), nil) {
+		file := string(data)
+		p := newParser(file)
+		for e, share := range p.shares {
+			converted := convert(e)
+			if paper.ComesBack(opts) {
+				converted.Original = original(file, e, share, in.Encoding)
+			}
+			if !yield(converted, nil) {
 				return
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
 )
 
 // Macros that double each other could make gigabytes of a few lines, so together they may expand to no more than
@@ -15,11 +16,15 @@ const maxExpansion = 10
 
 var errExpansion = fmt.Errorf("the @string macros expand to more than the limit of %d times the file; write their values out", maxExpansion)
 
-type field struct{ name, value string } // the value is LaTeX, with its macros expanded
+type field struct {
+	name, value string // the value is LaTeX, with its macros expanded
+	start, end  int    // of the name and of the value, in the file
+}
 
 type entry struct {
 	kind, key string
 	line      int
+	start     int // of its @
 	fields    []field
 	err       error
 }
@@ -30,7 +35,8 @@ type parser struct {
 	// end is the next line that starts an entry. No value runs past it, so a missing brace spoils only one entry.
 	end int
 	// escapes says that \{ and \} do not count as braces. For BibTeX they do, but not for all that export it.
-	escapes bool
+	escapes  bool
+	valueEnd int // of the value last read
 
 	macros      map[string]string
 	budget      int // bytes that macros may still expand to
@@ -73,10 +79,28 @@ func (p *parser) entries(yield func(entry) bool) {
 		}
 		line, counted = line+strings.Count(p.s[counted:start], "\n"), start
 		e := p.entry(kind)
-		e.line = line
+		e.line, e.start = line, start
 		if (e.err != nil || kind != "string") && kind != "preamble" && !yield(e) {
 			return
 		}
+	}
+}
+
+// shares yields each entry with its share of the file, which runs to the next, so that the shares make up the whole.
+func (p *parser) shares(yield func(entry, text.Span) bool) {
+	var held *entry
+	from := 0
+	for e := range p.entries {
+		if held != nil {
+			if !yield(*held, text.Span{Start: from, End: e.start}) {
+				return
+			}
+			from = e.start
+		}
+		held = &e
+	}
+	if held != nil {
+		yield(*held, text.Span{Start: from, End: len(p.s)})
 	}
 }
 
@@ -162,6 +186,7 @@ func (p *parser) body(e *entry) error {
 		if p.take(closer) {
 			return nil
 		}
+		start := p.pos
 		name := strings.ToLower(p.word(`,={}"#` + string(closer)))
 		if name == "" && p.pos == p.end {
 			return fmt.Errorf("the entry is never closed; add the missing %q", closer)
@@ -176,7 +201,7 @@ func (p *parser) body(e *entry) error {
 		if e.kind == "string" {
 			p.macros[name] = value
 		} else if !seen[name] { // BibTeX keeps the first
-			e.fields, seen[name] = append(e.fields, field{name, value}), true
+			e.fields, seen[name] = append(e.fields, field{name, value, start, p.valueEnd}), true
 		}
 	}
 }
@@ -193,12 +218,16 @@ func (p *parser) value() (string, error) {
 		case p.take('"'):
 			piece, err = p.until('"')
 		default:
-			piece, err = p.expand(p.word(`,#})`))
+			start := p.pos
+			name := p.word(`,#})`)
+			p.pos = start + strings.Index(p.s[start:], name) + len(name) // before any space or comment
+			piece, err = p.expand(name)
 		}
 		if err != nil {
 			return "", err
 		}
 		value.WriteString(piece)
+		p.valueEnd = p.pos
 	}
 	return value.String(), nil
 }

@@ -56,7 +56,7 @@ var (
 		},
 	}.format("europepmc", "results from Europe PMC")
 
-	CSL = jsonDialect{
+	CSL = written(jsonDialect{
 		sign: `"type"\s*:\s*"(?:article-(?:journal|magazine|newspaper)|paper-conference)"|` +
 			`"(?:date-parts|citation-key|container-title)"\s*:|"(?:author|editor)"\s*:\s*\[\s*\{\s*"family"`,
 		pages: "items references",
@@ -70,7 +70,8 @@ var (
 				p.Keywords = format.SplitKeywords(p.Keywords[0])
 			}
 		},
-	}.format("csl", "CSL JSON, as Zotero and pandoc write it")
+		original: cslOriginal,
+	}.format("csl", "CSL JSON, as Zotero and pandoc write it"))
 )
 
 // jsonDialect is a format of papers in JSON. Its fields are paths with dots, which lead through lists.
@@ -80,6 +81,8 @@ type jsonDialect struct {
 	pages  string // the paths at which a page of results may have its records
 	fields paper.Fields
 	finish func(*paper.Paper) // does what the table cannot say; may be nil
+
+	original func(record json.RawMessage) *paper.Original // nil if the format is not written
 }
 
 func (d jsonDialect) format(name, summary string) format.Format {
@@ -103,7 +106,7 @@ func (d jsonDialect) read(in format.Input, opts format.ReadOptions) iter.Seq2[fo
 				yield(paper.Paper{}, format.At(in.Name, v.Line, err))
 				return
 			}
-			for p := range d.papers(v) {
+			for p := range d.papers(v, opts) {
 				if !yield(p, nil) {
 					return
 				}
@@ -113,11 +116,17 @@ func (d jsonDialect) read(in format.Input, opts format.ReadOptions) iter.Seq2[fo
 }
 
 // papers yields the paper that v is, or those of the page that it is.
-func (d jsonDialect) papers(v jsonl.Value) iter.Seq[paper.Paper] {
+func (d jsonDialect) papers(v jsonl.Value, opts format.ReadOptions) iter.Seq[paper.Paper] {
 	return func(yield func(paper.Paper) bool) {
+		original := func(record json.RawMessage) *paper.Original {
+			if d.original == nil || !paper.ComesBack(opts) || len(record) == 0 {
+				return nil
+			}
+			return d.original(record)
+		}
 		data, err := jsonl.Valid(v.Data)
 		if err = cmp.Or(v.Err, err); err != nil {
-			yield(paper.Paper{Line: v.Line, Err: err})
+			yield(paper.Paper{Line: v.Line, Err: err, Original: original(v.Data)})
 			return
 		}
 		rest, line := data, v.Line
@@ -125,7 +134,8 @@ func (d jsonDialect) papers(v jsonl.Value) iter.Seq[paper.Paper] {
 			above, below, _ := bytes.Cut(rest, record)
 			rest, line = below, line+bytes.Count(above, []byte("\n"))
 			p := d.convert(record)
-			if p.Line = line; !yield(p) {
+			p.Line, p.Original = line, original(record)
+			if !yield(p) {
 				return
 			}
 			line += bytes.Count(record, []byte("\n"))

@@ -1,5 +1,5 @@
 // Package ris reads the formats in which each field is a tagged line: RIS, which reference managers and databases
-// export, and those of PubMed, Web of Science, EndNote and RefWorks. Each is a row of a table.
+// export, and those of PubMed, Web of Science, EndNote and RefWorks. Each is a row of a table. It also writes RIS.
 package ris
 
 import (
@@ -9,7 +9,7 @@ import (
 
 // The formats.
 var (
-	Format       = ris.format("ris", "RIS references", "application/x-research-info-systems", ".ris")
+	Format       = written(ris.format("ris", "RIS references", "application/x-research-info-systems", ".ris"))
 	MEDLINE      = medline.format("medline", "citations as PubMed saves them", "application/nbib", ".nbib", ".medline")
 	WebOfScience = wos.format("wos", "a Web of Science export", "application/x-inst-for-scientific-info", ".ciw", ".isi")
 	EndNote      = endnote.format("endnote", "EndNote's tagged text", "application/x-endnote-refer", ".enw")

@@ -31,11 +31,22 @@ func (d dialect) sniff(head []byte) bool {
 }
 
 func (d dialect) read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
-	return paper.Records(in, opts, func(yield func(paper.Paper, error) bool) {
+	return paper.Records(in, opts, d.papers(in, nil))
+}
+
+// papers yields those of the input. If kept is not nil, it is given every line.
+func (d dialect) papers(in format.Input, kept *keptLines) iter.Seq2[paper.Paper, error] {
+	return func(yield func(paper.Paper, error) bool) {
 		lines := format.NewLineReader(in, format.MaxText)
 		p := parser{dialect: d}
 		for {
 			raw, err := lines.Next()
+			if err == nil && kept != nil {
+				if err := kept.add(lines.Number, string(raw)+lines.Ending); err != nil {
+					yield(paper.Paper{}, format.At(in.Name, lines.Number, err))
+					return
+				}
+			}
 			var done *paper.Paper
 			switch {
 			case errors.Is(err, io.EOF):
@@ -58,7 +69,7 @@ func (d dialect) read(in format.Input, opts format.ReadOptions) iter.Seq2[format
 				return
 			}
 		}
-	})
+	}
 }
 
 // parser gathers lines into records.
