@@ -38,7 +38,13 @@ func (a *app) say(line string) {
 }
 
 // warn reports something that does not stop the work. It is safe for concurrent use.
-func (a *app) warn(message string) { a.say("salient: warning: " + message) }
+func (a *app) warn(message string) {
+	if a.caller != nil {
+		a.caller.Warn(message)
+		return
+	}
+	a.say("salient: warning: " + message)
+}
 
 // note reports how the work is going, unless the user asked for quiet.
 func (a *app) note(line string) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/internal/server/pipe"
 )
 
 // The units that a progress bar treats specially.
@@ -55,6 +56,10 @@ func (a *app) progress(label, unit string) *progress {
 func (p *progress) Set(done, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.app.caller != nil {
+		p.app.caller.Report(pipe.Progress{Label: p.label, Done: done, Total: total, Unit: p.unit, Note: p.detail})
+		return
+	}
 	now := p.now()
 	if !p.based {
 		p.based, p.base, p.baseTime = true, done, now

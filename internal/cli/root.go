@@ -16,6 +16,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/run/output"
+	"github.com/salient/salient/internal/server/pipe"
 )
 
 // The exit statuses.
@@ -31,6 +32,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
+	caller         *pipe.Call // if not nil, it gets the warnings and the progress
 
 	quiet   bool
 	read    output.Inputs           // the files that the command reads, which no output may replace
@@ -79,33 +81,40 @@ with its type and links. The default model is built in.`,
 	group("Mark texts", append(a.jobCommands(), a.digestCommand(), a.serveCommand())...)
 	group("Make and get models", a.trainCommand(), a.modelsCommand(), a.dataCommand())
 	group("Judge models", a.evalCommand(), a.compareCommand(), a.crossValidateCommand(), a.reproduceCommand())
-	root.AddCommand(a.versionCommand())
+	root.AddCommand(a.versionCommand(), a.pipeCommand())
 	root.InitDefaultCompletionCmd()
 	return root
 }
 
 func (a *app) run(ctx context.Context, args []string) int {
-	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
-	started := false
-	a.watch(root, &started)
-	defer a.releaseAll()
-	cmd, err := root.ExecuteContextC(ctx)
-	a.console.clear()
-
-	_, isUsage := errors.AsType[usageError](err)
+	cmd, err := a.execute(ctx, args)
 	switch {
 	case err == nil, isClosedPipe(err):
 		return exitOK
 	case ctx.Err() != nil:
 		a.say("salient: interrupted")
 		return exitInterrupted
-	case isUsage || !started || errors.Is(err, salient.ErrOption):
+	case isUsageError(err):
 		a.say(fmt.Sprintf("salient: %s\nSee '%s --help'.", strings.TrimSpace(err.Error()), cmd.CommandPath()))
 		return exitUsage
 	}
 	a.say("salient: " + err.Error())
 	return exitFailed
+}
+
+// execute runs the command that the arguments name, and returns it.
+func (a *app) execute(ctx context.Context, args []string) (*cobra.Command, error) {
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	started := false
+	a.watch(root, &started)
+	defer a.releaseAll()
+	defer a.console.clear()
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = usageError{err}
+	}
+	return cmd, err
 }
 
 // watch notes when a command's own work starts: whatever fails before that is wrong usage. It also makes a group
@@ -132,6 +141,11 @@ type usageError struct{ error }
 func (e usageError) Unwrap() error { return e.error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func isUsageError(err error) bool {
+	_, isUsage := errors.AsType[usageError](err)
+	return isUsage || errors.Is(err, salient.ErrOption)
+}
 
 // isClosedPipe reports whether err comes from writing to a pipe whose reader, such as head, has had enough.
 // A socket's error is no *os.PathError, so a broken download is still reported.

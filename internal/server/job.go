@@ -74,21 +74,29 @@ func (s *Server) mark(ctx context.Context, req *request) error {
 	if req.marked {
 		return s.writing.do(ctx, req.adoptMarks)
 	}
+	call := req.batchCall(model)
+	mark, job := call.Run, string(req.task.Job)
+	call.Run = func(ctx context.Context, records []format.Record) error {
+		began := time.Now()
+		err := mark(ctx, records)
+		s.metrics.batches.WithLabelValues(job, model.Name).Observe(float64(len(records)))
+		s.metrics.busy.WithLabelValues(job, model.Name).Add(time.Since(began).Seconds())
+		return err
+	}
+	req.records, err = s.queue.Do(ctx, call)
+	return err
+}
+
+// batchCall returns the marking of the request's records, as a queue takes it.
+func (req *request) batchCall(model Model) batch.Call[format.Record] {
 	task := req.task
 	call := batch.Call[format.Record]{Key: model.Name + string(format.Marshal(task)), Items: req.records}
 	for _, rec := range req.records {
 		call.Size += len(rec.Text) + recordOverhead
 	}
 	task.Model = model
-	call.Run = func(ctx context.Context, records []format.Record) error {
-		began := time.Now()
-		err := task.Mark(ctx, records)
-		s.metrics.batches.WithLabelValues(string(task.Job), model.Name).Observe(float64(len(records)))
-		s.metrics.busy.WithLabelValues(string(task.Job), model.Name).Add(time.Since(began).Seconds())
-		return err
-	}
-	req.records, err = s.queue.Do(ctx, call)
-	return err
+	call.Run = task.Mark
+	return call
 }
 
 // adoptMarks makes results of the marks that the records came with.

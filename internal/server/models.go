@@ -64,12 +64,7 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 	type object = map[string]any
 	var models []object
 	for _, m := range s.config.Models {
-		about := m.Info()
-		models = append(models, object{
-			"name": m.Name, "jobs": about.Jobs, "heads": append([]string{}, about.Heads...),
-			"checksum": about.Checksum, "threshold": about.Threshold,
-			"phrase_types": append([]string{}, about.PhraseTypes...), "relation_types": append([]string{}, about.RelationTypes...),
-		})
+		models = append(models, describeModel(m))
 	}
 	formats := object{}
 	for _, job := range jobs.All {
@@ -80,6 +75,15 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 		"max_body": s.config.Limits.Body, "max_texts": s.config.Limits.Texts,
 	})
 	return nil
+}
+
+func describeModel(m Model) map[string]any {
+	about := m.Info()
+	return map[string]any{
+		"name": m.Name, "jobs": about.Jobs, "heads": append([]string{}, about.Heads...),
+		"checksum": about.Checksum, "threshold": about.Threshold,
+		"phrase_types": append([]string{}, about.PhraseTypes...), "relation_types": append([]string{}, about.RelationTypes...),
+	}
 }
 
 func formatNames(formats []*format.Format) []string {
