@@ -37,19 +37,20 @@ func TestOnlySpeechIsMarked(t *testing.T) {
 	}
 }
 
+func TestABoldStyleGetsAColorThatShows(t *testing.T) {
+	for own, mark := range map[string]string{"&H00FFFFFF": "&H00CCFF&", "&H0000FFFF": "&HFFE500&", "65535": "&HFFE500&"} {
+		styled := strings.NewReplacer("Name, Bold", "Name, Bold, PrimaryColour", "Heavy,-1", "Heavy,-1,"+own).Replace
+		got := splicetest.CheckSplice(t, Format, bold, styled(file("Heavy", "Go")), 0xff)
+		if want := styled(file("Heavy", `{\c`+mark+`}Go{\c}`)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestColorGivesBackTheColorBefore(t *testing.T) {
 	got := splicetest.CheckSplice(t, Format, format.WriteOptions{Color: "#ffcc00"}, file("Heavy", `Go {\1c&H0000FF&}home`), 0xff)
 	if want := file("Heavy", `{\c&H00CCFF&}Go{\c} {\1c&H0000FF&}{\c&H00CCFF&}home{\c&H0000FF&}`); got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestABoldStyleGivesAWarning(t *testing.T) {
-	var warning string
-	in := file("Heavy", "Go home")
-	got := splicetest.Emphasize(t, Format, format.WriteOptions{Warn: func(s string) { warning = s }}, in)
-	if got != in || !strings.Contains(warning, `"Heavy"`) || !strings.Contains(warning, "--color") {
-		t.Errorf("got %q and the warning %q", got, warning)
 	}
 }
 

@@ -25,7 +25,7 @@ var Format = format.Format{
 	},
 	Limit:      format.MaxText,
 	Reads:      format.Text,
-	Read:       splice.Parser(parse).Read,
+	Read:       splice.Parser(parse).ReadLines,
 	Writes:     format.Words,
 	Style:      text.Speech,
 	NewWriter:  newWriter,
@@ -44,7 +44,9 @@ const (
 // source is the Record.Source of an ASS file.
 type source struct {
 	*caption.Track
-	boldStyle string // the name of a bold style that a cue uses
+	// standOut is the colour, as RRGGBB, for stress in a file with cues in a bold style, where bold cannot show.
+	// It is empty in any other.
+	standOut string
 }
 
 // row is the values of a Style or Dialogue line, under the names of its section's Format line.
@@ -70,8 +72,10 @@ func (r row) isOn(name string) bool {
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
 	script := caption.Script{Original: original, Rolls: true}
 	styles := map[string]caption.Look{}
+	colors := map[string]string{} // of the styles
 	styleNames, eventNames := fieldNames(styleFields), fieldNames(eventFields)
 	var own source
+	var hasBold, hasYellow bool // in the style of some cue
 	inEvents, sawEvents, number := false, false, 0
 	for line := range splice.Lines(original) {
 		number++
@@ -89,6 +93,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 		case key == "style":
 			r := row{styleNames, strings.SplitN(value, ",", len(styleNames))}
 			styles[r.get("name")] = caption.Look{Style: splice.Style{Stressed: r.isOn("bold")}, Italic: r.isOn("italic"), Underline: r.isOn("underline")}
+			colors[r.get("name")] = r.get("primarycolour")
 		case key == "dialogue":
 			r := row{eventNames, strings.SplitN(value, ",", len(eventNames))}
 			start, startOK := caption.ParseTime(r.get("start"))
@@ -97,9 +102,8 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 				return format.Record{}, in.Errorf(number, "cannot read this Dialogue; it needs %d fields, with times such as 0:00:01.50", len(r.names))
 			}
 			style := strings.TrimPrefix(r.get("style"), "*")
-			if styles[style].Stressed {
-				own.boldStyle = style
-			}
+			hasBold = hasBold || styles[style].Stressed
+			hasYellow = hasYellow || isYellowish(colors[style])
 			at := text.Span{Start: line.End - len(r.values[len(r.values)-1]), End: line.End}
 			runs := readText(original, at, styles, style, r.get("name")+r.get("actor"))
 			script.Cues = append(script.Cues, caption.Cue{Start: start, End: end, Runs: runs})
@@ -108,10 +112,24 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	if !sawEvents && len(script.Cues) == 0 && strings.TrimSpace(original) != "" {
 		return format.Record{}, in.Errorf(1, "there is no [Events] section; if this is not ASS, name its format with --from")
 	}
+	if hasBold && hasYellow {
+		own.standOut = cyan
+	} else if hasBold {
+		own.standOut = gold
+	}
 	// Editors group events by style or layer, so the file's order is not that of speech.
 	slices.SortStableFunc(script.Cues, func(a, b caption.Cue) int { return cmp.Compare(a.Start, b.Start) })
 	var rec format.Record
 	rec, own.Track = script.Record(in, opts.Marks)
 	rec.Source = own
 	return rec, nil
+}
+
+const gold, cyan = "ffcc00", "00e5ff"
+
+// isYellowish takes a style's colour, which is &HAABBGGRR or that number in decimal.
+func isYellowish(color string) bool {
+	n, _ := strconv.ParseInt(strings.Replace(strings.ToLower(strings.TrimSuffix(color, "&")), "&h", "0x", 1), 0, 64)
+	red, green, blue := uint8(n), uint8(n>>8), uint8(n>>16)
+	return red > 192 && green > 128 && blue < 160
 }

@@ -39,13 +39,13 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	syntax := caption.Syntax{Bold: toggle("b"), Italic: toggle("i"), Underline: toggle("u"), Newline: `\N`, Escape: escape}
 	marker := caption.Marker{Tags: syntax.Bold}
 	if rgb != "" {
-		bgr := "&H" + strings.ToUpper(rgb[4:]+rgb[2:4]+rgb[:2]) + "&"
-		marker = caption.Marker{Tags: caption.Tags{Open: setColor(bgr), Close: setColor("")}, Color: bgr}
+		marker = colorMarker(rgb)
 	}
 	return caption.Writer(func(rec format.Record, track *caption.Track) error {
 		if own, ok := rec.Source.(source); ok {
-			if own.boldStyle != "" && rgb == "" {
-				opts.Warn(fmt.Sprintf("%s: the style %q is bold already, so stress cannot show in it; choose a colour with --color", rec.File, own.boldStyle))
+			marker := marker
+			if own.standOut != "" && rgb == "" {
+				marker = colorMarker(own.standOut)
 			}
 			return track.Save(w, splice.Wrap(track.Ranges(track.Marks(rec.Document)), func(r splice.Range) (before, after string) {
 				return wrap(track.Original, r, marker)
@@ -63,6 +63,11 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		_, err = out.WriteTo(w)
 		return err
 	}), nil
+}
+
+func colorMarker(rgb string) caption.Marker {
+	bgr := "&H" + strings.ToUpper(rgb[4:]+rgb[2:4]+rgb[:2]) + "&"
+	return caption.Marker{Tags: caption.Tags{Open: setColor(bgr), Close: setColor("")}, Color: bgr}
 }
 
 func wrap(original string, r splice.Range, marker caption.Marker) (before, after string) {
