@@ -24,7 +24,8 @@ const (
 const (
 	MaxTokens  = 5_000_000 // words and signs in one text; MaxText bytes of prose have fewer
 	MaxValues  = 5_000_000 // in one record of JSON
-	MaxNodes   = 2_000_000 // tags, blocks, cues or lines in what is held whole
+	MaxNodes   = 2_000_000 // tags, or pieces of prose between markup, in one document
+	MaxLines   = 1_000_000 // in a file of captions or Markdown, or in one cell
 	MaxColumns = 16384     // cells in a table's row; Excel has no more
 	MaxDepth   = 500       // levels of elements, lists or braces
 )

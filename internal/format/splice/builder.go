@@ -6,6 +6,7 @@
 package splice
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -62,6 +63,11 @@ func (b *Builder) Original() string { return b.original }
 
 // Len returns the number of bytes of prose so far.
 func (b *Builder) Len() int { return b.prose.Len() }
+
+// IsFull reports whether the prose is past a limit, so that Record will refuse it and a reader may stop.
+func (b *Builder) IsFull() bool {
+	return b.Len() > int(format.MaxText) || len(b.pieces) > format.MaxNodes
+}
 
 // Last returns the prose that the next piece would touch, which is none after white space.
 func (b *Builder) Last() string {
@@ -144,6 +150,9 @@ func (b *Builder) Add(at text.Span, s string, style Style) {
 	style.Locked = style.Locked || b.coverAt(at.Start) == locked
 	b.prose.WriteString(s)
 	prose := text.Span{Start: b.Len() - len(s), End: b.Len()}
+	if b.IsFull() {
+		return
+	}
 	if style.Locked {
 		b.locked = append(b.locked, prose)
 	} else if style.Stressed {
@@ -155,7 +164,7 @@ func (b *Builder) Add(at text.Span, s string, style Style) {
 // Echo notes that a part of the original shows prose that was added before, as a rolling caption's first line
 // does. Both places get the same marks.
 func (b *Builder) Echo(at, prose text.Span, style Style) {
-	if style.Locked {
+	if style.Locked || b.IsFull() {
 		return
 	}
 	all := b.prose.String()
@@ -176,7 +185,8 @@ func (b *Builder) Echo(at, prose text.Span, style Style) {
 func (b *Builder) Record(in format.Input, marks format.Marks) (format.Record, *Map) {
 	rec := format.Record{File: in.Name, Running: true, Pages: b.pages}
 	rec.ID = in.Stem()
-	if rec.Err = format.CheckText(b.prose.String()); rec.Err == nil {
+	tooMany := format.CheckCount("the text", len(b.pieces), format.MaxNodes, "pieces between markup")
+	if rec.Err = cmp.Or(tooMany, format.CheckText(b.prose.String())); rec.Err == nil {
 		rec.Text = b.prose.String()
 	}
 	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked, stressed: b.stressed}

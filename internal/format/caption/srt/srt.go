@@ -63,7 +63,7 @@ func (d *dialect) format(name, summary, mediaType string) format.Format {
 		Sniff:      func(head []byte) bool { return d.opening().Match(head) },
 		Limit:      format.MaxText,
 		Reads:      format.Text,
-		Read:       splice.Parser(d.parse).Read,
+		Read:       splice.Parser(d.parse).ReadLines,
 		Writes:     format.Words,
 		Style:      text.Speech,
 		NewWriter:  d.newWriter,

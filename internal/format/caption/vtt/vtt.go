@@ -25,7 +25,7 @@ var Format = format.Format{
 	Sniff:      func(head []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(head), []byte(signature)) },
 	Limit:      format.MaxText,
 	Reads:      format.Text,
-	Read:       splice.Parser(parse).Read,
+	Read:       splice.Parser(parse).ReadLines,
 	Writes:     format.Words,
 	Style:      text.Speech,
 	NewWriter:  newWriter,

@@ -12,6 +12,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 
@@ -43,6 +44,9 @@ type source struct {
 func parse(file string, in format.Input, opts format.ReadOptions) (format.Record, error) {
 	lineAt := func(offset int) int { return 1 + strings.Count(file[:min(offset, len(file))], "\n") }
 	valid := withoutNaN(file)
+	if err := jsonl.CheckSize(valid); err != nil {
+		return format.Record{}, err
+	}
 	if err := json.Unmarshal(valid, new(json.RawMessage)); err != nil {
 		syntax, _ := errors.AsType[*json.SyntaxError](err) // a RawMessage takes any valid JSON
 		return format.Record{}, in.Errorf(lineAt(int(syntax.Offset)), "this is not valid JSON: %w", err)

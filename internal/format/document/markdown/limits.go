@@ -27,6 +27,20 @@ const spareCells = 100_000
 
 var errTooManyCells = fmt.Errorf("the tables have more cells than the limit of one for each byte of the file and %d more; fill in or split their short rows", spareCells)
 
+// maxMarkup bounds the syntax tree, each node of which takes some hundred bytes.
+const maxMarkup = 1_000_000
+
+var errTooMuchMarkup = &format.LimitError{What: "the file", Limit: maxMarkup, Units: "list items, quotes, table cells and signs of markup"}
+
+// markupCount is what the guards have met so far of what may become a node.
+type markupCount int
+
+func (c *markupCount) add(n, offset int) {
+	if *c += markupCount(n); *c > maxMarkup {
+		panic(refusal{offset, errTooMuchMarkup})
+	}
+}
+
 // refusal unwinds goldmark, which has no other way to stop.
 type refusal struct {
 	offset int
@@ -50,16 +64,17 @@ func parseWithinLimits(md goldmark.Markdown, src []byte) (root ast.Node, offset 
 // newMarkdown returns the parser and renderer for one source of the given size.
 func newMarkdown(size int, more ...goldmark.Extender) goldmark.Markdown {
 	const first, afterLinkDefinitions = -1, 200 // on goldmark's scale of priorities
+	markup := new(markupCount)
 	return goldmark.New(
 		goldmark.WithExtensions(append(more, extension.Strikethrough, extension.TaskList)...),
 		goldmark.WithParserOptions(
-			parser.WithBlockParsers(util.Prioritized(depthGuard{parser.NewBlockquoteParser()}, first)),
+			parser.WithBlockParsers(util.Prioritized(depthGuard{parser.NewBlockquoteParser(), markup}, first)),
 			// extension.Table would add a pass that takes quadratic time, only to unescape pipes in code.
 			parser.WithParagraphTransformers(
-				util.Prioritized(&paragraphGuard{cells: size + spareCells}, first),
+				util.Prioritized(&paragraphGuard{cells: size + spareCells, markup: markup}, first),
 				util.Prioritized(extension.NewTableParagraphTransformer(), afterLinkDefinitions),
 			),
-			parser.WithInlineParsers(util.Prioritized(&signGuard{}, first)),
+			parser.WithInlineParsers(util.Prioritized(&signGuard{markup: markup}, first)),
 			parser.WithASTTransformers(util.Prioritized(tildes{}, first)),
 		),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(
@@ -70,13 +85,17 @@ func newMarkdown(size int, more ...goldmark.Extender) goldmark.Markdown {
 }
 
 // depthGuard is asked first about every quote and list item, and never opens a block.
-type depthGuard struct{ parser.BlockParser }
+type depthGuard struct {
+	parser.BlockParser
+	markup *markupCount
+}
 
 func (depthGuard) Trigger() []byte { return []byte(">-+*0123456789") }
 
-func (depthGuard) Open(_ ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (g depthGuard) Open(_ ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	_, at := reader.Position()
+	g.markup.add(1, at.Start)
 	if len(pc.OpenedBlocks()) > format.MaxDepth {
-		_, at := reader.Position()
 		panic(refusal{at.Start, format.ErrTooDeep})
 	}
 	return nil, parser.NoChildren
@@ -84,7 +103,8 @@ func (depthGuard) Open(_ ast.Node, reader gmtext.Reader, pc parser.Context) (ast
 
 // paragraphGuard sees each paragraph before its link definitions and tables are taken out.
 type paragraphGuard struct {
-	cells int // that are left
+	cells  int // that are left
+	markup *markupCount
 }
 
 func (g *paragraphGuard) Transform(paragraph *ast.Paragraph, reader gmtext.Reader, _ parser.Context) {
@@ -103,13 +123,15 @@ func (g *paragraphGuard) Transform(paragraph *ast.Paragraph, reader gmtext.Reade
 		} else if definitions > maxSigns {
 			panic(refusal{at.Start, errTooManySigns})
 		}
+		g.markup.add(columns, at.Start)
 	}
 }
 
 // signGuard is asked first about every character that may start inline markup, and never takes one.
 type signGuard struct {
-	block ast.Node
-	signs int
+	block  ast.Node
+	signs  int
+	markup *markupCount
 }
 
 func (*signGuard) Trigger() []byte { return []byte("*_~[<`") }
@@ -118,8 +140,9 @@ func (g *signGuard) Parse(block ast.Node, reader gmtext.Reader, _ parser.Context
 	if block != g.block {
 		g.block, g.signs = block, 0
 	}
+	_, at := reader.Position()
+	g.markup.add(1, at.Start)
 	if g.signs++; g.signs > maxSigns {
-		_, at := reader.Position()
 		panic(refusal{at.Start, errTooManySigns})
 	}
 	return nil

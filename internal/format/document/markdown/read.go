@@ -26,7 +26,7 @@ var Format = format.Format{
 	MediaType:  "text/markdown",
 	Limit:      format.MaxText,
 	Reads:      format.Text,
-	Read:       splice.Parser(parse).Read,
+	Read:       splice.Parser(parse).ReadLines,
 	Writes:     format.Words | format.Spans,
 	NewWriter:  newWriter,
 	RoundTrip:  true,

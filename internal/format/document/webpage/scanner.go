@@ -109,7 +109,7 @@ func (s *Scanner) EndBlock() {
 // Scan reads a part of the original. With lock, none of its prose will be marked.
 func (s *Scanner) Scan(at text.Span, lock bool) {
 	tokens := html.NewTokenizer(strings.NewReader(at.In(s.prose.Original())))
-	for offset := at.Start; ; {
+	for offset := at.Start; !s.prose.IsFull(); {
 		kind := tokens.Next()
 		raw := text.Span{Start: offset, End: offset + len(tokens.Raw())}
 		offset = raw.End

@@ -113,7 +113,7 @@ func readFile(path, charset string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := format.Input{Reader: file, Name: path}.ReadAll(format.MaxFile)
+	data, err := format.Input{Reader: file, Name: path}.ReadAll(format.MaxText)
 	if err != nil {
 		return "", err
 	}

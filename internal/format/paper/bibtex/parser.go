@@ -178,7 +178,7 @@ func (p *parser) body(e *entry) error {
 			e.key, p.pos = "", start
 		}
 	}
-	seen := map[string]bool{}
+	seen, size := map[string]bool{}, 0
 	for {
 		for p.take(',') {
 			continue
@@ -197,6 +197,10 @@ func (p *parser) body(e *entry) error {
 		value, err := p.value()
 		if err != nil {
 			return fmt.Errorf("field %.30s: %w", name, err)
+		}
+		size += len(name) + len(value)
+		if err := format.MaxText.Check("the entry", size); err != nil {
+			return err
 		}
 		if e.kind == "string" {
 			p.macros[name] = value

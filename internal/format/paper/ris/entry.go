@@ -40,7 +40,7 @@ func (e *entry) add(tag, value string) {
 func (e *entry) write(s string) {
 	if e.size += len(s); e.err == nil {
 		e.current.WriteString(s)
-		e.err = format.MaxFile.Check("the record", e.size)
+		e.err = format.MaxText.Check("the record", e.size)
 	}
 }
 

@@ -105,7 +105,7 @@ func (p *parser) quoted(l line) (cell string, rest line, closed bool) {
 		if ok {
 			seen, l = append(seen, next), next
 		}
-		if !ok || next.err != nil || b.Len() > int(format.MaxText) || len(seen) > format.MaxNodes {
+		if !ok || next.err != nil || b.Len() > int(format.MaxText) || len(seen) > format.MaxLines {
 			break
 		}
 	}

@@ -4,6 +4,7 @@ package parquet
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -70,7 +71,7 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 		return damaged(err)
 	}
 	defer rows.Close()
-	if err := checkColumns(root, opts); err != nil {
+	if err := cmp.Or(checkSize(file, opts), checkColumns(root, opts)); err != nil {
 		return err
 	}
 
@@ -113,6 +114,28 @@ func (c lenient) Decode(dst, src []byte) ([]byte, error) {
 		return dst[:0], nil
 	}
 	return c.Codec.Decode(dst, src)
+}
+
+// checkSize refuses, from the footer, what would unpack past a limit. A run of equal values packs to nothing, so each
+// value counts for a byte.
+func checkSize(file *parquet.File, opts format.ReadOptions) error {
+	var unpacked int64
+	for _, group := range file.Metadata().RowGroups {
+		var size, values int64
+		for _, column := range group.Columns {
+			size += column.MetaData.TotalUncompressedSize
+			values += column.MetaData.NumValues
+		}
+		rows := max(1, group.NumRows)
+		if err := format.MaxFile.Check("a row", int(size/rows)); err != nil {
+			return err
+		}
+		if err := format.CheckCount("a row", int(values/rows), format.MaxValues, "values"); err != nil {
+			return err
+		}
+		unpacked += max(size, values)
+	}
+	return opts.Unpacking(unpacked)
 }
 
 // checkColumns says once what would otherwise be said of every row.

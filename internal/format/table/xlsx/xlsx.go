@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -60,16 +61,29 @@ func open(in format.Input, opts format.ReadOptions) (book *excelize.File, err er
 		if err := format.MaxUnpacked.Check("the unpacked workbook", unpacked); err != nil {
 			return nil, err
 		}
+		if isSetting(f.Name) && f.UncompressedSize64 > uint64(format.MaxText) {
+			return nil, &format.LimitError{What: fmt.Sprintf("the workbook's part %.40q", f.Name), Limit: format.MaxText}
+		}
 	}
 	if err := opts.Unpacking(int64(unpacked)); err != nil {
 		return nil, err
 	}
+	options := excelize.Options{UnzipSizeLimit: int64(format.MaxUnpacked), ShortDatePattern: "yyyy-mm-dd"}
+	if opts.Admit != nil { // it has made room in memory, so no large sheet needs a temporary file, which a kill would leave
+		options.UnzipXMLSizeLimit = options.UnzipSizeLimit
+	}
 	err = format.Contain(func() (err error) {
-		book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-			UnzipSizeLimit: int64(format.MaxUnpacked), ShortDatePattern: "yyyy-mm-dd"})
+		book, err = excelize.OpenReader(bytes.NewReader(data), options)
 		return err
 	})
 	return book, damaged(err)
+}
+
+// isSetting knows the parts that are small in any real workbook, and are decoded whole at many times their size.
+func isSetting(part string) bool {
+	name := strings.ToLower(path.Base(part))
+	return slices.Contains([]string{"workbook.xml", "styles.xml", "theme1.xml", "[content_types].xml"}, name) ||
+		strings.HasSuffix(name, "workbook.xml.rels") || name == ".rels"
 }
 
 // chooseSheet returns the sheet that the user named, or else the first visible one that has a text column.
