@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
@@ -18,11 +19,13 @@ type Corpus struct {
 	// Weight is how often each document is learnt in an epoch, and zero means once. A fraction draws that share of them.
 	Weight float64
 	// Heads names the heads that the corpus teaches: "spans", "relations", "names" and "keywords", which share an encoder,
-	// or "emphasis". The default is those of the job.
+	// or "emphasis". The default is those of the job. The first decides how the documents are cut into examples.
 	Heads []string
 	// Types and Relations are the labels that the corpus annotates, by default those that its documents have. Other
 	// labels in them are passed over, and what they leave unmarked may still be of another corpus's type.
 	Types, Relations []string
+	// Synonyms gives other names for some of the types, under which the head "names" learns them too.
+	Synonyms map[string][]string
 	// Style is the style of emphasis that the corpus teaches.
 	Style text.Style
 	// Validation makes the corpus one that is not learnt from, as TrainOptions.Validation is.
@@ -40,18 +43,16 @@ func (c Corpus) prepare(job text.Job, warn func(string)) (*model.Corpus, error) 
 	if err := cmp.Or(checkStyle(c.Style), checkHeads(job, c.Heads)); err != nil {
 		return nil, err
 	}
-	var types, relations []string
+	var relations []string
 	for _, doc := range c.Documents {
 		if err := cmp.Or(checkWords(doc), checkPhrases(doc, job == text.Keyphrases), checkRelations(doc)); err != nil {
 			return nil, err
-		}
-		for _, p := range doc.Phrases {
-			types = append(types, p.Type)
 		}
 		for _, r := range doc.Relations {
 			relations = append(relations, r.Type)
 		}
 	}
+	types := keyphrase.TypesIn(c.Documents)
 	if c.Types != nil {
 		types = slices.Clone(c.Types)
 	}
@@ -67,6 +68,7 @@ func (c Corpus) prepare(job text.Job, warn func(string)) (*model.Corpus, error) 
 		Style:     c.Style,
 		Types:     slices.Compact(types),
 		Relations: slices.Compact(relations),
+		Synonyms:  c.Synonyms,
 		Warn:      func(message string) { warn(c.about(errors.New(message)).Error()) },
 	}, nil
 }

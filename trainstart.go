@@ -111,7 +111,7 @@ func (r *run) fingerprint(start string) string {
 
 func (r *run) corporaSettings() (s string) {
 	for _, c := range r.Corpora {
-		s += fmt.Sprintf(" %d %q %v %q %q %q", len(c.Docs), c.Heads, c.Weight, c.Style, c.Types, c.Relations)
+		s += fmt.Sprintf(" %d %q %v %q %q %q %q", len(c.Docs), c.Heads, c.Weight, c.Style, c.Types, c.Relations, c.Synonyms)
 	}
 	return s
 }

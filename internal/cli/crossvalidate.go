@@ -68,11 +68,26 @@ func (c *crossValidating) check(args []string) (err error) {
 	return cmp.Or(c.options.check(c.task.Job), c.task.Validate())
 }
 
+// loadGold reads all of --data as one corpus.
+func (c *crossValidating) loadGold(ctx context.Context) (gold []text.Document, err error) {
+	for _, data := range orDefaultData(c.data) {
+		if isCorpusList(data) {
+			return nil, usagef("%s is a list of corpora, and cross-validate deals one corpus into folds; give --data the labels themselves", data)
+		}
+		source, err := c.loadSource(ctx, c.task.Job, data, &c.input, &c.opts)
+		if err != nil {
+			return nil, err
+		}
+		gold = append(gold, source.Documents...)
+	}
+	return gold, nil
+}
+
 func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
-	gold, err := c.loadTraining(ctx, c.task.Job, c.data, &c.input, &c.opts)
+	gold, err := c.loadGold(ctx)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/hub/dataset"
+	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/model/folds"
 	"github.com/salient/salient/text"
 )
@@ -18,10 +19,7 @@ import (
 
 // trainingSplits returns the paths that --data stands for.
 func trainingSplits(job text.Job, data []string) (paths []string) {
-	if len(data) == 0 {
-		data = []string{""}
-	}
-	for _, path := range data {
+	for _, path := range orDefaultData(data) {
 		if split, err := dataset.TrainingSplit(job, path); err == nil {
 			paths = append(paths, split)
 		}
@@ -29,16 +27,50 @@ func trainingSplits(job text.Job, data []string) (paths []string) {
 	return paths
 }
 
-// withoutTestTexts leaves out the texts that also stand in the test split beside a training split.
-func (t *training) withoutTestTexts(ctx context.Context, docs []text.Document) []text.Document {
-	for _, split := range trainingSplits(t.job, t.data) {
-		test := dataset.TestSplit(split)
-		var shared []text.Document
-		if docs, shared = folds.Apart(docs, t.textsAt(ctx, test, t.job)); len(shared) > 0 {
-			t.say(fmt.Sprintf("Texts that also stand in %s, and are not learnt: %s.", test, format.Commas(len(shared))))
+// learntTexts returns the documents of the corpora that are not for validation.
+func learntTexts(corpora []salient.Corpus) (docs []text.Document) {
+	for _, c := range corpora {
+		if !c.Validation {
+			docs = append(docs, c.Documents...)
 		}
 	}
 	return docs
+}
+
+func isForValidation(c salient.Corpus) bool { return c.Validation }
+
+func countTexts(corpora []salient.Corpus) (n int) {
+	for _, c := range corpora {
+		n += len(c.Documents)
+	}
+	return n
+}
+
+// leaveOut takes the twins of the texts at that path out of the corpora that are learnt.
+func (t *training) leaveOut(corpora []salient.Corpus, texts []text.Document, path string) {
+	before := countTexts(corpora)
+	for i, c := range corpora {
+		if !c.Validation {
+			corpora[i].Documents, _ = folds.Apart(c.Documents, texts)
+		}
+	}
+	if n := before - countTexts(corpora); n > 0 {
+		t.say(fmt.Sprintf("Texts that also stand in %s, and are not learnt: %s.", path, format.Commas(n)))
+	}
+}
+
+// holdOut parts each corpus into one that is learnt and one for validation, which has its twins of the held texts.
+func holdOut(corpora []salient.Corpus, held []text.Document) (parted []salient.Corpus) {
+	for _, c := range corpora {
+		validation := c
+		validation.Validation = true
+		c.Documents, validation.Documents = folds.Apart(c.Documents, held)
+		if c.Types == nil {
+			validation.Types = keyphrase.TypesIn(c.Documents)
+		}
+		parted = append(parted, c, validation)
+	}
+	return parted
 }
 
 // textsAt returns what can be read at a path that the user did not name, and so hears nothing of.
@@ -54,32 +86,47 @@ func (a *app) textsAt(ctx context.Context, path string, job text.Job) (docs []te
 	return docs
 }
 
-// separate returns the documents to learn from, and leaves in the validation set only texts that the new model will
-// not have met, in training or by way of the model that it starts from.
-func (t *training) separate(ctx context.Context, docs []text.Document) ([]text.Document, error) {
-	docs = t.withoutTestTexts(ctx, docs)
+// separate returns corpora whose validation texts the new model will not have met, in training or by way of the model
+// that it starts from.
+func (t *training) separate(ctx context.Context, given []salient.Corpus) ([]salient.Corpus, error) {
+	corpora := slices.Clone(given)
+	for _, split := range trainingSplits(t.job, t.data) {
+		test := dataset.TestSplit(split)
+		t.leaveOut(corpora, t.textsAt(ctx, test, t.job), test)
+	}
 	known, public := t.learntByBase(ctx, t.job, t.data, t.opts)
-	if t.validation == "" {
-		fresh, old := folds.Apart(docs, known)
-		_, t.opts.Validation = folds.HoldOut(fresh, t.holdout, t.opts.Seed)
-		docs, _ = folds.Apart(docs, t.opts.Validation)
+	if !slices.ContainsFunc(corpora, isForValidation) {
+		fresh, old := folds.Apart(learntTexts(corpora), known)
+		_, held := folds.HoldOut(fresh, t.holdout, t.opts.Seed)
 		dev := dataset.DevelopmentSplit(public)
-		if len(old) == 0 || len(t.opts.Validation) > 0 || t.holdout == 0 || dev == "" {
-			return docs, nil
+		if len(old) == 0 || len(held) > 0 || t.holdout == 0 || dev == "" {
+			return holdOut(corpora, held), nil
 		}
 		t.say(fmt.Sprintf("The built-in models have learnt %s, so the model is scored on %s instead of a part of it.", public, dev))
-		var err error
-		if t.opts.Validation, err = t.loadLabelled(ctx, dev, t.job, &t.input); err != nil {
+		docs, err := t.loadLabelled(ctx, dev, t.job, &t.input)
+		if err != nil {
 			return nil, err
 		}
+		corpora = append(corpora, salient.Corpus{Name: dev, Documents: docs, Validation: true})
 	}
-	all := len(t.opts.Validation)
-	var shared []text.Document
-	if t.opts.Validation, shared = folds.Apart(t.opts.Validation, slices.Concat(docs, known)); len(shared) > 0 {
+	if shared, all := keepUnseen(corpora, known); shared > 0 {
 		t.warn(fmt.Sprintf("validation texts that are also learnt, and are left out of the score: %s of %s",
-			format.Commas(len(shared)), format.Commas(all)))
+			format.Commas(shared), format.Commas(all)))
 	}
-	return docs, nil
+	return corpora, nil
+}
+
+// keepUnseen takes the texts that are learnt or known out of the validation corpora, and says how many of all those were.
+func keepUnseen(corpora []salient.Corpus, known []text.Document) (shared, all int) {
+	seen := append(learntTexts(corpora), known...)
+	for i, c := range corpora {
+		if c.Validation {
+			corpora[i].Documents, _ = folds.Apart(c.Documents, seen)
+			shared += len(c.Documents) - len(corpora[i].Documents)
+			all += len(c.Documents)
+		}
+	}
+	return shared, all
 }
 
 // learntByBase returns the texts of a public training split among the data, and its path, if training starts from
@@ -97,32 +144,32 @@ func (a *app) learntByBase(ctx context.Context, job text.Job, data []string, opt
 	return nil, ""
 }
 
-// trainApart trains on separated data, and returns the model with the number of texts that it learnt.
+// trainApart trains on separated corpora, and returns them with the model.
 // The first release learnt and validated on whatever it was given, and its checkpoints go on only with that.
-func (t *training) trainApart(ctx context.Context, given []text.Document) (*salient.Model, int, error) {
-	stored := *t
-	docs, err := t.separate(ctx, given)
+func (t *training) trainApart(ctx context.Context, given []salient.Corpus) (*salient.Model, []salient.Corpus, error) {
+	corpora, err := t.separate(ctx, given)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	_, missing := os.Stat(t.opts.Checkpoint)
-	model, err := t.train(ctx, docs)
+	model, err := t.train(ctx, corpora)
 	if err == nil || missing != nil || ctx.Err() != nil {
-		return model, len(docs), err
+		return model, corpora, err
 	}
-	if t.validation == "" {
-		given, stored.opts.Validation = folds.HoldOut(given, t.holdout, t.opts.Seed)
+	if !slices.ContainsFunc(given, isForValidation) {
+		_, held := folds.HoldOut(learntTexts(given), t.holdout, t.opts.Seed)
+		given = holdOut(given, held)
 	}
-	if len(given) == len(docs) && len(stored.opts.Validation) == len(t.opts.Validation) {
-		return nil, 0, err
+	if countTexts(given) == countTexts(corpora) && len(learntTexts(given)) == len(learntTexts(corpora)) {
+		return nil, nil, err
 	}
-	model, storedErr := stored.train(ctx, given)
+	model, storedErr := t.train(ctx, given)
 	if storedErr != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	t.warn("the checkpoint was made before shared texts were left out, so the model has learnt from them")
-	t.opts.Validation, _ = folds.Apart(t.opts.Validation, given)
-	return model, len(given), nil
+	keepUnseen(given, nil)
+	return model, given, nil
 }
 
 // checkUnlearnt refuses to cross-validate on texts that every fold's model would start out knowing.

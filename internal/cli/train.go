@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -42,6 +43,9 @@ For keywords, they are records with "text" and "keywords", or an export that has
 the authors' keywords.
 For keyphrases, they are a brat folder or JSONL with character offsets, such as
 doccano's; the types of phrase and relation are whatever the data has.
+
+Each --data speaks only for the types that it has. It may also be a .toml file
+that lists corpora, each with a weight and the heads that it teaches.
 
 The run keeps a checkpoint beside the model. If it is stopped or killed, the
 same command goes on from there.
@@ -101,14 +105,14 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := t.check(args); err != nil {
 		return err
 	}
-	docs, err := t.load(ctx)
+	corpora, err := t.load(ctx)
 	if err != nil {
 		return err
 	}
 	if err := t.claimOutput(); err != nil {
 		return err
 	}
-	model, learnt, err := t.trainApart(ctx, docs)
+	model, corpora, err := t.trainApart(ctx, corpora)
 	if err != nil {
 		if _, missing := os.Stat(t.opts.Checkpoint); ctx.Err() != nil && missing == nil {
 			t.say("The same command goes on from " + t.opts.Checkpoint + ".")
@@ -118,49 +122,62 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := model.Save(t.output); err != nil {
 		return err
 	}
-	err = t.report(ctx, model, learnt) // an ensemble still reads from the checkpoint
+	err = t.report(ctx, model, corpora) // an ensemble still reads from the checkpoint
 	if err := os.RemoveAll(t.opts.Checkpoint); err != nil {
 		t.warn(err.Error())
 	}
 	return err
 }
 
-// loadTraining reads what --data names. If that is a folder of corpora with a treebank, it tells opts.
-func (a *app) loadTraining(ctx context.Context, job text.Job, paths []string, input *inputFlags, opts *salient.TrainOptions) (docs []text.Document, err error) {
-	if len(paths) == 0 {
-		paths = []string{""}
+// loadSource reads what one --data names. If that is a folder of corpora with a treebank, it tells opts.
+func (a *app) loadSource(
+	ctx context.Context, job text.Job, data string, input *inputFlags, opts *salient.TrainOptions,
+) (salient.Corpus, error) {
+	if _, _, missing := dataset.Treebank(data); missing == nil {
+		opts.Corpora = data
 	}
-	for _, data := range paths {
-		if _, _, missing := dataset.Treebank(data); missing == nil {
-			opts.Corpora = data
-		}
-		path, err := dataset.TrainingSplit(job, data)
-		if err != nil {
-			return nil, err
-		}
-		more, err := a.loadLabelled(ctx, path, job, input)
-		if err != nil {
-			return nil, err
-		}
-		a.warnOfIgnoredPicks(path, more)
-		docs = append(docs, more...)
+	path, err := dataset.TrainingSplit(job, data)
+	if err != nil {
+		return salient.Corpus{}, err
 	}
-	return docs, nil
+	docs, err := a.loadLabelled(ctx, path, job, input)
+	a.warnOfIgnoredPicks(path, docs)
+	return salient.Corpus{Name: path, Documents: docs}, err
 }
 
-// load returns the documents of --data, and sets those of --validation.
-func (t *training) load(ctx context.Context) (docs []text.Document, err error) {
-	if docs, err = t.loadTraining(ctx, t.job, t.data, &t.input, &t.opts); err != nil {
-		return nil, err
+// orDefaultData stands in for a missing --data with the empty path, which is the job's public corpus.
+func orDefaultData(data []string) []string {
+	if len(data) == 0 {
+		return []string{""}
+	}
+	return data
+}
+
+// load returns the corpora of --data and --validation.
+func (t *training) load(ctx context.Context) (corpora []salient.Corpus, err error) {
+	for _, data := range orDefaultData(t.data) {
+		if isCorpusList(data) {
+			listed, err := t.loadList(ctx, data)
+			if err != nil {
+				return nil, err
+			}
+			corpora = append(corpora, listed...)
+			continue
+		}
+		source, err := t.loadSource(ctx, t.job, data, &t.input, &t.opts)
+		if err != nil {
+			return nil, err
+		}
+		corpora = append(corpora, source)
 	}
 	if t.validation == "" {
-		return docs, nil
+		return corpora, nil
 	}
-	t.opts.Validation, err = t.loadLabelled(ctx, t.validation, t.job, &t.input)
-	return docs, err
+	docs, err := t.loadLabelled(ctx, t.validation, t.job, &t.input)
+	return append(corpora, salient.Corpus{Name: t.validation, Documents: docs, Validation: true}), err
 }
 
-func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Model, error) {
+func (t *training) train(ctx context.Context, corpora []salient.Corpus) (*salient.Model, error) {
 	download, bar := t.modelProgress(), sync.OnceValue(func() *progress { return t.progress("training", unitShare) })
 	defer func() { bar().Done() }()
 	_, missing := os.Stat(t.opts.Checkpoint)
@@ -184,22 +201,31 @@ func (t *training) train(ctx context.Context, docs []text.Document) (*salient.Mo
 		bar().Note(note)
 		bar().Set(int64(p.Done*1e6), 1e6)
 	}
-	return salient.Train(ctx, t.job, docs, t.opts)
+	return salient.TrainCorpora(ctx, t.job, corpora, t.opts)
 }
 
-func (t *training) report(ctx context.Context, model *salient.Model, learnt int) error {
-	fmt.Fprintf(t.stdout, "Trained on %s texts.\n", format.Commas(learnt))
-	if gold := t.opts.Validation; len(gold) > 0 {
-		predicted, err := t.predict(ctx, pipeline.Task{Job: t.job, Model: model}, gold)
+// report scores the model on each validation corpus that has the job's own labels.
+func (t *training) report(ctx context.Context, model *salient.Model, corpora []salient.Corpus) error {
+	fmt.Fprintf(t.stdout, "Trained on %s texts.\n", format.Commas(len(learntTexts(corpora))))
+	scored := slices.DeleteFunc(slices.Clone(corpora), func(c salient.Corpus) bool {
+		return !c.Validation || len(c.Documents) == 0 || len(c.Heads) > 0
+	})
+	for _, c := range scored {
+		task, source := pipeline.Task{Job: t.job, Model: model}, ""
+		task.Emphasis.Style = c.Style
+		if len(scored) > 1 {
+			task.Keyphrases.Types, source = c.Types, " of "+c.Name
+		}
+		predicted, err := t.predict(ctx, task, c.Documents)
 		if err != nil {
 			return err
 		}
-		r, err := jobs.Of(t.job).Metric.Score(gold, predicted, t.opts.Seed)
+		r, err := jobs.Of(t.job).Metric.Score(c.Documents, predicted, t.opts.Seed)
 		if err != nil {
 			return err
 		}
-		t.warnOfCaveat(t.job, gold)
-		fmt.Fprintf(t.stdout, "On the %s that it did not learn from:\n\n", format.Commas(len(gold)))
+		t.warnOfCaveat(t.job, c.Documents)
+		fmt.Fprintf(t.stdout, "On the %s%s that it did not learn from:\n\n", format.Commas(len(c.Documents)), source)
 		if err := t.printScores(r); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package keyphrase
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -29,6 +30,17 @@ func DefaultHeads(base model.Part, corpora []*model.Corpus) []string {
 		return []string{NamesKind.Name, RelationsKind.Name}
 	}
 	return []string{SpansKind.Name, RelationsKind.Name}
+}
+
+// TypesIn returns the types that the documents' phrases have, in order.
+func TypesIn(docs []text.Document) []string {
+	types := map[string]bool{}
+	for _, doc := range docs {
+		for _, p := range doc.Phrases {
+			types[p.Type] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(types))
 }
 
 func typesOf(c *model.Corpus) []string     { return c.Types }

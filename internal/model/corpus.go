@@ -19,6 +19,10 @@ type Corpus struct {
 	// Types and Relations are the labels that the corpus annotates, in order. A span or a pair that it leaves unmarked
 	// has none of these, and may have any other.
 	Types, Relations []string
+	// Synonyms gives other names for some of the types.
+	Synonyms map[string][]string
+	// Peers are all the corpora that the run learns.
+	Peers []*Corpus
 
 	// Warn hears of labels that had to be changed.
 	Warn func(message string)

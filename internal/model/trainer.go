@@ -28,6 +28,9 @@ const (
 // TrainNetwork trains the base's backbone, and the heads that the corpora teach. The base's other heads stay.
 func TrainNetwork(ctx context.Context, t Training) (Part, error) {
 	part := t.Base.Clone()
+	for _, c := range t.Corpora {
+		c.Peers = t.Corpora
+	}
 	for _, kind := range t.Kinds {
 		teachers := teaching(t.Corpora, kind.Name)
 		if len(teachers) == 0 {
@@ -81,9 +84,14 @@ func (n *Network) StoredHeads() (heads []StoredHead) {
 	return heads
 }
 
-// taughtBy returns the heads that the corpus has labels for.
-func (n *Network) taughtBy(c *Corpus) []Head {
-	return slices.DeleteFunc(slices.Clone(n.Heads), func(h Head) bool { return !c.Teaches(h.Stored().Name) })
+// taughtBy returns the heads that the corpus has labels for, in the corpus's order.
+func (n *Network) taughtBy(c *Corpus) (heads []Head) {
+	for _, name := range c.Heads {
+		if i := slices.IndexFunc(n.Heads, func(h Head) bool { return h.Stored().Name == name }); i >= 0 {
+			heads = append(heads, n.Heads[i])
+		}
+	}
+	return heads
 }
 
 // epoch returns the batches of all the corpora, shuffled. A batch holds examples of one corpus.

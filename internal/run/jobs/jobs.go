@@ -23,6 +23,8 @@ type Job struct {
 	Help Help
 	// Marks is what the job puts in a document. It decides the formats that the job has, and the rows of its results.
 	Marks format.Marks
+	// Heads names those of the job's heads that a run for another job may teach too, since they share its encoder.
+	Heads []string
 	// Options lists the job's options, each of which sets a field of o.
 	Options func(o *Options) []Option
 	// Run returns marked copies of the documents.
@@ -78,6 +80,17 @@ func Of(name text.Job) *Job {
 		panic("there is no job " + name)
 	}
 	return job
+}
+
+// Teaching returns the job whose labels are read for a corpus that teaches these heads, in a run for the given job.
+// Of two, it is the later in the table: records that have phrases bring their keywords along.
+func Teaching(heads []string, run text.Job) text.Job {
+	for _, job := range slices.Backward(All) {
+		if slices.ContainsFunc(heads, func(head string) bool { return slices.Contains(job.Heads, head) }) {
+			return job.Name
+		}
+	}
+	return run
 }
 
 // Names returns the jobs' names, in the table's order.

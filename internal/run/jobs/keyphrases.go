@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
@@ -12,6 +13,7 @@ import (
 var keyphrases = Job{
 	Name:    text.Keyphrases,
 	Marks:   format.Spans,
+	Heads:   []string{keyphrase.SpansKind.Name, keyphrase.RelationsKind.Name, keyphrase.NamesKind.Name},
 	Options: keyphraseOptions,
 	Run: func(ctx context.Context, model Model, docs []text.Document, o Options) ([]text.Document, error) {
 		return model.ExtractAll(ctx, docs, o.Keyphrases)

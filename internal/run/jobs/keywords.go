@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/keyword"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
@@ -11,6 +12,7 @@ import (
 var keywords = Job{
 	Name:    text.Keywords,
 	Marks:   format.Keywords,
+	Heads:   []string{keyword.Kind.Name},
 	Options: keywordOptions,
 	Run: func(ctx context.Context, model Model, docs []text.Document, o Options) ([]text.Document, error) {
 		return model.KeywordsAll(ctx, docs, o.Keywords)
