@@ -17,9 +17,10 @@ import (
 type effect int
 
 const (
-	locked  effect = iota // it is read, and never marked
-	unread                // it is not read, and a conversion keeps it
-	dropped               // it is not read, and a conversion leaves it out
+	locked   effect = iota // it is read, and never marked
+	unread                 // it is not read, and a conversion keeps it
+	enclosed               // it is locked, and the two signs at each of its ends are not read
+	dropped                // it is not read, and a conversion leaves it out
 )
 
 // rule describes such syntax. Its pattern has no group of its own. Whether it matches must not hang on a word beside
@@ -59,20 +60,22 @@ var inlineRules = newRuleSet("", []rule{
 	{`\$\$[^$]+\$\$`, locked},                  // display maths
 	{`\$[^\s$](?:[^$\n]*[^\s$])?\$\B`, locked}, // inline maths, but not "$5 or $6"
 	{`\\\([^\n]{1,200}?\\\)`, locked},
-	{`\\[A-Za-z]{2,}`, locked},                                   // a command of LaTeX
-	{`!\[\[[^\[\]\n]+\]\]`, unread},                              // Obsidian's embeds
-	{`\[@[^\[\]\n]+\]\(`, locked},                                // a link to a person
-	{`\[[\^!][^\[\]\s]+\][:+-]?|\[-?@[^\[\]\n]+\]`, unread},      // footnotes, alerts, citations
-	{`\^\[[^\[\]\n]+\]`, unread},                                 // inline footnotes
-	{`!?\[[^\[\]\n]*\]\([^()\n]*\{[{%][^()\n]*\)`, locked},       // a link to a template's value
-	{`:{1,2}[a-z][\w-]*(?:\[[^\[\]\n]*\]|\{[^{}\n]*\})`, locked}, // directives
-	{`\{![^{}\n]+!\}`, unread},                                   // includes
-	{`\{(?::|[#.][\w-]|[\w-]+=[^\s={}])[^{}]*\}`, dropped},       // attribute lists
-	{`(?:\b[a-z]+://|\bwww\.)[^\s<>*\]]+`, locked},               // bare links
-	{`[\pL\pN.+_-]*@[\w-]+(?:\.[\w-]+)*`, locked},                // addresses, mentions
-	{`[\pL\pN]+(?::+[a-z][\w+-]*)+:+[\pL\pN]+`, locked},          // a:b:c, in which a mark would make an emoji
-	{`(?::(?:[a-z][a-z0-9_+-]*|[+-]1|100):)+`, unread},           // emoji
-	{`(?m:(?:^|[ \t])\^[A-Za-z0-9-]+[ \t]*\r?$)`, dropped},       // Obsidian's block ids
+	{`\\[A-Za-z]{2,}`, locked},                                            // a command of LaTeX
+	{`!\[\[[^\[\]\n]+\]\]`, unread},                                       // Obsidian's embeds
+	{`\[@[^\[\]\n]+\]\(`, locked},                                         // a link to a person
+	{`\[[\^!][^\[\]\s]+\][:+-]?|\[-?@[^\[\]\n]+\]`, unread},               // footnotes, alerts, citations
+	{`\^\[[^\[\]\n]+\]`, unread},                                          // inline footnotes
+	{`!?\[[^\[\]\n]*\]\([^()\n]*\{[{%][^()\n]*\)`, locked},                // a link to a template's value
+	{`:{1,2}[a-z][\w-]*(?:\[[^\[\]\n]*\]|\{[^{}\n]*\})`, locked},          // directives
+	{`\{![^{}\n]+!\}`, unread},                                            // includes
+	{`\{(?::|[#.][\w-]|[\w-]+=[^\s={}])[^{}]*\}`, dropped},                // attribute lists
+	{`==[\pL\pN][^=\n]{0,200}==|\+\+[\pL\pN][^\n]{0,200}?\+\+`, enclosed}, // highlights, insertions and keys
+	{`#[\w-]+(?:/[\w-]+)+`, locked},                                       // Obsidian's nested tags
+	{`(?:\b[a-z]+://|\bwww\.)[^\s<>*\]]+`, locked},                        // bare links
+	{`[\pL\pN.+_-]*@[\w-]+(?:\.[\w-]+)*`, locked},                         // addresses, mentions
+	{`[\pL\pN]+(?::+[a-z][\w+-]*)+:+[\pL\pN]+`, locked},                   // a:b:c, in which a mark would make an emoji
+	{`(?::(?:[a-z][a-z0-9_+-]*|[+-]1|100):)+`, unread},                    // emoji
+	{`(?m:(?:^|[ \t])\^[A-Za-z0-9-]+[ \t]*\r?$)`, dropped},                // Obsidian's block ids
 })
 
 // lineRules hold at the start of a line.
@@ -127,12 +130,17 @@ func findDialects(prose *splice.Builder, src []byte, root ast.Node) *dialects {
 }
 
 func (d *dialects) apply(at text.Span, e effect) {
-	if e == locked {
+	switch e {
+	case locked:
 		d.prose.Lock(at)
-		return
-	}
-	d.prose.Hide(at)
-	if e == dropped {
+	case enclosed:
+		d.prose.Lock(at)
+		d.prose.Hide(text.Span{Start: at.Start, End: at.Start + 2})
+		d.prose.Hide(text.Span{Start: at.End - 2, End: at.End})
+	case unread:
+		d.prose.Hide(at)
+	case dropped:
+		d.prose.Hide(at)
 		d.rewrites = append(d.rewrites, splice.Edit{Span: at})
 	}
 }
@@ -267,7 +275,7 @@ func (d *dialects) findTemplates() {
 // findInline finds the syntax in a paragraph, a heading or a cell.
 func (d *dialects) findInline(at text.Span) {
 	block := string(d.masked[at.Start:at.End])
-	if !strings.ContainsAny(block, `$[{:@^\`) && !strings.Contains(block, "www.") {
+	if !strings.ContainsAny(block, `$[{:@^\=+#`) && !strings.Contains(block, "www.") {
 		return // most blocks; far quicker than the pattern
 	}
 	for _, match := range inlineRules.pattern().FindAllStringSubmatchIndex(block, -1) {

@@ -33,6 +33,7 @@ func TestOtherToolsSyntaxIsNeitherMarkedNorRead(t *testing.T) {
 		"template link": {"[a]({{ site.url }}/b/c.png) «go»", "[a]({{ site.url }}/b/c.png) go"},
 		"obsidian":      {"«Go». ^block-1\n\n«So» %% never\n\ntrust %% «it is»", "Go.\n\nSo\n\nit is"},
 		"markers":       {"«Warm».[^1] :tada::+1: «yes»[^b], [@doe, p. 3] «at 10:30:45»\n\n> [!NOTE]\n> «Go»", "Warm. yes, at 10:30:45\n\nGo"},
+		"highlights":    {"«Go» ==big red== ++ctrl+c++ «now» #to/do", "Go big red ctrl+c now #to/do"},
 		"mention":       {"[@doe](x) «go» go@---go «go go»", "@doe go go@---go go go"},
 		"maths":         {"$$\na\n\nb\n$$\n\n«go»", "$$ a\n\nb $$\n\ngo"},
 		"struck":        {"«It is» ~~$50~~ «$30», «not» ~old~. <s>a</s>\n\n<del>\n\nb\n\n</del>\n\n«go»", "It is $30, not.\n\ngo"},

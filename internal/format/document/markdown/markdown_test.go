@@ -147,7 +147,7 @@ func TestMarksChangeNothingElse(t *testing.T) {
 func TestMarksChangeNoStructure(t *testing.T) {
 	files := splicetest.Joined("go", "home", "1", " ", " ", "  ", "\t", "\n", "\n", "\n\n", "[go]", "[go]: x\n", "[", "]", "(", ")", "^", "!", "@", ":", "$", "{{", "}}",
 		"www.", "http://", ".com", "|", "|-|\n", "- ", "[x] ", "> ", "#", "```", "`", "<i>", "</i>", "<div>", "<code>", "<", ">", "=", "\"", "&", ";", "*", "_", "~~", "\\", "---",
-		"%%", "{%", "%}", "{", "}", "~", "Note:", "<sup>", "</sup>", "*|", "|*", "import ")
+		"%%", "==", "++", "/", "{%", "%}", "{", "}", "~", "Note:", "<sup>", "</sup>", "*|", "|*", "import ")
 	rapid.Check(t, func(t *rapid.T) { checkFile(t, files.Draw(t, "file"), rapid.Uint8().Draw(t, "mask")) })
 }
 

@@ -84,11 +84,16 @@ var (
 	// mergeTag matches the placeholders of mailing services, and Control is its group.
 	mergeTag = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:` + strings.Join([]string{
-			`(\*\|(?:IF|IFNOT|ELSEIF|ELSE|END|INTERESTED):[^|\n]{0,100}\|\*)`, // Mailchimp
+			`(\*\|(?:IF|IFNOT|ELSEIF|ELSE|END|INTERESTED):[^|\n]{0,100}\|\*`,                                   // Mailchimp
+			`@(?:if|elseif|unless|isset|foreach|include|extends|section|yield) ?\((?:[^()\n]|\([^()\n]*\))*\)`, // Blade
+			`@(?:else|end(?:if|unless|isset|foreach|section))\b)`,
 			`\*\|[\w:][^|*\n]{0,100}\|\*`,
-			`%%[A-Za-z_=][^%\n]{0,100}%%`,                    // Salesforce
-			`%[A-Za-z_][\w.|:-]{2,60}%`,                      // Mailgun, ActiveCampaign
-			`\[\[[^\[\]\n]{1,200}\]\]`,                       // also wiki links
+			`%%[A-Za-z_=][^%\n]{0,100}%%`,                 // Salesforce
+			`%[A-Za-z_][\w.|:-]{2,60}%`,                   // Mailgun, ActiveCampaign
+			`\[\[[^\[\]\n]{1,200}\]\]`,                    // also wiki links
+			`%(?:\(\w+\)|\d\$)?[sd]\b`,                    // printf
+			`&lt;&lt;[\w ]{1,60}&gt;&gt;|«[A-Z]\w{1,60}»`, // Word
+			`\[(?:[A-Z]{4,60}|[A-Za-z]+_\w{1,60})\]|__[A-Z][A-Z_]{1,60}__`,
 			`\[\w{1,60},\s?fallback=[^\[\]\n]{0,100}\]`,      // Campaign Monitor
 			`\$[A-Za-z_][\w.]{0,60}\w|\$\[[\w|:]{1,100}\]\$`, // Velocity, Zoho
 		}, "|") + `)`)
@@ -134,7 +139,7 @@ func (f *finder) step(i int) int {
 		}
 	case '}':
 		f.closeBrace(i)
-	case '{', '<', '[', '%', '*', '$':
+	case '{', '<', '[', '%', '*', '$', '@', '&', '_', "«"[0]:
 		if end := f.tag(i); end > i {
 			return end
 		}

@@ -68,6 +68,7 @@ func (sheet stylesheet) add(selectors string, r role, conditional bool) {
 // declared returns what the declarations of a rule or a style attribute make of text.
 func declared(declarations string) role {
 	var r role
+	var isFlat, clips bool // together they hide the preview line of an e-mail
 	for declaration := range strings.SplitSeq(strings.ToLower(declarations), ";") {
 		property, value, _ := strings.Cut(declaration, ":")
 		value, _, _ = strings.Cut(value, "!")
@@ -79,6 +80,10 @@ func declared(declarations string) role {
 			} else {
 				r |= shownAgain
 			}
+		case "height", "max-height":
+			isFlat = isFlat || strings.TrimSuffix(value, "px") == "0"
+		case "overflow", "overflow-y":
+			clips = value == "hidden"
 		case "text-decoration", "text-decoration-line":
 			if strings.Contains(value, "line-through") {
 				r |= struck
@@ -90,6 +95,9 @@ func declared(declarations string) role {
 				r |= regular
 			}
 		}
+	}
+	if isFlat && clips && !strings.Contains(declarations, "padding") { // with padding, it frames a video
+		r |= unseen
 	}
 	return r
 }

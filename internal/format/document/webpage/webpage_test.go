@@ -150,3 +150,16 @@ func FuzzRead(f *testing.F) {
 	f.Add("<meta charset=latin1><p hidden>a<li>b &amp c<a href=x>d</a><script>e</script><b>f", uint8(0xff))
 	f.Fuzz(func(t *testing.T, page string, mask uint8) { splicetest.CheckSplice(t, Format, noOptions, page, mask) })
 }
+
+func TestAMailingKeepsItsPlaceholdersAndHidesItsPreview(t *testing.T) {
+	const preview = `<div style="max-height:0px; overflow:hidden">Secret</div>`
+	for _, tag := range []string{
+		"&lt;&lt;First Name&gt;&gt;", "«First_Name»", "[unsubscribe_link]", "[FIRSTNAME]", "__NAME__", "%(first_name)s", "%1$s",
+		"@if(count($user->orders) > 1)", "@endif",
+	} {
+		got := splicetest.CheckSplice(t, Format, format.WriteOptions{}, preview+"<p>Hi "+tag+" there", 0xff)
+		if want := preview + "<p><strong>Hi</strong> " + tag + " <strong>there</strong>"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
