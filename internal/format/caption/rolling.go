@@ -96,7 +96,7 @@ func (t *Track) Said() []Cue {
 	for _, cue := range t.Cues {
 		if cue.repeated > 0 && (t.habit != noRepeats || cue.isLayer) {
 			cue = cue.after(cue.repeated, t.Original)
-			if cue.isBlank() {
+			if cue.isBlank() && len(said) > 0 {
 				last := &said[len(said)-1]
 				last.End = max(last.End, cue.End)
 			}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
 	"github.com/salient/salient/internal/format/caption/srt"
@@ -87,6 +89,27 @@ func TestCaptionsThatDoNotRollConvertWhole(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWordsStayInOrderAndInsideTheirCues(t *testing.T) {
+	const flash = "\n\n00:01.000 --> 00:01.010\n"
+	texts := splicetest.Joined("go", "go", "on", "Al Bo:", " ", " ", "\n", "\x01", "[", "]", "(", ")", "&amp;", "<i>", "<rt>", "</ruby>",
+		"<00:00.300>", "<00:00.600>", flash, flash)
+	rapid.Check(t, func(t *rapid.T) {
+		rec := splicetest.StressSome(splicetest.Read(t, vtt.Format, format.Words, cues(texts.Draw(t, "text"))), 0x55)
+		if rec.Err != nil {
+			return
+		}
+		splicetest.Write(t, srt.Format, format.WriteOptions{}, rec)
+		splicetest.Write(t, whisper.Format, format.WriteOptions{}, rec)
+		var last caption.Word
+		for _, w := range rec.Source.(interface{ Words() []caption.Word }).Words() {
+			if w.Start < 0 || w.End < w.Start || w.Cue == last.Cue && w.Start < last.End || strings.ContainsAny(w.At.In(rec.Text), " \n") {
+				t.Fatalf("%+v follows %+v in %q", w, last, rec.Text)
+			}
+			last = w
+		}
+	})
 }
 
 func FuzzConvert(f *testing.F) {

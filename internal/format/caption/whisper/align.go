@@ -48,7 +48,7 @@ func (a *aligner) find(words []item) (text.Span, bool) {
 // always found, if only as an empty span.
 func match(s string, from int, word string) (text.Span, bool) {
 	word = strings.TrimSpace(word)
-	start := len(s) - len(strings.TrimLeft(s[from:], " "))
+	start := from + max(0, strings.IndexFunc(ahead(s, from), func(r rune) bool { return r != ' ' }))
 	if word != "" && strings.HasPrefix(s[start:], word) {
 		return text.Span{Start: start, End: start + len(word)}, true
 	}
@@ -57,7 +57,7 @@ func match(s string, from int, word string) (text.Span, bool) {
 		if !isAlphanumeric(want) {
 			continue
 		}
-		skipped := strings.IndexFunc(s[at.End:min(len(s), at.End+longestSkip)], isAlphanumeric)
+		skipped := strings.IndexFunc(ahead(s, at.End), isAlphanumeric)
 		if skipped < 0 {
 			return at, false
 		}
@@ -73,6 +73,9 @@ func match(s string, from int, word string) (text.Span, bool) {
 	return at, true
 }
 
+// ahead bounds every search, to keep time linear.
+func ahead(s string, from int) string { return s[from:min(len(s), from+longestSkip)] }
+
 // share gives the words that OpenAI's API lists apart to their segments. Near the end of a segment the text decides,
 // since the times of the two lists disagree.
 func share(words, segments []item) {
@@ -86,7 +89,7 @@ func share(words, segments []item) {
 		for ; n < len(words); n++ {
 			_, found := a.find(words[n:])
 			start := words[n].start
-			hasRoom := strings.ContainsFunc(a.text[a.done:], isAlphanumeric) && (end == caption.Unknown || start < end)
+			hasRoom := strings.ContainsFunc(ahead(a.text, a.done), isAlphanumeric) && (end == caption.Unknown || start < end)
 			if isEarly := start != caption.Unknown && start < end-drift; !found && !hasRoom && !isEarly {
 				break
 			}
