@@ -106,6 +106,10 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer plan.Close()
+	caveats, err := c.modelCaveats(plan)
+	if err != nil {
+		return err
+	}
 	c.opts.Cache = plan.Path("embeddings")
 	folds, err := study.CrossValidate(plan, jobs.Of(c.task.Job).Metric, gold, c.folds, c.opts.Seed, c.learn)
 	if err != nil {
@@ -129,6 +133,7 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	report.Caveats = append(report.Caveats, caveats...)
 	return c.saveStudy(plan, report, c.output)
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/model"
 )
 
 // A run that one release left unfinished must go on in every later one. So testdata/stored is never made again.
@@ -70,6 +71,39 @@ func TestAStoredRunOfABuiltInModelOutlivesItsWeights(t *testing.T) {
 		}
 		if results, _ := os.ReadFile("small.jsonl"); strings.Count(string(results), `"words":[{`) != 6 {
 			t.Errorf("%s: the results are %s", checksum, results)
+		}
+	}
+}
+
+func TestAStoredStudyOfABuiltInModelOutlivesItsWeights(t *testing.T) {
+	current, err := salient.Inspect(salient.Small)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stored, _ := filepath.Abs("testdata/stored")
+	for _, later := range []bool{false, true} {
+		t.Chdir(t.TempDir())
+		if err := os.CopyFS(".", os.DirFS(stored)); err != nil {
+			t.Fatal(err)
+		}
+		if later { // the first release noted no model
+			if err := os.WriteFile("small-folds/steps/model", []byte(`"sha256:of-a-later-release"`), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		var said strings.Builder
+		a := &app{stdout: &said, stderr: &said, getenv: os.Getenv}
+		status := a.run(t.Context(), strings.Fields("cross-validate emphasis --data labels.txt --epochs 1 --folds 2 -o small-folds"))
+		if status != exitOK || !strings.Contains(said.String(), "Resuming: 1 of 2 steps") {
+			t.Fatalf("status %d: %s", status, said.String())
+		}
+		changed := later || current.Checksum != model.Version1Checksums[salient.Small]
+		report, _ := os.ReadFile("small-folds/report.json")
+		if strings.Contains(said.String(), "the model changed") != changed || strings.Contains(string(report), "small changed") != changed {
+			t.Errorf("the model changed: %t, but the run said %q", changed, said.String())
+		}
+		if predictions, _ := os.ReadFile("small-folds/predictions.jsonl"); strings.Count(string(predictions), `"words":[{`) != 12 {
+			t.Errorf("the predictions are %s", predictions)
 		}
 	}
 }

@@ -37,6 +37,8 @@ type Plan struct {
 	lock  *flock.Flock
 	steps []*step
 	now   func() time.Time
+	// begun says that an earlier run has left results or a checkpoint.
+	begun bool
 }
 
 type step struct {
@@ -99,9 +101,10 @@ func (p *Plan) claim(settings Settings) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(results, func(f fs.DirEntry) bool {
+	p.begun = slices.ContainsFunc(results, func(f fs.DirEntry) bool {
 		return slices.Contains([]string{".json", ".checkpoint"}, filepath.Ext(f.Name()))
-	}) {
+	})
+	if !p.begun {
 		return writeJSON(path, settings)
 	}
 	var earlier map[string]json.RawMessage
@@ -117,6 +120,23 @@ func (p *Plan) claim(settings Settings) error {
 		}
 	}
 	return nil
+}
+
+// First returns the value that something had when the study began, or "" if that run did not note it. It is for what
+// may change between runs though the user repeats the command, and so cannot be a setting.
+func (p *Plan) First(name, now string) (string, error) {
+	if !p.begun {
+		return now, writeJSON(p.Path(name), now)
+	}
+	var first string
+	data, err := os.ReadFile(p.Path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	err = json.Unmarshal(data, &first)
+	return first, err
 }
 
 // Close lets other runs use the folder.
