@@ -36,8 +36,8 @@ type finder interface {
 	threshold() float64
 	// nesting is the score from which one phrase may lie inside another.
 	nesting() float64
-	// scores gives the probability that each span is a phrase.
-	scores(s *model.States, spans []nn.Range) []float64
+	// scores gives the probability that each span is a phrase. It may give zero for one that is under least.
+	scores(s *model.States, spans []nn.Range, least float64) []float64
 	// typeLogits is [spans, types].
 	typeLogits(s *model.States, spans []nn.Range) *nn.Tensor
 }
@@ -138,7 +138,7 @@ func (p *prediction) Observe(s *model.States) {
 // find returns the phrases that window i sees.
 func (p *prediction) find(s *model.States, i int) (mentions []placed) {
 	spans := candidates(s.Windows[i], s.Windows[i].Seen)
-	for j, score := range p.finder.scores(s, rowsOf(s, i, spans)) {
+	for j, score := range p.finder.scores(s, rowsOf(s, i, spans), p.Threshold) {
 		if score >= p.Threshold {
 			mentions = append(mentions, placed{tokens: spans[j], score: score})
 		}

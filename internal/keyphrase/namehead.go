@@ -1,8 +1,7 @@
 package keyphrase
 
 import (
-	"context"
-	"math/rand/v2"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -15,28 +14,30 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Names is the head that finds phrases of types which the caller names. It is a bi-encoder: the backbone encodes each
-// name on its own, and a span's logit for a name is the product of their two vectors. Its stored labels, if it has any,
-// are the types that the model gives by default.
+// Names is the head that finds phrases of types which the caller names. A span's score for a name is the probability
+// that it is a phrase at all, times the probability that the name fits it. The second comes from a bi-encoder: the
+// backbone encodes each name on its own, and the logit is the product of the span's vector and the name's. No score
+// depends on the other names. The head's stored labels, if it has any, are the types that the model gives by default.
 type Names struct {
 	network *model.Network
 	stored  model.StoredHead
 
 	layer model.SpanLayer
-	name  *nn.Linear // from a name's mean state to its vector
-	found *nn.Linear // the part of a span's logits that no name changes
+	found *nn.Linear
+	// Each vector is a mean state plus an offset that starts from zero, so that training begins with what the encoder
+	// knows of which words mean alike.
+	spanOffset, nameOffset *nn.Linear
+	spanNorm, nameNorm     *nn.Norm
 
 	mutex sync.Mutex
-	cache map[string][]float32 // the vectors of names, by their normal form
+	cache map[string][]float32 // the vectors of names
 }
 
 const (
 	namesName = "names"
 	nameWidth = 256
-	// cachedNames bounds the cache, at 1 KB a name.
+	// cachedNames bounds the cache, at a few kilobytes a name.
 	cachedNames = 4096
-	// namesShown is about how many names a batch learns.
-	namesShown = 20
 )
 
 // NamesKind makes [Names].
@@ -51,7 +52,7 @@ func prepareNames(part *model.Part, corpora []*model.Corpus) error {
 	head, existed := part.Head(namesName)
 	if !existed {
 		head = model.StoredHead{Name: namesName, Job: text.Keyphrases, Threshold: 0.25}
-		part.Tensors["name.found.bias"] = tensors.Of([]float32{priorLogit}, 1)
+		startNames(part)
 	}
 	if existed && !hasAll(head.Labels, types) {
 		head.Labels = types
@@ -63,15 +64,36 @@ func prepareNames(part *model.Part, corpora []*model.Corpus) error {
 	return nil
 }
 
+// startNames sets the tensors that do not start at random. The norms make the first logits 16·cosine - 4.
+func startNames(part *model.Part) {
+	width := part.Body.Encoder.Width
+	gain := float32(math.Sqrt(16 / float64(width)))
+	bias := gain / 2
+	part.Tensors["name.found.bias"] = tensors.Filled(priorLogit, 1)
+	part.Tensors["name.span_offset.weight"] = tensors.Filled(0, width, nameWidth)
+	part.Tensors["name.name_offset.weight"] = tensors.Filled(0, width, width)
+	part.Tensors["name.span_norm.weight"] = tensors.Filled(gain, width)
+	part.Tensors["name.name_norm.weight"] = tensors.Filled(gain, width)
+	part.Tensors["name.span_norm.bias"] = tensors.Filled(bias, width)
+	part.Tensors["name.name_norm.bias"] = tensors.Filled(-bias, width)
+}
+
 func buildNames(n *model.Network, w *nn.Weights, stored model.StoredHead) (model.Head, error) {
-	return &Names{
+	const epsilon = 1e-5
+	h := &Names{
 		network: n,
 		stored:  stored,
 		layer:   model.NewSpanLayer(w, n.Backbone, "name.", nameWidth, maxTokens),
-		name:    w.Linear("name.vector", nameWidth, n.Width()),
 		found:   w.Linear("name.found", 1, nameWidth),
 		cache:   map[string][]float32{},
-	}, nil
+	}
+	w.RateScale = 1 // faster offsets would soon know only the names of training
+	h.spanOffset = w.Linear("name.span_offset", n.Width(), nameWidth)
+	w.RateScale = 0.3
+	h.nameOffset = w.Linear("name.name_offset", n.Width(), n.Width())
+	h.spanNorm = w.Norm("name.span_norm", n.Width(), epsilon)
+	h.nameNorm = w.Norm("name.name_norm", n.Width(), epsilon)
+	return h, nil
 }
 
 // Stored is part of [model.Head].
@@ -86,7 +108,7 @@ func normalName(name string) string {
 	return strings.Join(words, " ")
 }
 
-// encode returns the names' vectors: [names, nameWidth].
+// encode returns the names' vectors: [names, width].
 func (h *Names) encode(g *nn.Graph, names []string) *nn.Tensor {
 	e := h.network.Encoder
 	windows := make([]encoder.Window, len(names))
@@ -98,18 +120,34 @@ func (h *Names) encode(g *nn.Graph, names []string) *nn.Tensor {
 		windows[i] = h.network.Windows(reading, i, "")[0]
 	}
 	batch := e.Stack(windows)
-	return g.Linear(h.name, g.Pick(h.network.Encode(g, batch, "").Pieces, batch.Texts))
+	means := g.Pick(h.network.Encode(g, batch, "").Pieces, batch.Texts)
+	return g.Norm(h.nameNorm, g.Linear(h.nameOffset, means), means)
 }
 
-// logits is [spans, names].
-func (h *Names) logits(s *model.States, rows []nn.Range, vectors *nn.Tensor) *nn.Tensor {
+// fit says how well each name fits each span, given the spans' states from the layer: [spans, names].
+func (h *Names) fit(s *model.States, rows []nn.Range, states, names *nn.Tensor) *nn.Tensor {
 	g := s.Graph
-	spans := h.layer.Forward(s, rows)
-	ones := g.New(vectors.Rows, 1)
-	for i := range ones.Data {
-		ones.Data[i] = 1
+	spans := g.Norm(h.spanNorm, g.Linear(h.spanOffset, states), g.Pick(s.Tokens(), rows))
+	return g.Project(names, spans)
+}
+
+// foundAbove returns the spans whose logit of being a phrase gives at least that probability, as indexes.
+func foundAbove(found *nn.Tensor, least float64) (indexes []int) {
+	leastLogit := float32(math.Log(least / (1 - least)))
+	for i, logit := range found.Data {
+		if logit >= leastLogit {
+			indexes = append(indexes, i)
+		}
 	}
-	return g.Add(g.Project(vectors, spans), g.Project(ones, g.Linear(h.found, spans)))
+	return indexes
+}
+
+func pick[T any](items []T, indexes []int) []T {
+	picked := make([]T, len(indexes))
+	for i, index := range indexes {
+		picked[i] = items[index]
+	}
+	return picked
 }
 
 // named is the head with the vectors of some names.
@@ -122,7 +160,8 @@ type named struct {
 // finder encodes those of the names that it has not met lately. It sorts them, so that their order changes nothing.
 func (h *Names) finder(labels []string) named {
 	labels = slices.Compact(slices.Sorted(slices.Values(labels)))
-	vectors := kernel.Dense(kernel.Aligned[float32](len(labels)*nameWidth), len(labels), nameWidth)
+	width := h.network.Width()
+	vectors := kernel.Dense(kernel.Aligned[float32](len(labels)*width), len(labels), width)
 
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -146,72 +185,18 @@ func (f named) types() []string    { return f.labels }
 func (f named) threshold() float64 { return f.stored.Threshold }
 func (f named) nesting() float64   { return 2 } // never
 
-func (f named) scores(s *model.States, rows []nn.Range) []float64 {
-	logits := f.typeLogits(s, rows)
+// scores holds only the few spans that could pass against the names, so that more names cost next to nothing.
+func (f named) scores(s *model.States, rows []nn.Range, least float64) []float64 {
+	found := s.Graph.Linear(f.found, f.layer.Forward(s, rows))
+	hopeful := foundAbove(found, least)
+	fits := f.typeLogits(s, pick(rows, hopeful))
 	scores := make([]float64, len(rows))
-	for i := range scores {
-		_, most := kernel.Bounds(logits.Row(i))
-		scores[i] = nn.Sigmoid(most)
+	for j, i := range hopeful {
+		scores[i] = nn.Sigmoid(found.Data[i]) * nn.Sigmoid(slices.Max(fits.Row(j)))
 	}
 	return scores
 }
 
 func (f named) typeLogits(s *model.States, rows []nn.Range) *nn.Tensor {
-	return f.logits(s, rows, f.vectors)
-}
-
-// Examples is part of [model.Head].
-func (h *Names) Examples(c *model.Corpus, doc int, random *rand.Rand) []model.Example {
-	return cutAtRandom(h.network, c, doc, random)
-}
-
-// AddLoss shows a batch the names of its own phrases, and others of its corpus. Each span is learnt as being, or not
-// being, of each.
-func (h *Names) AddLoss(s *model.States, c *model.Corpus) {
-	mentions := make([][]placed, len(s.Windows))
-	var names []string
-	for i, w := range s.Windows {
-		mentions[i] = startingIn(labelled(w, c), w.Core)
-		for _, m := range mentions[i] {
-			names = append(names, c.Docs[w.Doc].Phrases[m.index].Type)
-		}
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	for _, i := range s.Graph.Random().Perm(len(c.Types)) {
-		if len(names) < namesShown && !slices.Contains(names, c.Types[i]) {
-			names = append(names, c.Types[i])
-		}
-	}
-
-	var rows []nn.Range
-	var targets []float32
-	for i, w := range s.Windows {
-		for _, span := range candidates(w, w.Core) {
-			row := make([]float32, len(names))
-			for _, m := range at(mentions[i], span) {
-				row[slices.Index(names, c.Docs[w.Doc].Phrases[m.index].Type)] = float32(m.score)
-			}
-			rows = append(rows, s.TokenRows(i, span))
-			targets = append(targets, row...)
-		}
-	}
-	s.Graph.SigmoidLoss(h.logits(s, rows, h.encode(s.Graph, names)), targets, lossWeight)
-}
-
-// Judge returns the F1 on typed spans at the best threshold.
-func (h *Names) Judge(ctx context.Context, c *model.Corpus) (float64, error) {
-	clear(h.cache) // the weights have changed
-	_, f1, err := bestThreshold(ctx, h.network, h.finder(c.Types), c)
-	return f1, err
-}
-
-// Tune picks the threshold.
-func (h *Names) Tune(ctx context.Context, corpora []*model.Corpus) error {
-	clear(h.cache)
-	threshold, f1, err := bestThreshold(ctx, h.network, h.finder(model.Union(corpora, typesOf)), corpora...)
-	if f1 > 0 {
-		h.stored.Threshold = threshold
-	}
-	return err
+	return f.fit(s, rows, f.layer.Forward(s, rows), f.vectors)
 }

@@ -63,8 +63,12 @@ func prepareRelations(part *model.Part, corpora []*model.Corpus) error {
 	return nil
 }
 
-// relatedShareTypes reports whether nine in ten of the annotated relations join phrases of one type.
+// relatedShareTypes reports whether nine in ten of the annotated relations join phrases of one type. Where some
+// corpora teach the model's own types, only those count.
 func relatedShareTypes(corpora []*model.Corpus) bool {
+	if own := model.Teaching(corpora, spansName); len(own) > 0 {
+		corpora = own
+	}
 	same, all := 0, 0
 	for _, c := range corpora {
 		for _, doc := range c.Docs {

@@ -50,7 +50,7 @@ func prepareSpans(part *model.Part, corpora []*model.Corpus) error {
 		part.Forget("type.")
 	}
 	if !existed {
-		part.Tensors["span.found.bias"] = tensors.Of([]float32{priorLogit}, 1)
+		part.Tensors["span.found.bias"] = tensors.Filled(priorLogit, 1)
 	}
 	for _, c := range corpora {
 		warnOfMisfits(c)
@@ -93,7 +93,7 @@ func (h *Spans) types() []string    { return h.stored.Labels }
 func (h *Spans) threshold() float64 { return h.stored.Threshold }
 func (h *Spans) nesting() float64   { return 0.6 }
 
-func (h *Spans) scores(s *model.States, rows []nn.Range) []float64 {
+func (h *Spans) scores(s *model.States, rows []nn.Range, _ float64) []float64 {
 	scores := make([]float64, len(rows))
 	for i, logit := range h.Logits(s, rows).Data {
 		scores[i] = h.Calibration.Probability(logit)
@@ -144,18 +144,23 @@ func (h *Spans) AddLoss(s *model.States, c *model.Corpus) {
 
 // Judge returns the F1 on typed spans at the best threshold.
 func (h *Spans) Judge(ctx context.Context, c *model.Corpus) (float64, error) {
-	_, f1, err := bestThreshold(ctx, h.network, h, c)
+	var t trial
+	if err := t.add(ctx, h.network, h, c); err != nil {
+		return 0, err
+	}
+	_, f1, err := t.bestThreshold()
 	return f1, err
 }
 
 // Tune calibrates the phrases' scores, and then picks the threshold.
 func (h *Spans) Tune(ctx context.Context, corpora []*model.Corpus) error {
-	found, err := findAll(ctx, h.network, h, corpora...)
-	if err != nil {
+	h.Calibration = nn.Calibration{}
+	var t trial
+	if err := t.add(ctx, h.network, h, corpora...); err != nil {
 		return err
 	}
-	h.Calibration = calibratePhrases(model.Documents(corpora), found)
-	threshold, f1, err := bestThreshold(ctx, h.network, h, corpora...)
+	h.Calibration = calibratePhrases(t.gold, t.found)
+	threshold, f1, err := t.bestThreshold()
 	if f1 > 0 {
 		h.stored.Threshold = threshold
 	}

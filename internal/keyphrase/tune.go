@@ -12,24 +12,31 @@ import (
 // thresholds is the number of equal steps from 0 to 1 in which thresholds are tried.
 const thresholds = 20
 
-// findAll returns copies of the corpora's documents with the phrases that pass the lowest threshold. It leaves out those
-// of types that a corpus does not annotate, of which nobody can say that they are wrong.
-func findAll(ctx context.Context, n *model.Network, f finder, corpora ...*model.Corpus) (all []text.Document, err error) {
+// trial is labelled documents, and copies of them with the phrases that pass the lowest threshold.
+type trial struct{ gold, found []text.Document }
+
+// add tries a finder on the corpora. It leaves out the phrases of types that a corpus does not annotate, of which nobody
+// can say that they are wrong.
+func (t *trial) add(ctx context.Context, n *model.Network, f finder, corpora ...*model.Corpus) error {
 	for _, c := range corpora {
-		docs := slices.Clone(c.Docs)
-		if err := n.Predict(ctx, docs, c.Style, newPrediction(docs, f, nil, Request{Threshold: 1.0 / thresholds})); err != nil {
-			return nil, err
+		found := slices.Clone(c.Docs)
+		if err := n.Predict(ctx, found, c.Style, newPrediction(found, f, nil, Request{Threshold: 1.0 / thresholds})); err != nil {
+			return err
 		}
-		for _, doc := range docs {
-			doc.Phrases = slices.DeleteFunc(doc.Phrases, func(p text.Phrase) bool { return !slices.Contains(c.Types, p.Type) })
+		annotated := func(doc text.Document) text.Document {
+			doc.Phrases = slices.DeleteFunc(slices.Clone(doc.Phrases), func(p text.Phrase) bool { return !slices.Contains(c.Types, p.Type) })
 			doc.Relations = nil
-			all = append(all, doc)
+			return doc
+		}
+		for i := range found {
+			t.gold = append(t.gold, annotated(c.Docs[i]))
+			t.found = append(t.found, annotated(found[i]))
 		}
 	}
-	return all, nil
+	return nil
 }
 
-// calibratePhrases fits the predicted phrases' scores to how often their spans are right.
+// calibratePhrases fits the predicted phrases' scores to how often their spans are right, and rewrites them so.
 func calibratePhrases(gold, predicted []text.Document) nn.Calibration {
 	var scores, outcomes []float64
 	for i, doc := range predicted {
@@ -42,7 +49,13 @@ func calibratePhrases(gold, predicted []text.Document) nn.Calibration {
 			outcomes = append(outcomes, right[p.Span])
 		}
 	}
-	return nn.Calibrate(scores, outcomes)
+	calibration := nn.Calibrate(scores, outcomes)
+	for _, doc := range predicted {
+		for i, p := range doc.Phrases {
+			doc.Phrases[i].Score = calibration.Apply(p.Score)
+		}
+	}
+	return calibration
 }
 
 // calibrateRelations fits the predicted relations' scores to how often they are right, and rewrites them so.
@@ -80,12 +93,8 @@ func calibrateRelations(gold, predicted []text.Document) nn.Calibration {
 
 // bestThreshold finds the threshold with the best F1 on typed spans. Since choose takes the best spans first, the
 // phrases at any threshold are among those at the lowest, and one pass serves for all.
-func bestThreshold(ctx context.Context, n *model.Network, f finder, corpora ...*model.Corpus) (threshold, f1 float64, err error) {
-	docs, err := findAll(ctx, n, f, corpora...)
-	if err != nil {
-		return 0, 0, err
-	}
-	return sweep(model.Documents(corpora), docs, Evaluation.Classify, func(doc *text.Document, least float64) {
+func (t *trial) bestThreshold() (threshold, f1 float64, err error) {
+	return sweep(t.gold, t.found, Evaluation.Classify, func(doc *text.Document, least float64) {
 		doc.Phrases = slices.DeleteFunc(doc.Phrases, func(p text.Phrase) bool { return p.Score < least })
 	})
 }

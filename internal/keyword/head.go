@@ -1,12 +1,12 @@
 package keyword
 
 import (
-	"context"
 	"errors"
+	"math"
 	"math/bits"
 	"slices"
 
-	"github.com/salient/salient/internal/lang/encoder"
+	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/tensors"
 	"github.com/salient/salient/internal/model"
@@ -18,6 +18,8 @@ import (
 type Head struct {
 	network *model.Network
 	stored  model.StoredHead
+	ranking ranking
+	spans   *keyphrase.Spans // or nil
 
 	layer    model.SpanLayer
 	context  *nn.Linear
@@ -29,6 +31,8 @@ type Head struct {
 const (
 	headName = "keywords"
 	width    = 128
+	// featureRateScale lets a feature's own weight reach a logit or two within a short run.
+	featureRateScale = 20
 )
 
 // Kind makes [Head].
@@ -39,27 +43,30 @@ func prepare(part *model.Part, corpora []*model.Corpus) error {
 		return errors.New(`the training data has no keywords; give records with "text" and "keywords", or an export that has authors' keywords`)
 	}
 	if _, existed := part.Head(headName); !existed { // about one candidate in fifty is a keyword
-		part.Tensors["keyword.logit.bias"] = tensors.Of([]float32{-4}, 1)
+		part.Tensors["keyword.logit.bias"] = tensors.Filled(-4, 1)
+		part.SetHead(model.StoredHead{Name: headName, Job: text.Keywords})
 	}
 	part.Body.Titled = true
-	part.SetHead(model.StoredHead{Name: headName, Job: text.Keywords})
 	return nil
 }
 
 func build(n *model.Network, w *nn.Weights, stored model.StoredHead) (model.Head, error) {
-	return &Head{
+	h := &Head{
 		network:  n,
 		stored:   stored,
+		spans:    model.HeadOf[*keyphrase.Spans](n),
 		layer:    model.NewSpanLayer(w, n.Backbone, "keyword.", width, maxWords),
 		context:  w.Linear("keyword.context", width, n.Width()),
 		features: w.Dense("keyword.features", width, featureCount),
 		logit:    w.Linear("keyword.logit", 1, width),
-		direct:   w.Linear("keyword.direct", 1, featureCount),
-	}, nil
+	}
+	w.RateScale = featureRateScale
+	h.direct = w.Linear("keyword.direct", 1, featureCount)
+	return h, stored.ReadSettings(&h.ranking)
 }
 
 // Stored is part of [model.Head].
-func (h *Head) Stored() model.StoredHead { return h.stored }
+func (h *Head) Stored() model.StoredHead { return h.stored.WithSettings(h.ranking) }
 
 // The places of the features. Stored models depend on them.
 const (
@@ -68,6 +75,10 @@ const (
 	firstFeature        = countFeature + steps
 	titleFeature        = firstFeature + steps
 	abbreviationFeature = titleFeature + 1
+	lengthFeature       = abbreviationFeature + 1 // of the document
+	nestedFeature       = lengthFeature + steps   // three steps of the share of its mentions that one longer term has
+	densityFeature      = nestedFeature + 3
+	frequencyFeature    = densityFeature + 1
 	featureCount        = 32
 )
 
@@ -85,60 +96,28 @@ func (x *index) fillFeatures(row []float32, m mention) {
 	if t.defined {
 		row[abbreviationFeature] = 1
 	}
+	const abstract = 200 // tokens
+	for i := range min(steps, bits.Len(uint(2*len(x.Tokens)/abstract))) {
+		row[lengthFeature+i] = 1
+	}
+	for i, quarters := range []int32{2, 3, 4} {
+		if t.longer > 1 && 4*t.longer >= quarters*t.count {
+			row[nestedFeature+i] = 1
+		}
+	}
+	row[densityFeature] = float32(math.Log(float64(t.count)*abstract/float64(max(abstract, len(x.Tokens))))) / 2
+	row[frequencyFeature] = float32(math.Log(float64(t.count))) / 2
 }
 
 // logits is [mentions, 1], for mentions of window i.
 func (h *Head) logits(s *model.States, i int, x *index, mentions []mention) *nn.Tensor {
 	g, n := s.Graph, len(mentions)
-	rows, features := make([]nn.Range, n), g.Zeros(n, featureCount)
+	features := g.Zeros(n, featureCount)
 	for j, m := range mentions {
-		rows[j] = s.TokenRows(i, m.tokens)
 		x.fillFeatures(features.Row(j), m)
 	}
 	window := g.Linear(h.context, g.Pick(s.Tokens(), []nn.Range{s.TokenRows(i, s.Windows[i].Seen)}))
 	context := g.Mean(window, n, func(int) nn.Range { return nn.At(0) })
-	states := h.layer.Forward(s, rows, context, g.Linear(h.features, features))
+	states := h.layer.Forward(s, rowsOf(s, i, mentions), context, g.Linear(h.features, features))
 	return g.Add(g.Linear(h.logit, states), g.Linear(h.direct, features))
-}
-
-// Extract sets the documents' Keywords.
-func (h *Head) Extract(ctx context.Context, docs []text.Document, s Selection) error {
-	return h.network.Predict(ctx, docs, "", h.Prediction(docs, s))
-}
-
-// Prediction returns the work of Extract, for a pass of the encoder that serves other heads too.
-func (h *Head) Prediction(docs []text.Document, s Selection) model.Prediction {
-	return &prediction{head: h, selection: s, docs: docs, indexes: make([]*index, len(docs)), logits: make([][]float32, len(docs))}
-}
-
-type prediction struct {
-	head      *Head
-	selection Selection
-	docs      []text.Document
-	indexes   []*index
-	logits    [][]float32 // [doc][mention]
-}
-
-func (p *prediction) Start(doc int, r *encoder.Reading, _ int) {
-	p.indexes[doc] = newIndex(r, p.docs[doc].Text)
-	p.logits[doc] = make([]float32, len(p.indexes[doc].mentions))
-}
-
-func (p *prediction) Observe(s *model.States) {
-	for i, w := range s.Windows {
-		x := p.indexes[w.Doc]
-		here := x.startingIn(w.Core)
-		copy(p.logits[w.Doc][here.Lo:], p.head.logits(s, i, x, x.mentions[here.Lo:here.Hi]).Data)
-	}
-}
-
-func (p *prediction) Finish(doc int) {
-	x := p.indexes[doc]
-	best := slices.Repeat([]float32{unscored}, len(x.terms))
-	for i, m := range x.mentions {
-		if !m.partOfName {
-			best[m.term] = max(best[m.term], p.logits[doc][i])
-		}
-	}
-	p.docs[doc].Keywords = p.selection.keywords(x, best)
 }

@@ -34,6 +34,8 @@ type mention struct {
 type term struct {
 	count int32
 	first int32 // the token where it is first mentioned
+	// longer is the count of the commonest term that is this one and a word more.
+	longer int32
 	// defined says that the text gives it an abbreviation.
 	defined bool
 }
@@ -69,7 +71,19 @@ func newIndex(r *encoder.Reading, s string) *index {
 			x.mentions = append(x.mentions, m)
 		}
 	}
+	x.countLonger()
 	return x
+}
+
+func (x *index) countLonger() {
+	for _, long := range x.mentions {
+		near := x.startingIn(nn.Range{Lo: long.tokens.Lo, Hi: long.tokens.Lo + 2})
+		for _, short := range x.mentions[near.Lo:near.Hi] {
+			if short.tokens.Hi <= long.tokens.Hi && short.tokens.Len() == long.tokens.Len()-1 {
+				x.terms[short.term].longer = max(x.terms[short.term].longer, x.terms[long.term].count)
+			}
+		}
+	}
 }
 
 // canExtend reports whether a run that starts at first may go on to last.

@@ -2,6 +2,7 @@ package keyword
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -9,10 +10,17 @@ import (
 	"github.com/salient/salient/internal/model"
 )
 
-// Examples is the document's first window, which has its title and most of its abstract.
-func (h *Head) Examples(c *model.Corpus, doc int, _ *rand.Rand) []model.Example {
+// Examples is the document's first window, which has its title and most of its abstract, and a sample of the others.
+// Those teach less for their cost, so the sample grows only with the root of their number.
+func (h *Head) Examples(c *model.Corpus, doc int, random *rand.Rand) []model.Example {
 	windows := h.network.Windows(h.network.Read(c.Docs[doc], c.Style), doc, c.Style)
-	return []model.Example{windows[:min(1, len(windows))]}
+	if len(windows) == 0 {
+		return nil
+	}
+	later := windows[1:]
+	random.Shuffle(len(later), func(i, j int) { later[i], later[j] = later[j], later[i] })
+	sample := int(math.Sqrt(float64(len(later)))/3 + random.Float64())
+	return model.EachAlone(slices.Clone(windows[:1+sample]))
 }
 
 // AddLoss teaches a document's terms as a list, in which each has the logit of its best mention.
@@ -56,6 +64,3 @@ func (h *Head) Judge(ctx context.Context, c *model.Corpus) (float64, error) {
 	e, err := Evaluate(c.Docs, docs)
 	return e.At(DefaultTop).F1(), err
 }
-
-// Tune has nothing to choose.
-func (h *Head) Tune(context.Context, []*model.Corpus) error { return nil }

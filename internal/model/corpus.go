@@ -31,8 +31,8 @@ type Corpus struct {
 // Teaches reports whether the corpus teaches the named head.
 func (c *Corpus) Teaches(head string) bool { return slices.Contains(c.Heads, head) }
 
-// teaching returns those of the corpora that teach the named head.
-func teaching(corpora []*Corpus, head string) []*Corpus {
+// Teaching returns those of the corpora that teach the named head.
+func Teaching(corpora []*Corpus, head string) []*Corpus {
 	return slices.DeleteFunc(slices.Clone(corpora), func(c *Corpus) bool { return !c.Teaches(head) })
 }
 

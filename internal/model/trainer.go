@@ -32,7 +32,7 @@ func TrainNetwork(ctx context.Context, t Training) (Part, error) {
 		c.Peers = t.Corpora
 	}
 	for _, kind := range t.Kinds {
-		teachers := teaching(t.Corpora, kind.Name)
+		teachers := Teaching(t.Corpora, kind.Name)
 		if len(teachers) == 0 {
 			continue
 		}
@@ -153,7 +153,7 @@ func (n *Network) judge(ctx context.Context, corpora []*Corpus) (mean float64, e
 // Tune has each head pick its thresholds on the corpora that have labels for it.
 func (n *Network) Tune(ctx context.Context, corpora []*Corpus) error {
 	for _, head := range n.Heads {
-		if labelled := teaching(corpora, head.Stored().Name); len(labelled) > 0 {
+		if labelled := Teaching(corpora, head.Stored().Name); len(labelled) > 0 {
 			if err := head.Tune(ctx, labelled); err != nil {
 				return err
 			}

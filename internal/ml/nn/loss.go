@@ -104,6 +104,25 @@ func (g *Graph) AbsenceLoss(gates, classes *Tensor, excluded []bool, weight floa
 	}
 }
 
+// NoneLoss is AbsenceLoss for classes that do not exclude each other. It adds, weighted, the loss of learning that a row
+// is of none of them: -log(1 - Sigmoid(gate) · (1 - Π Sigmoid(-class))).
+func (g *Graph) NoneLoss(gates, classes *Tensor, weight float32) {
+	dGates, dClasses := g.slopes(gates, weight), g.slopes(classes, weight)
+	for i, gate := range gates.Data {
+		none := 1.0
+		for _, logit := range classes.Row(i) {
+			none *= Sigmoid(-logit)
+		}
+		open, closed := Sigmoid(gate), Sigmoid(-gate)
+		absent := closed + open*none + leastProbability
+		g.loss -= float64(weight) * math.Log(absent)
+		dGates.Data[i] = float32(open * closed * (1 - none) / absent)
+		for class, logit := range classes.Row(i) {
+			dClasses.Row(i)[class] = float32(open * none * Sigmoid(logit) / absent)
+		}
+	}
+}
+
 // ListLoss adds to the loss, weighted, the cross-entropy of the targets with a softmax over each group of logits
 // (ListNet; Cao et al., 2007). A group counts by the sum of its targets.
 func (g *Graph) ListLoss(logits *Tensor, targets []float32, groups []Range, weight float32) {

@@ -45,6 +45,11 @@ func TestGradients(t *testing.T) {
 			g.AbsenceLoss(g.Linear(l.single, l.x), l.x, slices.Repeat([]bool{true, true, false}, cols/3), 2)
 			return l.y
 		},
+		"NoneLoss": func(g *Graph, l layers) *Tensor {
+			g.NoneLoss(g.Linear(l.single, l.x), g.Linear(l.single, l.y), 2)
+			g.NoneLoss(g.Linear(l.single, l.y), l.x, 0.5)
+			return l.y
+		},
 		"ListLoss": func(g *Graph, l layers) *Tensor {
 			g.ListLoss(g.Linear(l.single, l.x), shares, texts, 2)
 			return l.y

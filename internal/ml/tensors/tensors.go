@@ -145,3 +145,12 @@ func Write(w io.Writer, set Set, metadata map[string]string) error {
 	}
 	return safetensors.SerializeToWriter(views, metadata, w)
 }
+
+// Filled returns floats of that shape, which all have one value.
+func Filled(value float32, shape ...int) Array {
+	size := 1
+	for _, n := range shape {
+		size *= n
+	}
+	return Of(slices.Repeat([]float32{value}, size), shape...)
+}
