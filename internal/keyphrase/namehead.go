@@ -87,7 +87,7 @@ func buildNames(n *model.Network, w *nn.Weights, stored model.StoredHead) (model
 		found:   w.Linear("name.found", 1, nameWidth),
 		cache:   map[string][]float32{},
 	}
-	w.RateScale = 1 // faster offsets would soon know only the names of training
+	w.RateScale = 1 // slow, so that the vectors stay near the encoder's own states
 	h.spanOffset = w.Linear("name.span_offset", n.Width(), nameWidth)
 	w.RateScale = 0.3
 	h.nameOffset = w.Linear("name.name_offset", n.Width(), n.Width())
