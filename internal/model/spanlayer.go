@@ -27,11 +27,14 @@ func NewSpanLayer(w *nn.Weights, b *Backbone, prefix string, width, longest int)
 // before the activation.
 func (l SpanLayer) Forward(s *States, spans []nn.Range, features ...*nn.Tensor) *nn.Tensor {
 	g, n := s.Graph, len(spans)
-	terms := []*nn.Tensor{
-		g.Mean(s.Projected(l.first), n, func(i int) nn.Range { return nn.At(spans[i].Lo) }),
-		g.Mean(s.Projected(l.last), n, func(i int) nn.Range { return nn.At(spans[i].Hi - 1) }),
-		g.Mean(l.lengths, n, func(i int) nn.Range { return nn.At(min(spans[i].Len(), l.longest) - 1) }),
-		g.Pick(s.Projected(l.inside), spans),
+	sum := g.AddPicks(
+		nn.Picks{From: s.Projected(l.first), Ranges: g.Ranges(n, func(i int) nn.Range { return nn.At(spans[i].Lo) })},
+		nn.Picks{From: s.Projected(l.last), Ranges: g.Ranges(n, func(i int) nn.Range { return nn.At(spans[i].Hi - 1) })},
+		nn.Picks{From: l.lengths, Ranges: g.Ranges(n, func(i int) nn.Range { return nn.At(min(spans[i].Len(), l.longest) - 1) })},
+		nn.Picks{From: s.Projected(l.inside), Ranges: spans},
+	)
+	if len(features) > 0 {
+		sum = g.Add(append(features, sum)...)
 	}
-	return g.Dropout(g.GELU(g.Add(append(terms, features...)...)), l.dropout)
+	return g.Dropout(g.GELU(sum), l.dropout)
 }

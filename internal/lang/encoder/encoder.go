@@ -172,8 +172,8 @@ func (l layer) attend(g *nn.Graph, x *nn.Tensor, texts []nn.Range, heads int, dr
 
 func (l layer) feedForward(g *nn.Graph, x *nn.Tensor, dropout float32) *nn.Tensor {
 	return g.Replace(x, func() *nn.Tensor {
-		inner := g.GELU(g.Linear(l.up, x))
-		return g.Norm(l.forwardNorm, g.Dropout(g.Linear(l.down, inner), dropout), x)
+		inner := g.Linear(l.up, x)
+		return g.Norm(l.forwardNorm, g.Dropout(g.LinearAfterGELU(l.down, inner), dropout), x)
 	})
 }
 

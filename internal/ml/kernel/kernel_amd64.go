@@ -54,6 +54,24 @@ func dropoutAVX2(dst []float32, x []float32, seed uint32, cut uint32, scale floa
 func adamAVX2(w []float32, grad []float32, mean []float32, square []float32, clip float32, beta1 float32, beta2 float32, epsilon float32, rate float32, keep float32)
 
 //go:noescape
+func addIntegersAVX2(dst []float32, x []int8, step float32)
+
+//go:noescape
+func roughGELUAVX2(dst []float32, x []float32) (least float32, most float32)
+
+//go:noescape
+func normaliseAVX2(dst []float32, centred []float32, x []float32, residual []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+
+//go:noescape
+func softmaxRowsAVX2(x []float32, mask []float32, m int, n int, scale float32)
+
+//go:noescape
+func toSignedAVX2(dst []int8, x []float32, scale float32) float32
+
+//go:noescape
+func roundColumnsAVX2(dst []int8, steps []float32, sums []float32, x []float32, dstStride int, xStride int, n int, k int, limit float32, flip uint32)
+
+//go:noescape
 func floatPanelAVX512(dst []float32, a []float32, b []float32, dstStride int, aStride int, bStride int, m int, n int, k int, add bool, ahead []float32, aheadStep int)
 
 //go:noescape
@@ -103,6 +121,24 @@ func dropoutAVX512(dst []float32, x []float32, seed uint32, cut uint32, scale fl
 
 //go:noescape
 func adamAVX512(w []float32, grad []float32, mean []float32, square []float32, clip float32, beta1 float32, beta2 float32, epsilon float32, rate float32, keep float32)
+
+//go:noescape
+func addIntegersAVX512(dst []float32, x []int8, step float32)
+
+//go:noescape
+func roughGELUAVX512(dst []float32, x []float32) (least float32, most float32)
+
+//go:noescape
+func normaliseAVX512(dst []float32, centred []float32, x []float32, residual []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+
+//go:noescape
+func softmaxRowsAVX512(x []float32, mask []float32, m int, n int, scale float32)
+
+//go:noescape
+func toSignedAVX512(dst []int8, x []float32, scale float32) float32
+
+//go:noescape
+func roundColumnsAVX512(dst []int8, steps []float32, sums []float32, x []float32, dstStride int, xStride int, n int, k int, limit float32, flip uint32)
 
 //go:noescape
 func intPanelVNNI(dst []float32, a []uint8, b []int8, rows []float32, columns []float32, dstStride int, aStride int, m int, n int, k int, ahead []int8, aheadStep int)

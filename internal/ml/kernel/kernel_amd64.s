@@ -1089,44 +1089,44 @@ GLOBL x3a83126f<>(SB), RODATA|NOPTR, $64
 // func addAVX2(dst []float32, x []float32, y []float32)
 // Requires: AVX
 TEXT ·addAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	MOVQ y_base+48(FP), SI
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ y_base+48(FP), BX
+	XORQ SI, SI
+	JMP  test2
 
-loop:
-	VMOVUPS (BX)(AX*4), Y0
-	VADDPS  (SI)(AX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(AX*4)
-	ADDQ    $0x08, AX
+loop1:
+	VMOVUPS (DX)(SI*4), Y0
+	VADDPS  (BX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (CX)(SI*4)
+	ADDQ    $0x08, SI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ SI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
 // func multiplyAVX2(dst []float32, x []float32, y []float32)
 // Requires: AVX
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	MOVQ y_base+48(FP), SI
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ y_base+48(FP), BX
+	XORQ SI, SI
+	JMP  test2
 
-loop:
-	VMOVUPS (BX)(AX*4), Y0
-	VMULPS  (SI)(AX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(AX*4)
-	ADDQ    $0x08, AX
+loop1:
+	VMOVUPS (DX)(SI*4), Y0
+	VMULPS  (BX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (CX)(SI*4)
+	ADDQ    $0x08, SI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ SI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1134,24 +1134,24 @@ test:
 // Requires: AVX, FMA3
 TEXT ·multiplyAddAVX2(SB), NOSPLIT, $0-100
 	VBROADCASTSS scale+96(FP), Y0
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	MOVQ         y_base+48(FP), SI
-	MOVQ         z_base+72(FP), DI
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         y_base+48(FP), BX
+	MOVQ         z_base+72(FP), SI
+	XORQ         DI, DI
+	JMP          test2
 
-loop:
-	VMOVUPS     (DI)(AX*4), Y2
-	VMULPS      (BX)(AX*4), Y0, Y1
-	VFMADD231PS (SI)(AX*4), Y1, Y2
-	VMOVUPS     Y2, (DX)(AX*4)
-	ADDQ        $0x08, AX
+loop1:
+	VMOVUPS     (SI)(DI*4), Y2
+	VMULPS      (DX)(DI*4), Y0, Y1
+	VFMADD231PS (BX)(DI*4), Y1, Y2
+	VMOVUPS     Y2, (CX)(DI*4)
+	ADDQ        $0x08, DI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ DI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1159,21 +1159,21 @@ test:
 // Requires: AVX, FMA3
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Y0
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
-	VMOVUPS     (DX)(AX*4), Y1
-	VFMADD231PS (BX)(AX*4), Y0, Y1
-	VMOVUPS     Y1, (DX)(AX*4)
-	ADDQ        $0x08, AX
+loop1:
+	VMOVUPS     (CX)(BX*4), Y1
+	VFMADD231PS (DX)(BX*4), Y0, Y1
+	VMOVUPS     Y1, (CX)(BX*4)
+	ADDQ        $0x08, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1182,21 +1182,21 @@ test:
 TEXT ·affineAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSS scale+48(FP), Y0
 	VBROADCASTSS shift+52(FP), Y1
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
-	VMOVUPS     (BX)(AX*4), Y2
+loop1:
+	VMOVUPS     (DX)(BX*4), Y2
 	VFMADD213PS Y1, Y0, Y2
-	VMOVUPS     Y2, (DX)(AX*4)
-	ADDQ        $0x08, AX
+	VMOVUPS     Y2, (CX)(BX*4)
+	ADDQ        $0x08, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1206,43 +1206,46 @@ TEXT ·toBytesAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSS scale+48(FP), Y0
 	VBROADCASTSS shift+52(FP), Y1
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         x_len+32(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         CX, CX
-	JMP          test
+	MOVQ         x_len+32(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
-	VMOVUPS      (BX)(CX*4), Y2
+loop1:
+	VMOVUPS      (DX)(BX*4), Y2
 	VFMADD213PS  Y1, Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPACKSSDW    X3, X2, X3
 	VPACKUSWB    X3, X3, X3
-	VMOVQ        X3, (AX)(CX*1)
-	ADDQ         $0x08, CX
+	VMOVQ        X3, (AX)(BX*1)
+	ADDQ         $0x08, BX
 
-test:
-	CMPQ CX, DX
-	JL   loop
+test2:
+	CMPQ BX, CX
+	JL   loop1
 	VZEROUPPER
 	RET
 
 // func sumAVX2(x []float32) float32
 // Requires: AVX
 TEXT ·sumAVX2(SB), NOSPLIT, $0-28
+	MOVQ   x_len+8(FP), AX
+	MOVQ   x_base+0(FP), CX
 	VXORPS Y0, Y0, Y0
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	XORQ   AX, AX
-	JMP    test
+	VXORPS Y1, Y1, Y1
+	XORQ   DX, DX
+	JMP    test2
 
-loop:
-	VADDPS (DX)(AX*4), Y0, Y0
-	ADDQ   $0x08, AX
+loop1:
+	VADDPS (CX)(DX*4), Y0, Y0
+	VADDPS 32(CX)(DX*4), Y1, Y1
+	ADDQ   $0x10, DX
 
-test:
-	CMPQ         AX, CX
-	JL           loop
+test2:
+	CMPQ         DX, AX
+	JL           loop1
+	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VMOVHLPS     X0, X0, X1
@@ -1256,21 +1259,25 @@ test:
 // func dotAVX2(x []float32, y []float32) float32
 // Requires: AVX, FMA3
 TEXT ·dotAVX2(SB), NOSPLIT, $0-52
+	MOVQ   x_len+8(FP), AX
+	MOVQ   x_base+0(FP), CX
+	MOVQ   y_base+24(FP), DX
 	VXORPS Y0, Y0, Y0
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	MOVQ   y_base+24(FP), BX
-	XORQ   AX, AX
-	JMP    test
+	VXORPS Y1, Y1, Y1
+	XORQ   BX, BX
+	JMP    test2
 
-loop:
-	VMOVUPS     (DX)(AX*4), Y1
-	VFMADD231PS (BX)(AX*4), Y1, Y0
-	ADDQ        $0x08, AX
+loop1:
+	VMOVUPS     (CX)(BX*4), Y2
+	VFMADD231PS (DX)(BX*4), Y2, Y0
+	VMOVUPS     32(CX)(BX*4), Y2
+	VFMADD231PS 32(DX)(BX*4), Y2, Y1
+	ADDQ        $0x10, BX
 
-test:
-	CMPQ         AX, CX
-	JL           loop
+test2:
+	CMPQ         BX, AX
+	JL           loop1
+	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VMOVHLPS     X0, X0, X1
@@ -1286,20 +1293,20 @@ test:
 TEXT ·boundsAVX2(SB), NOSPLIT, $0-32
 	VMOVUPS x7f800000<>+0(SB), Y0
 	VMOVUPS xff800000<>+0(SB), Y1
-	MOVQ    x_len+8(FP), CX
-	MOVQ    x_base+0(FP), DX
-	XORQ    AX, AX
-	JMP     test
+	MOVQ    x_len+8(FP), AX
+	MOVQ    x_base+0(FP), CX
+	XORQ    DX, DX
+	JMP     test2
 
-loop:
-	VMOVUPS (DX)(AX*4), Y2
+loop1:
+	VMOVUPS (CX)(DX*4), Y2
 	VMINPS  Y2, Y0, Y0
 	VMAXPS  Y2, Y1, Y1
-	ADDQ    $0x08, AX
+	ADDQ    $0x08, DX
 
-test:
-	CMPQ         AX, CX
-	JL           loop
+test2:
+	CMPQ         DX, AX
+	JL           loop1
 	VEXTRACTF128 $0x01, Y0, X2
 	VMINPS       X2, X0, X0
 	VMOVHLPS     X0, X0, X2
@@ -1342,35 +1349,52 @@ GLOBL xff800000<>(SB), RODATA|NOPTR, $64
 TEXT ·exp2AVX2(SB), NOSPLIT, $0-36
 	VBROADCASTSS scale+24(FP), Y0
 	VBROADCASTSS shift+28(FP), Y1
+	MOVQ         x_len+8(FP), AX
+	MOVQ         x_base+0(FP), CX
 	VXORPS       Y2, Y2, Y2
-	MOVQ         x_len+8(FP), CX
-	MOVQ         x_base+0(FP), DX
-	XORQ         AX, AX
-	JMP          test
+	VXORPS       Y3, Y3, Y3
+	XORQ         DX, DX
+	JMP          test2
 
-loop:
-	VMOVUPS     (DX)(AX*4), Y3
-	VFMADD213PS Y1, Y0, Y3
-	VMAXPS      xc2700000<>+0(SB), Y3, Y3
-	VCVTPS2DQ   Y3, Y4
-	VCVTDQ2PS   Y4, Y5
-	VSUBPS      Y5, Y3, Y3
-	VMOVUPS     x39218489<>+0(SB), Y5
-	VFMADD213PS x3aaec3ff<>+0(SB), Y3, Y5
-	VFMADD213PS x3c1d955b<>+0(SB), Y3, Y5
-	VFMADD213PS x3d635847<>+0(SB), Y3, Y5
-	VFMADD213PS x3e75fdf0<>+0(SB), Y3, Y5
-	VFMADD213PS x3f317218<>+0(SB), Y3, Y5
-	VFMADD213PS x3f800000<>+0(SB), Y3, Y5
-	VPSLLD      $0x17, Y4, Y4
-	VPADDD      Y4, Y5, Y5
-	VADDPS      Y5, Y2, Y2
-	VMOVUPS     Y5, (DX)(AX*4)
-	ADDQ        $0x08, AX
+loop1:
+	VMOVUPS     (CX)(DX*4), Y4
+	VFMADD213PS Y1, Y0, Y4
+	VMAXPS      xc2700000<>+0(SB), Y4, Y4
+	VCVTPS2DQ   Y4, Y5
+	VCVTDQ2PS   Y5, Y6
+	VSUBPS      Y6, Y4, Y4
+	VMOVUPS     x3aaddd17<>+0(SB), Y6
+	VFMADD213PS x3c1e7549<>+0(SB), Y4, Y6
+	VFMADD213PS x3d635ba9<>+0(SB), Y4, Y6
+	VFMADD213PS x3e75fcde<>+0(SB), Y4, Y6
+	VFMADD213PS x3f317215<>+0(SB), Y4, Y6
+	VFMADD213PS x3f800000<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y5, Y5
+	VPADDD      Y5, Y6, Y6
+	VADDPS      Y6, Y2, Y2
+	VMOVUPS     Y6, (CX)(DX*4)
+	VMOVUPS     32(CX)(DX*4), Y4
+	VFMADD213PS Y1, Y0, Y4
+	VMAXPS      xc2700000<>+0(SB), Y4, Y4
+	VCVTPS2DQ   Y4, Y5
+	VCVTDQ2PS   Y5, Y6
+	VSUBPS      Y6, Y4, Y4
+	VMOVUPS     x3aaddd17<>+0(SB), Y6
+	VFMADD213PS x3c1e7549<>+0(SB), Y4, Y6
+	VFMADD213PS x3d635ba9<>+0(SB), Y4, Y6
+	VFMADD213PS x3e75fcde<>+0(SB), Y4, Y6
+	VFMADD213PS x3f317215<>+0(SB), Y4, Y6
+	VFMADD213PS x3f800000<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y5, Y5
+	VPADDD      Y5, Y6, Y6
+	VADDPS      Y6, Y3, Y3
+	VMOVUPS     Y6, 32(CX)(DX*4)
+	ADDQ        $0x10, DX
 
-test:
-	CMPQ         AX, CX
-	JL           loop
+test2:
+	CMPQ         DX, AX
+	JL           loop1
+	VADDPS       Y3, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPS       X0, X2, X2
 	VMOVHLPS     X2, X2, X0
@@ -1391,65 +1415,55 @@ DATA xc2700000<>+48(SB)/8, $0xc2700000c2700000
 DATA xc2700000<>+56(SB)/8, $0xc2700000c2700000
 GLOBL xc2700000<>(SB), RODATA|NOPTR, $64
 
-DATA x39218489<>+0(SB)/8, $0x3921848939218489
-DATA x39218489<>+8(SB)/8, $0x3921848939218489
-DATA x39218489<>+16(SB)/8, $0x3921848939218489
-DATA x39218489<>+24(SB)/8, $0x3921848939218489
-DATA x39218489<>+32(SB)/8, $0x3921848939218489
-DATA x39218489<>+40(SB)/8, $0x3921848939218489
-DATA x39218489<>+48(SB)/8, $0x3921848939218489
-DATA x39218489<>+56(SB)/8, $0x3921848939218489
-GLOBL x39218489<>(SB), RODATA|NOPTR, $64
+DATA x3aaddd17<>+0(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+8(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+16(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+24(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+32(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+40(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+48(SB)/8, $0x3aaddd173aaddd17
+DATA x3aaddd17<>+56(SB)/8, $0x3aaddd173aaddd17
+GLOBL x3aaddd17<>(SB), RODATA|NOPTR, $64
 
-DATA x3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+32(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+40(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+48(SB)/8, $0x3aaec3ff3aaec3ff
-DATA x3aaec3ff<>+56(SB)/8, $0x3aaec3ff3aaec3ff
-GLOBL x3aaec3ff<>(SB), RODATA|NOPTR, $64
+DATA x3c1e7549<>+0(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+8(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+16(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+24(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+32(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+40(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+48(SB)/8, $0x3c1e75493c1e7549
+DATA x3c1e7549<>+56(SB)/8, $0x3c1e75493c1e7549
+GLOBL x3c1e7549<>(SB), RODATA|NOPTR, $64
 
-DATA x3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+32(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+40(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+48(SB)/8, $0x3c1d955b3c1d955b
-DATA x3c1d955b<>+56(SB)/8, $0x3c1d955b3c1d955b
-GLOBL x3c1d955b<>(SB), RODATA|NOPTR, $64
+DATA x3d635ba9<>+0(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+8(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+16(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+24(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+32(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+40(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+48(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+56(SB)/8, $0x3d635ba93d635ba9
+GLOBL x3d635ba9<>(SB), RODATA|NOPTR, $64
 
-DATA x3d635847<>+0(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+8(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+16(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+24(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+32(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+40(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+48(SB)/8, $0x3d6358473d635847
-DATA x3d635847<>+56(SB)/8, $0x3d6358473d635847
-GLOBL x3d635847<>(SB), RODATA|NOPTR, $64
+DATA x3e75fcde<>+0(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+8(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+16(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+24(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+32(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+40(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+48(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+56(SB)/8, $0x3e75fcde3e75fcde
+GLOBL x3e75fcde<>(SB), RODATA|NOPTR, $64
 
-DATA x3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+32(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+40(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+48(SB)/8, $0x3e75fdf03e75fdf0
-DATA x3e75fdf0<>+56(SB)/8, $0x3e75fdf03e75fdf0
-GLOBL x3e75fdf0<>(SB), RODATA|NOPTR, $64
-
-DATA x3f317218<>+0(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+8(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+16(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+24(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+32(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+40(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+48(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+56(SB)/8, $0x3f3172183f317218
-GLOBL x3f317218<>(SB), RODATA|NOPTR, $64
+DATA x3f317215<>+0(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+8(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+16(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+24(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+32(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+40(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+48(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+56(SB)/8, $0x3f3172153f317215
+GLOBL x3f317215<>(SB), RODATA|NOPTR, $64
 
 DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
@@ -1464,14 +1478,14 @@ GLOBL x3f800000<>(SB), RODATA|NOPTR, $64
 // func geluAVX2(dst []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·geluAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	XORQ BX, BX
+	JMP  test2
 
-loop:
-	VMOVUPS      (BX)(AX*4), Y0
+loop1:
+	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      x3f800000<>+0(SB), Y2
 	VMULPS       xbf38aa3b<>+0(SB), Y0, Y1
 	VMULPS       Y0, Y1, Y1
@@ -1479,12 +1493,11 @@ loop:
 	VCVTPS2DQ    Y1, Y3
 	VCVTDQ2PS    Y3, Y4
 	VSUBPS       Y4, Y1, Y1
-	VMOVUPS      x39218489<>+0(SB), Y4
-	VFMADD213PS  x3aaec3ff<>+0(SB), Y1, Y4
-	VFMADD213PS  x3c1d955b<>+0(SB), Y1, Y4
-	VFMADD213PS  x3d635847<>+0(SB), Y1, Y4
-	VFMADD213PS  x3e75fdf0<>+0(SB), Y1, Y4
-	VFMADD213PS  x3f317218<>+0(SB), Y1, Y4
+	VMOVUPS      x3aaddd17<>+0(SB), Y4
+	VFMADD213PS  x3c1e7549<>+0(SB), Y1, Y4
+	VFMADD213PS  x3d635ba9<>+0(SB), Y1, Y4
+	VFMADD213PS  x3e75fcde<>+0(SB), Y1, Y4
+	VFMADD213PS  x3f317215<>+0(SB), Y1, Y4
 	VFMADD213PS  x3f800000<>+0(SB), Y1, Y4
 	VPSLLD       $0x17, Y3, Y3
 	VPADDD       Y3, Y4, Y4
@@ -1502,12 +1515,12 @@ loop:
 	VXORPS       Y1, Y2, Y2
 	VADDPS       x3f000000<>+0(SB), Y2, Y2
 	VMULPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x08, AX
+	VMOVUPS      Y0, (CX)(BX*4)
+	ADDQ         $0x08, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1614,15 +1627,15 @@ GLOBL x80000000<>(SB), RODATA|NOPTR, $64
 // func addGELUGradAVX2(dst []float32, x []float32, grad []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·addGELUGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	MOVQ grad_base+48(FP), SI
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ grad_base+48(FP), BX
+	XORQ SI, SI
+	JMP  test2
 
-loop:
-	VMOVUPS      (BX)(AX*4), Y0
+loop1:
+	VMOVUPS      (DX)(SI*4), Y0
 	VMOVUPS      x3f800000<>+0(SB), Y2
 	VMULPS       xbf38aa3b<>+0(SB), Y0, Y1
 	VMULPS       Y0, Y1, Y1
@@ -1630,12 +1643,11 @@ loop:
 	VCVTPS2DQ    Y1, Y3
 	VCVTDQ2PS    Y3, Y4
 	VSUBPS       Y4, Y1, Y1
-	VMOVUPS      x39218489<>+0(SB), Y4
-	VFMADD213PS  x3aaec3ff<>+0(SB), Y1, Y4
-	VFMADD213PS  x3c1d955b<>+0(SB), Y1, Y4
-	VFMADD213PS  x3d635847<>+0(SB), Y1, Y4
-	VFMADD213PS  x3e75fdf0<>+0(SB), Y1, Y4
-	VFMADD213PS  x3f317218<>+0(SB), Y1, Y4
+	VMOVUPS      x3aaddd17<>+0(SB), Y4
+	VFMADD213PS  x3c1e7549<>+0(SB), Y1, Y4
+	VFMADD213PS  x3d635ba9<>+0(SB), Y1, Y4
+	VFMADD213PS  x3e75fcde<>+0(SB), Y1, Y4
+	VFMADD213PS  x3f317215<>+0(SB), Y1, Y4
 	VFMADD213PS  x3f800000<>+0(SB), Y1, Y4
 	VPSLLD       $0x17, Y3, Y3
 	VPADDD       Y3, Y4, Y4
@@ -1654,14 +1666,14 @@ loop:
 	VADDPS       x3f000000<>+0(SB), Y2, Y2
 	VMULPS       x3ecc422a<>+0(SB), Y0, Y0
 	VFMADD231PS  Y4, Y0, Y2
-	VMOVUPS      (DX)(AX*4), Y0
-	VFMADD231PS  (SI)(AX*4), Y2, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x08, AX
+	VMOVUPS      (CX)(SI*4), Y0
+	VFMADD231PS  (BX)(SI*4), Y2, Y0
+	VMOVUPS      Y0, (CX)(SI*4)
+	ADDQ         $0x08, SI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ SI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1692,13 +1704,13 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-60
 	VBROADCASTSS cut+52(FP), Y1
 	VBROADCASTSS scale+56(FP), Y2
 	VPADDD       countingAVX2<>+0(SB), Y0, Y0
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
+loop1:
 	VMOVUPS Y0, Y3
 	VPADDD  x00000008<>+0(SB), Y0, Y0
 	VPMULLD x9e3779b1<>+0(SB), Y3, Y3
@@ -1713,14 +1725,14 @@ loop:
 	VPSRLD  $0x01, Y3, Y3
 	VPSUBD  Y1, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y3
-	VMULPS  (BX)(AX*4), Y2, Y4
+	VMULPS  (DX)(BX*4), Y2, Y4
 	VANDNPS Y4, Y3, Y4
-	VMOVUPS Y4, (DX)(AX*4)
-	ADDQ    $0x08, AX
+	VMOVUPS Y4, (CX)(BX*4)
+	ADDQ    $0x08, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1774,38 +1786,38 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-120
 	VBROADCASTSS rate+112(FP), Y4
 	VBROADCASTSS keep+116(FP), Y5
 	VXORPS       Y6, Y6, Y6
-	MOVQ         w_len+8(FP), CX
-	MOVQ         w_base+0(FP), DX
-	MOVQ         grad_base+24(FP), BX
-	MOVQ         mean_base+48(FP), SI
-	MOVQ         square_base+72(FP), DI
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         w_len+8(FP), AX
+	MOVQ         w_base+0(FP), CX
+	MOVQ         grad_base+24(FP), DX
+	MOVQ         mean_base+48(FP), BX
+	MOVQ         square_base+72(FP), SI
+	XORQ         DI, DI
+	JMP          test2
 
-loop:
-	VMULPS       (BX)(AX*4), Y0, Y7
-	VMOVUPS      Y6, (BX)(AX*4)
+loop1:
+	VMULPS       (DX)(DI*4), Y0, Y7
+	VMOVUPS      Y6, (DX)(DI*4)
 	VADDPS       x26901d7d<>+0(SB), Y7, Y7
-	VMOVUPS      (SI)(AX*4), Y8
+	VMOVUPS      (BX)(DI*4), Y8
 	VSUBPS       Y7, Y8, Y8
 	VFMADD213PS  Y7, Y1, Y8
-	VMOVUPS      Y8, (SI)(AX*4)
+	VMOVUPS      Y8, (BX)(DI*4)
 	VMULPS       Y7, Y7, Y7
-	VMOVUPS      (DI)(AX*4), Y9
+	VMOVUPS      (SI)(DI*4), Y9
 	VSUBPS       Y7, Y9, Y9
 	VFMADD213PS  Y7, Y2, Y9
-	VMOVUPS      Y9, (DI)(AX*4)
+	VMOVUPS      Y9, (SI)(DI*4)
 	VSQRTPS      Y9, Y9
 	VADDPS       Y3, Y9, Y9
 	VDIVPS       Y9, Y8, Y8
-	VMULPS       (DX)(AX*4), Y5, Y7
+	VMULPS       (CX)(DI*4), Y5, Y7
 	VFNMADD231PS Y8, Y4, Y7
-	VMOVUPS      Y7, (DX)(AX*4)
-	ADDQ         $0x08, AX
+	VMOVUPS      Y7, (CX)(DI*4)
+	ADDQ         $0x08, DI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ DI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -1818,6 +1830,593 @@ DATA x26901d7d<>+40(SB)/8, $0x26901d7d26901d7d
 DATA x26901d7d<>+48(SB)/8, $0x26901d7d26901d7d
 DATA x26901d7d<>+56(SB)/8, $0x26901d7d26901d7d
 GLOBL x26901d7d<>(SB), RODATA|NOPTR, $64
+
+// func addIntegersAVX2(dst []float32, x []int8, step float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addIntegersAVX2(SB), NOSPLIT, $0-52
+	VBROADCASTSS step+48(FP), Y0
+	MOVQ         x_base+24(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	XORQ         BX, BX
+	JMP          test2
+
+loop1:
+	VPMOVSXBD   (AX)(BX*1), Y1
+	VCVTDQ2PS   Y1, Y1
+	VFMADD213PS (DX)(BX*4), Y0, Y1
+	VMOVUPS     Y1, (DX)(BX*4)
+	ADDQ        $0x08, BX
+
+test2:
+	CMPQ BX, CX
+	JL   loop1
+	VZEROUPPER
+	RET
+
+// func roughGELUAVX2(dst []float32, x []float32) (least float32, most float32)
+// Requires: AVX, FMA3
+TEXT ·roughGELUAVX2(SB), NOSPLIT, $0-56
+	VMOVUPS x7f800000<>+0(SB), Y0
+	VMOVUPS xff800000<>+0(SB), Y1
+	MOVQ    dst_len+8(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    x_base+24(FP), DX
+	XORQ    BX, BX
+	JMP     test2
+
+loop1:
+	VMOVUPS     (DX)(BX*4), Y2
+	VMINPS      x40800000<>+0(SB), Y2, Y3
+	VMAXPS      xc0800000<>+0(SB), Y3, Y3
+	VMULPS      Y3, Y3, Y4
+	VMOVUPS     x32c20806<>+0(SB), Y5
+	VFMADD213PS xb5d53fb5<>+0(SB), Y4, Y5
+	VFMADD213PS x38485619<>+0(SB), Y4, Y5
+	VFMADD213PS xba54e8fd<>+0(SB), Y4, Y5
+	VFMADD213PS x3c0f9596<>+0(SB), Y4, Y5
+	VFMADD213PS xbd84351b<>+0(SB), Y4, Y5
+	VFMADD213PS x3ecbb5a7<>+0(SB), Y4, Y5
+	VFMADD213PS x3f000000<>+0(SB), Y3, Y5
+	VMULPS      Y2, Y5, Y5
+	VMOVUPS     Y5, (CX)(BX*4)
+	VMINPS      Y5, Y0, Y0
+	VMAXPS      Y5, Y1, Y1
+	ADDQ        $0x08, BX
+
+test2:
+	CMPQ         BX, AX
+	JL           loop1
+	VEXTRACTF128 $0x01, Y0, X2
+	VMINPS       X2, X0, X0
+	VMOVHLPS     X0, X0, X2
+	VMINPS       X2, X0, X0
+	VMOVSHDUP    X0, X2
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, least+48(FP)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X0, X1, X1
+	VMOVHLPS     X1, X1, X0
+	VMAXPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VMAXPS       X0, X1, X1
+	VMOVSS       X1, most+52(FP)
+	VZEROUPPER
+	RET
+
+DATA x40800000<>+0(SB)/8, $0x4080000040800000
+DATA x40800000<>+8(SB)/8, $0x4080000040800000
+DATA x40800000<>+16(SB)/8, $0x4080000040800000
+DATA x40800000<>+24(SB)/8, $0x4080000040800000
+DATA x40800000<>+32(SB)/8, $0x4080000040800000
+DATA x40800000<>+40(SB)/8, $0x4080000040800000
+DATA x40800000<>+48(SB)/8, $0x4080000040800000
+DATA x40800000<>+56(SB)/8, $0x4080000040800000
+GLOBL x40800000<>(SB), RODATA|NOPTR, $64
+
+DATA xc0800000<>+0(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+8(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+16(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+24(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+32(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+40(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+48(SB)/8, $0xc0800000c0800000
+DATA xc0800000<>+56(SB)/8, $0xc0800000c0800000
+GLOBL xc0800000<>(SB), RODATA|NOPTR, $64
+
+DATA x32c20806<>+0(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+8(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+16(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+24(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+32(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+40(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+48(SB)/8, $0x32c2080632c20806
+DATA x32c20806<>+56(SB)/8, $0x32c2080632c20806
+GLOBL x32c20806<>(SB), RODATA|NOPTR, $64
+
+DATA xb5d53fb5<>+0(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+8(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+16(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+24(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+32(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+40(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+48(SB)/8, $0xb5d53fb5b5d53fb5
+DATA xb5d53fb5<>+56(SB)/8, $0xb5d53fb5b5d53fb5
+GLOBL xb5d53fb5<>(SB), RODATA|NOPTR, $64
+
+DATA x38485619<>+0(SB)/8, $0x3848561938485619
+DATA x38485619<>+8(SB)/8, $0x3848561938485619
+DATA x38485619<>+16(SB)/8, $0x3848561938485619
+DATA x38485619<>+24(SB)/8, $0x3848561938485619
+DATA x38485619<>+32(SB)/8, $0x3848561938485619
+DATA x38485619<>+40(SB)/8, $0x3848561938485619
+DATA x38485619<>+48(SB)/8, $0x3848561938485619
+DATA x38485619<>+56(SB)/8, $0x3848561938485619
+GLOBL x38485619<>(SB), RODATA|NOPTR, $64
+
+DATA xba54e8fd<>+0(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+8(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+16(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+24(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+32(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+40(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+48(SB)/8, $0xba54e8fdba54e8fd
+DATA xba54e8fd<>+56(SB)/8, $0xba54e8fdba54e8fd
+GLOBL xba54e8fd<>(SB), RODATA|NOPTR, $64
+
+DATA x3c0f9596<>+0(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+8(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+16(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+24(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+32(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+40(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+48(SB)/8, $0x3c0f95963c0f9596
+DATA x3c0f9596<>+56(SB)/8, $0x3c0f95963c0f9596
+GLOBL x3c0f9596<>(SB), RODATA|NOPTR, $64
+
+DATA xbd84351b<>+0(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+8(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+16(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+24(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+32(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+40(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+48(SB)/8, $0xbd84351bbd84351b
+DATA xbd84351b<>+56(SB)/8, $0xbd84351bbd84351b
+GLOBL xbd84351b<>(SB), RODATA|NOPTR, $64
+
+DATA x3ecbb5a7<>+0(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+8(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+16(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+24(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+32(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+40(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+48(SB)/8, $0x3ecbb5a73ecbb5a7
+DATA x3ecbb5a7<>+56(SB)/8, $0x3ecbb5a73ecbb5a7
+GLOBL x3ecbb5a7<>(SB), RODATA|NOPTR, $64
+
+// func normaliseAVX2(dst []float32, centred []float32, x []float32, residual []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+// Requires: AVX, AVX2, FMA3
+TEXT ·normaliseAVX2(SB), NOSPLIT, $0-156
+	MOVQ         x_len+56(FP), AX
+	VBROADCASTSS share+144(FP), Y0
+	MOVQ         centred_base+24(FP), CX
+	MOVQ         x_base+48(FP), DX
+	MOVQ         residual_base+72(FP), BX
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	XORQ         SI, SI
+	JMP          test2
+
+loop1:
+	VMOVUPS (DX)(SI*4), Y3
+	VADDPS  (BX)(SI*4), Y3, Y3
+	VMOVUPS Y3, (CX)(SI*4)
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS 32(DX)(SI*4), Y3
+	VADDPS  32(BX)(SI*4), Y3, Y3
+	VMOVUPS Y3, 32(CX)(SI*4)
+	VADDPS  Y3, Y2, Y2
+	ADDQ    $0x10, SI
+
+test2:
+	CMPQ         SI, AX
+	JL           loop1
+	VADDPS       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VMOVHLPS     X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS X1, Y1
+	VMULPS       Y0, Y1, Y1
+	MOVQ         centred_base+24(FP), CX
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	XORQ         DX, DX
+	JMP          test4
+
+loop3:
+	VMOVUPS     (CX)(DX*4), Y4
+	VSUBPS      Y1, Y4, Y4
+	VMOVUPS     Y4, (CX)(DX*4)
+	VFMADD231PS Y4, Y4, Y2
+	VMOVUPS     32(CX)(DX*4), Y4
+	VSUBPS      Y1, Y4, Y4
+	VMOVUPS     Y4, 32(CX)(DX*4)
+	VFMADD231PS Y4, Y4, Y3
+	ADDQ        $0x10, DX
+
+test4:
+	CMPQ         DX, AX
+	JL           loop3
+	VADDPS       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VADDPS       X1, X2, X2
+	VMOVHLPS     X2, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSHDUP    X2, X1
+	VADDPS       X1, X2, X2
+	VBROADCASTSS epsilon+148(FP), Y1
+	VFMADD213SS  X1, X0, X2
+	VSQRTSS      X2, X2, X2
+	VMOVUPS      x3f800000<>+0(SB), Y0
+	VDIVSS       X2, X0, X2
+	VBROADCASTSS X2, Y2
+	VMOVSS       X2, ret+152(FP)
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         centred_base+24(FP), DX
+	MOVQ         gain_base+96(FP), BX
+	MOVQ         bias_base+120(FP), SI
+	XORQ         DI, DI
+	JMP          test6
+
+loop5:
+	VMOVUPS     (SI)(DI*4), Y1
+	VMULPS      (DX)(DI*4), Y2, Y0
+	VFMADD231PS (BX)(DI*4), Y0, Y1
+	VMOVUPS     Y1, (CX)(DI*4)
+	ADDQ        $0x08, DI
+
+test6:
+	CMPQ DI, AX
+	JL   loop5
+	VZEROUPPER
+	RET
+
+// func softmaxRowsAVX2(x []float32, mask []float32, m int, n int, scale float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softmaxRowsAVX2(SB), NOSPLIT, $64-68
+	MOVQ         mask_base+24(FP), AX
+	MOVQ         n+56(FP), CX
+	VBROADCASTSS scale+64(FP), Y0
+	MOVQ         x_base+0(FP), DX
+	MOVQ         m+48(FP), BX
+	XORQ         SI, SI
+	JMP          test2
+
+loop1:
+	VMOVUPS -64(DX)(CX*4), Y1
+	VADDPS  (AX), Y1, Y1
+	VMOVUPS Y1, -64(DX)(CX*4)
+	VMOVUPS -32(DX)(CX*4), Y1
+	VADDPS  32(AX), Y1, Y1
+	VMOVUPS Y1, -32(DX)(CX*4)
+	VMOVUPS xff800000<>+0(SB), Y1
+	XORQ    DI, DI
+	JMP     test4
+
+loop3:
+	VMAXPS (DX)(DI*4), Y1, Y1
+	ADDQ   $0x08, DI
+
+test4:
+	CMPQ         DI, CX
+	JL           loop3
+	VEXTRACTF128 $0x01, Y1, X2
+	VMAXPS       X2, X1, X1
+	VMOVHLPS     X1, X1, X2
+	VMAXPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VMAXPS       X2, X1, X1
+	VMULSS       X0, X1, X1
+	VMOVSS       X1, (SP)(SI*4)
+	LEAQ         (DX)(CX*4), DX
+	ADDQ         $0x01, SI
+
+test2:
+	CMPQ SI, BX
+	JL   loop1
+	MOVQ x_base+0(FP), AX
+	MOVQ m+48(FP), DX
+	XORQ BX, BX
+	JMP  test6
+
+loop5:
+	VBROADCASTSS (SP)(BX*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	XORQ         SI, SI
+	JMP          test8
+
+loop7:
+	VMOVUPS     (AX)(SI*4), Y4
+	VFMSUB213PS Y1, Y0, Y4
+	VMAXPS      xc2700000<>+0(SB), Y4, Y4
+	VCVTPS2DQ   Y4, Y5
+	VCVTDQ2PS   Y5, Y6
+	VSUBPS      Y6, Y4, Y4
+	VMOVUPS     x3c1d017e<>+0(SB), Y6
+	VFMADD213PS x3d64fe32<>+0(SB), Y4, Y6
+	VFMADD213PS x3e7601bc<>+0(SB), Y4, Y6
+	VFMADD213PS x3f317096<>+0(SB), Y4, Y6
+	VFMADD213PS x3f800000<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y5, Y5
+	VPADDD      Y5, Y6, Y6
+	VADDPS      Y6, Y2, Y2
+	VMOVUPS     Y6, (AX)(SI*4)
+	VMOVUPS     32(AX)(SI*4), Y4
+	VFMSUB213PS Y1, Y0, Y4
+	VMAXPS      xc2700000<>+0(SB), Y4, Y4
+	VCVTPS2DQ   Y4, Y5
+	VCVTDQ2PS   Y5, Y6
+	VSUBPS      Y6, Y4, Y4
+	VMOVUPS     x3c1d017e<>+0(SB), Y6
+	VFMADD213PS x3d64fe32<>+0(SB), Y4, Y6
+	VFMADD213PS x3e7601bc<>+0(SB), Y4, Y6
+	VFMADD213PS x3f317096<>+0(SB), Y4, Y6
+	VFMADD213PS x3f800000<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y5, Y5
+	VPADDD      Y5, Y6, Y6
+	VADDPS      Y6, Y3, Y3
+	VMOVUPS     Y6, 32(AX)(SI*4)
+	ADDQ        $0x10, SI
+
+test8:
+	CMPQ         SI, CX
+	JL           loop7
+	VADDPS       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VADDPS       X1, X2, X2
+	VMOVHLPS     X2, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSHDUP    X2, X1
+	VADDPS       X1, X2, X2
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VDIVSS       X2, X1, X2
+	VBROADCASTSS X2, Y2
+	VMOVSS       X2, (SP)(BX*4)
+	LEAQ         (AX)(CX*4), AX
+	ADDQ         $0x01, BX
+
+test6:
+	CMPQ BX, DX
+	JL   loop5
+	MOVQ x_base+0(FP), AX
+	MOVQ m+48(FP), DX
+	XORQ BX, BX
+	JMP  test10
+
+loop9:
+	VBROADCASTSS (SP)(BX*4), Y0
+	XORQ         SI, SI
+	JMP          test12
+
+loop11:
+	VMULPS  (AX)(SI*4), Y0, Y1
+	VMOVUPS Y1, (AX)(SI*4)
+	ADDQ    $0x08, SI
+
+test12:
+	CMPQ SI, CX
+	JL   loop11
+	LEAQ (AX)(CX*4), AX
+	ADDQ $0x01, BX
+
+test10:
+	CMPQ BX, DX
+	JL   loop9
+	VZEROUPPER
+	RET
+
+DATA x3c1d017e<>+0(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+8(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+16(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+24(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+32(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+40(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+48(SB)/8, $0x3c1d017e3c1d017e
+DATA x3c1d017e<>+56(SB)/8, $0x3c1d017e3c1d017e
+GLOBL x3c1d017e<>(SB), RODATA|NOPTR, $64
+
+DATA x3d64fe32<>+0(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+8(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+16(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+24(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+32(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+40(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+48(SB)/8, $0x3d64fe323d64fe32
+DATA x3d64fe32<>+56(SB)/8, $0x3d64fe323d64fe32
+GLOBL x3d64fe32<>(SB), RODATA|NOPTR, $64
+
+DATA x3e7601bc<>+0(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+8(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+16(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+24(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+32(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+40(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+48(SB)/8, $0x3e7601bc3e7601bc
+DATA x3e7601bc<>+56(SB)/8, $0x3e7601bc3e7601bc
+GLOBL x3e7601bc<>(SB), RODATA|NOPTR, $64
+
+DATA x3f317096<>+0(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+8(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+16(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+24(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+32(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+40(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+48(SB)/8, $0x3f3170963f317096
+DATA x3f317096<>+56(SB)/8, $0x3f3170963f317096
+GLOBL x3f317096<>(SB), RODATA|NOPTR, $64
+
+// func toSignedAVX2(dst []int8, x []float32, scale float32) float32
+// Requires: AVX, AVX2
+TEXT ·toSignedAVX2(SB), NOSPLIT, $0-60
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	VXORPS       Y1, Y1, Y1
+	MOVQ         x_len+32(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
+
+loop1:
+	VMULPS       (DX)(BX*4), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKSSWB    X3, X3, X3
+	VMOVQ        X3, (AX)(BX*1)
+	ADDQ         $0x08, BX
+
+test2:
+	CMPQ         BX, CX
+	JL           loop1
+	VEXTRACTF128 $0x01, Y1, X0
+	VPADDD       X0, X1, X1
+	VMOVHLPS     X1, X1, X0
+	VPADDD       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VPADDD       X0, X1, X1
+	VCVTDQ2PS    Y1, Y1
+	VMOVSS       X1, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func roundColumnsAVX2(dst []int8, steps []float32, sums []float32, x []float32, dstStride int, xStride int, n int, k int, limit float32, flip uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·roundColumnsAVX2(SB), NOSPLIT, $0-136
+	MOVQ         xStride+104(FP), AX
+	SHLQ         $0x02, AX
+	VBROADCASTSS limit+128(FP), Y0
+	VBROADCASTSS flip+132(FP), Y1
+	MOVQ         n+112(FP), CX
+	XORQ         DX, DX
+	JMP          test2
+
+loop1:
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	VMOVUPS x1e3ce508<>+0(SB), Y2
+	VMOVUPS x7fffffff<>+0(SB), Y3
+	MOVQ    k+120(FP), SI
+	XORQ    DI, DI
+	JMP     test4
+
+loop3:
+	VANDPS (BX), Y3, Y4
+	VMAXPS Y4, Y2, Y2
+	ADDQ   AX, BX
+	ADDQ   $0x01, DI
+
+test4:
+	CMPQ    DI, SI
+	JL      loop3
+	VDIVPS  Y2, Y0, Y3
+	VDIVPS  Y0, Y2, Y2
+	MOVQ    steps_base+24(FP), BX
+	VMOVUPS Y2, (BX)(DX*4)
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    dst_base+0(FP), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    k+120(FP), DI
+	VXORPS  Y2, Y2, Y2
+	MOVQ    k+120(FP), R8
+	XORQ    R9, R9
+	JMP     test6
+
+loop5:
+	VXORPS     Y4, Y4, Y4
+	VPSRLD     $0x08, Y4, Y4
+	DECQ       DI
+	JL         past7
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Y3, Y5
+	VCVTPS2DQ  Y5, Y5
+	VPADDD     Y5, Y2, Y2
+	VPSLLD     $0x18, Y5, Y5
+	VORPS      Y5, Y4, Y4
+	ADDQ       AX, BX
+
+past7:
+	VPSRLD     $0x08, Y4, Y4
+	DECQ       DI
+	JL         past8
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Y3, Y5
+	VCVTPS2DQ  Y5, Y5
+	VPADDD     Y5, Y2, Y2
+	VPSLLD     $0x18, Y5, Y5
+	VORPS      Y5, Y4, Y4
+	ADDQ       AX, BX
+
+past8:
+	VPSRLD     $0x08, Y4, Y4
+	DECQ       DI
+	JL         past9
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Y3, Y5
+	VCVTPS2DQ  Y5, Y5
+	VPADDD     Y5, Y2, Y2
+	VPSLLD     $0x18, Y5, Y5
+	VORPS      Y5, Y4, Y4
+	ADDQ       AX, BX
+
+past9:
+	VPSRLD     $0x08, Y4, Y4
+	DECQ       DI
+	JL         past10
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Y3, Y5
+	VCVTPS2DQ  Y5, Y5
+	VPADDD     Y5, Y2, Y2
+	VPSLLD     $0x18, Y5, Y5
+	VORPS      Y5, Y4, Y4
+	ADDQ       AX, BX
+
+past10:
+	VXORPS  Y1, Y4, Y4
+	VMOVUPS Y4, (SI)
+	MOVQ    dstStride+96(FP), R10
+	ADDQ    R10, SI
+	ADDQ    $0x04, R9
+
+test6:
+	CMPQ      R9, R8
+	JL        loop5
+	VCVTDQ2PS Y2, Y2
+	MOVQ      sums_base+48(FP), BX
+	VMOVUPS   Y2, (BX)(DX*4)
+	ADDQ      $0x08, DX
+
+test2:
+	CMPQ DX, CX
+	JL   loop1
+	VZEROUPPER
+	RET
+
+DATA x1e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+32(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+40(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+48(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+56(SB)/8, $0x1e3ce5081e3ce508
+GLOBL x1e3ce508<>(SB), RODATA|NOPTR, $64
 
 // func floatPanelAVX512(dst []float32, a []float32, b []float32, dstStride int, aStride int, bStride int, m int, n int, k int, add bool, ahead []float32, aheadStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -7960,44 +8559,44 @@ loop:
 // func addAVX512(dst []float32, x []float32, y []float32)
 // Requires: AVX, AVX512F
 TEXT ·addAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	MOVQ y_base+48(FP), SI
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ y_base+48(FP), BX
+	XORQ SI, SI
+	JMP  test2
 
-loop:
-	VMOVUPS (BX)(AX*4), Z0
-	VADDPS  (SI)(AX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(AX*4)
-	ADDQ    $0x10, AX
+loop1:
+	VMOVUPS (DX)(SI*4), Z0
+	VADDPS  (BX)(SI*4), Z0, Z0
+	VMOVUPS Z0, (CX)(SI*4)
+	ADDQ    $0x10, SI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ SI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
 // func multiplyAVX512(dst []float32, x []float32, y []float32)
 // Requires: AVX, AVX512F
 TEXT ·multiplyAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	MOVQ y_base+48(FP), SI
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ y_base+48(FP), BX
+	XORQ SI, SI
+	JMP  test2
 
-loop:
-	VMOVUPS (BX)(AX*4), Z0
-	VMULPS  (SI)(AX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(AX*4)
-	ADDQ    $0x10, AX
+loop1:
+	VMOVUPS (DX)(SI*4), Z0
+	VMULPS  (BX)(SI*4), Z0, Z0
+	VMOVUPS Z0, (CX)(SI*4)
+	ADDQ    $0x10, SI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ SI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8005,24 +8604,24 @@ test:
 // Requires: AVX, AVX512F
 TEXT ·multiplyAddAVX512(SB), NOSPLIT, $0-100
 	VBROADCASTSS scale+96(FP), Z0
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	MOVQ         y_base+48(FP), SI
-	MOVQ         z_base+72(FP), DI
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         y_base+48(FP), BX
+	MOVQ         z_base+72(FP), SI
+	XORQ         DI, DI
+	JMP          test2
 
-loop:
-	VMOVUPS     (DI)(AX*4), Z2
-	VMULPS      (BX)(AX*4), Z0, Z1
-	VFMADD231PS (SI)(AX*4), Z1, Z2
-	VMOVUPS     Z2, (DX)(AX*4)
-	ADDQ        $0x10, AX
+loop1:
+	VMOVUPS     (SI)(DI*4), Z2
+	VMULPS      (DX)(DI*4), Z0, Z1
+	VFMADD231PS (BX)(DI*4), Z1, Z2
+	VMOVUPS     Z2, (CX)(DI*4)
+	ADDQ        $0x10, DI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ DI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8030,21 +8629,21 @@ test:
 // Requires: AVX, AVX512F
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Z0
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
-	VMOVUPS     (DX)(AX*4), Z1
-	VFMADD231PS (BX)(AX*4), Z0, Z1
-	VMOVUPS     Z1, (DX)(AX*4)
-	ADDQ        $0x10, AX
+loop1:
+	VMOVUPS     (CX)(BX*4), Z1
+	VFMADD231PS (DX)(BX*4), Z0, Z1
+	VMOVUPS     Z1, (CX)(BX*4)
+	ADDQ        $0x10, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8053,21 +8652,21 @@ test:
 TEXT ·affineAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSS scale+48(FP), Z0
 	VBROADCASTSS shift+52(FP), Z1
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
-	VMOVUPS     (BX)(AX*4), Z2
+loop1:
+	VMOVUPS     (DX)(BX*4), Z2
 	VFMADD213PS Z1, Z0, Z2
-	VMOVUPS     Z2, (DX)(AX*4)
-	ADDQ        $0x10, AX
+	VMOVUPS     Z2, (CX)(BX*4)
+	ADDQ        $0x10, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8077,22 +8676,22 @@ TEXT ·toBytesAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSS scale+48(FP), Z0
 	VBROADCASTSS shift+52(FP), Z1
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         x_len+32(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         CX, CX
-	JMP          test
+	MOVQ         x_len+32(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
-	VMOVUPS     (BX)(CX*4), Z2
+loop1:
+	VMOVUPS     (DX)(BX*4), Z2
 	VFMADD213PS Z1, Z0, Z2
 	VCVTPS2DQ   Z2, Z2
 	VPMAXSD     x00000000<>+0(SB), Z2, Z2
-	VPMOVUSDB   Z2, (AX)(CX*1)
-	ADDQ        $0x10, CX
+	VPMOVUSDB   Z2, (AX)(BX*1)
+	ADDQ        $0x10, BX
 
-test:
-	CMPQ CX, DX
-	JL   loop
+test2:
+	CMPQ BX, CX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8109,19 +8708,19 @@ GLOBL x00000000<>(SB), RODATA|NOPTR, $64
 // func sumAVX512(x []float32) float32
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumAVX512(SB), NOSPLIT, $0-28
+	MOVQ   x_len+8(FP), AX
+	MOVQ   x_base+0(FP), CX
 	VXORPS Z0, Z0, Z0
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	XORQ   AX, AX
-	JMP    test
+	XORQ   DX, DX
+	JMP    test2
 
-loop:
-	VADDPS (DX)(AX*4), Z0, Z0
-	ADDQ   $0x10, AX
+loop1:
+	VADDPS (CX)(DX*4), Z0, Z0
+	ADDQ   $0x10, DX
 
-test:
-	CMPQ          AX, CX
-	JL            loop
+test2:
+	CMPQ          DX, AX
+	JL            loop1
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -8137,21 +8736,21 @@ test:
 // func dotAVX512(x []float32, y []float32) float32
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·dotAVX512(SB), NOSPLIT, $0-52
+	MOVQ   x_len+8(FP), AX
+	MOVQ   x_base+0(FP), CX
+	MOVQ   y_base+24(FP), DX
 	VXORPS Z0, Z0, Z0
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	MOVQ   y_base+24(FP), BX
-	XORQ   AX, AX
-	JMP    test
+	XORQ   BX, BX
+	JMP    test2
 
-loop:
-	VMOVUPS     (DX)(AX*4), Z1
-	VFMADD231PS (BX)(AX*4), Z1, Z0
-	ADDQ        $0x10, AX
+loop1:
+	VMOVUPS     (CX)(BX*4), Z1
+	VFMADD231PS (DX)(BX*4), Z1, Z0
+	ADDQ        $0x10, BX
 
-test:
-	CMPQ          AX, CX
-	JL            loop
+test2:
+	CMPQ          BX, AX
+	JL            loop1
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -8169,20 +8768,20 @@ test:
 TEXT ·boundsAVX512(SB), NOSPLIT, $0-32
 	VMOVUPS x7f800000<>+0(SB), Z0
 	VMOVUPS xff800000<>+0(SB), Z1
-	MOVQ    x_len+8(FP), CX
-	MOVQ    x_base+0(FP), DX
-	XORQ    AX, AX
-	JMP     test
+	MOVQ    x_len+8(FP), AX
+	MOVQ    x_base+0(FP), CX
+	XORQ    DX, DX
+	JMP     test2
 
-loop:
-	VMOVUPS (DX)(AX*4), Z2
+loop1:
+	VMOVUPS (CX)(DX*4), Z2
 	VMINPS  Z2, Z0, Z0
 	VMAXPS  Z2, Z1, Z1
-	ADDQ    $0x10, AX
+	ADDQ    $0x10, DX
 
-test:
-	CMPQ          AX, CX
-	JL            loop
+test2:
+	CMPQ          DX, AX
+	JL            loop1
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VMINPS        Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X2
@@ -8209,35 +8808,34 @@ test:
 TEXT ·exp2AVX512(SB), NOSPLIT, $0-36
 	VBROADCASTSS scale+24(FP), Z0
 	VBROADCASTSS shift+28(FP), Z1
+	MOVQ         x_len+8(FP), AX
+	MOVQ         x_base+0(FP), CX
 	VXORPS       Z2, Z2, Z2
-	MOVQ         x_len+8(FP), CX
-	MOVQ         x_base+0(FP), DX
-	XORQ         AX, AX
-	JMP          test
+	XORQ         DX, DX
+	JMP          test2
 
-loop:
-	VMOVUPS     (DX)(AX*4), Z3
+loop1:
+	VMOVUPS     (CX)(DX*4), Z3
 	VFMADD213PS Z1, Z0, Z3
 	VMAXPS      xc2700000<>+0(SB), Z3, Z3
 	VCVTPS2DQ   Z3, Z4
 	VCVTDQ2PS   Z4, Z5
 	VSUBPS      Z5, Z3, Z3
-	VMOVUPS     x39218489<>+0(SB), Z5
-	VFMADD213PS x3aaec3ff<>+0(SB), Z3, Z5
-	VFMADD213PS x3c1d955b<>+0(SB), Z3, Z5
-	VFMADD213PS x3d635847<>+0(SB), Z3, Z5
-	VFMADD213PS x3e75fdf0<>+0(SB), Z3, Z5
-	VFMADD213PS x3f317218<>+0(SB), Z3, Z5
+	VMOVUPS     x3aaddd17<>+0(SB), Z5
+	VFMADD213PS x3c1e7549<>+0(SB), Z3, Z5
+	VFMADD213PS x3d635ba9<>+0(SB), Z3, Z5
+	VFMADD213PS x3e75fcde<>+0(SB), Z3, Z5
+	VFMADD213PS x3f317215<>+0(SB), Z3, Z5
 	VFMADD213PS x3f800000<>+0(SB), Z3, Z5
 	VPSLLD      $0x17, Z4, Z4
 	VPADDD      Z4, Z5, Z5
 	VADDPS      Z5, Z2, Z2
-	VMOVUPS     Z5, (DX)(AX*4)
-	ADDQ        $0x10, AX
+	VMOVUPS     Z5, (CX)(DX*4)
+	ADDQ        $0x10, DX
 
-test:
-	CMPQ          AX, CX
-	JL            loop
+test2:
+	CMPQ          DX, AX
+	JL            loop1
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VADDPS        Y0, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X0
@@ -8253,14 +8851,14 @@ test:
 // func geluAVX512(dst []float32, x []float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·geluAVX512(SB), NOSPLIT, $0-48
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	XORQ BX, BX
+	JMP  test2
 
-loop:
-	VMOVUPS      (BX)(AX*4), Z0
+loop1:
+	VMOVUPS      (DX)(BX*4), Z0
 	VMOVUPS      x3f800000<>+0(SB), Z2
 	VMULPS       xbf38aa3b<>+0(SB), Z0, Z1
 	VMULPS       Z0, Z1, Z1
@@ -8268,12 +8866,11 @@ loop:
 	VCVTPS2DQ    Z1, Z3
 	VCVTDQ2PS    Z3, Z4
 	VSUBPS       Z4, Z1, Z1
-	VMOVUPS      x39218489<>+0(SB), Z4
-	VFMADD213PS  x3aaec3ff<>+0(SB), Z1, Z4
-	VFMADD213PS  x3c1d955b<>+0(SB), Z1, Z4
-	VFMADD213PS  x3d635847<>+0(SB), Z1, Z4
-	VFMADD213PS  x3e75fdf0<>+0(SB), Z1, Z4
-	VFMADD213PS  x3f317218<>+0(SB), Z1, Z4
+	VMOVUPS      x3aaddd17<>+0(SB), Z4
+	VFMADD213PS  x3c1e7549<>+0(SB), Z1, Z4
+	VFMADD213PS  x3d635ba9<>+0(SB), Z1, Z4
+	VFMADD213PS  x3e75fcde<>+0(SB), Z1, Z4
+	VFMADD213PS  x3f317215<>+0(SB), Z1, Z4
 	VFMADD213PS  x3f800000<>+0(SB), Z1, Z4
 	VPSLLD       $0x17, Z3, Z3
 	VPADDD       Z3, Z4, Z4
@@ -8291,27 +8888,27 @@ loop:
 	VXORPS       Z1, Z2, Z2
 	VADDPS       x3f000000<>+0(SB), Z2, Z2
 	VMULPS       Z2, Z0, Z0
-	VMOVUPS      Z0, (DX)(AX*4)
-	ADDQ         $0x10, AX
+	VMOVUPS      Z0, (CX)(BX*4)
+	ADDQ         $0x10, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
 // func addGELUGradAVX512(dst []float32, x []float32, grad []float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addGELUGradAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst_len+8(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
-	MOVQ grad_base+48(FP), SI
-	XORQ AX, AX
-	JMP  test
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ grad_base+48(FP), BX
+	XORQ SI, SI
+	JMP  test2
 
-loop:
-	VMOVUPS      (BX)(AX*4), Z0
+loop1:
+	VMOVUPS      (DX)(SI*4), Z0
 	VMOVUPS      x3f800000<>+0(SB), Z2
 	VMULPS       xbf38aa3b<>+0(SB), Z0, Z1
 	VMULPS       Z0, Z1, Z1
@@ -8319,12 +8916,11 @@ loop:
 	VCVTPS2DQ    Z1, Z3
 	VCVTDQ2PS    Z3, Z4
 	VSUBPS       Z4, Z1, Z1
-	VMOVUPS      x39218489<>+0(SB), Z4
-	VFMADD213PS  x3aaec3ff<>+0(SB), Z1, Z4
-	VFMADD213PS  x3c1d955b<>+0(SB), Z1, Z4
-	VFMADD213PS  x3d635847<>+0(SB), Z1, Z4
-	VFMADD213PS  x3e75fdf0<>+0(SB), Z1, Z4
-	VFMADD213PS  x3f317218<>+0(SB), Z1, Z4
+	VMOVUPS      x3aaddd17<>+0(SB), Z4
+	VFMADD213PS  x3c1e7549<>+0(SB), Z1, Z4
+	VFMADD213PS  x3d635ba9<>+0(SB), Z1, Z4
+	VFMADD213PS  x3e75fcde<>+0(SB), Z1, Z4
+	VFMADD213PS  x3f317215<>+0(SB), Z1, Z4
 	VFMADD213PS  x3f800000<>+0(SB), Z1, Z4
 	VPSLLD       $0x17, Z3, Z3
 	VPADDD       Z3, Z4, Z4
@@ -8343,14 +8939,14 @@ loop:
 	VADDPS       x3f000000<>+0(SB), Z2, Z2
 	VMULPS       x3ecc422a<>+0(SB), Z0, Z0
 	VFMADD231PS  Z4, Z0, Z2
-	VMOVUPS      (DX)(AX*4), Z0
-	VFMADD231PS  (SI)(AX*4), Z2, Z0
-	VMOVUPS      Z0, (DX)(AX*4)
-	ADDQ         $0x10, AX
+	VMOVUPS      (CX)(SI*4), Z0
+	VFMADD231PS  (BX)(SI*4), Z2, Z0
+	VMOVUPS      Z0, (CX)(SI*4)
+	ADDQ         $0x10, SI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ SI, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8379,13 +8975,13 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-60
 	VBROADCASTSS cut+52(FP), Z1
 	VBROADCASTSS scale+56(FP), Z2
 	VPADDD       countingAVX512<>+0(SB), Z0, Z0
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
 
-loop:
+loop1:
 	VMOVUPS Z0, Z3
 	VPADDD  x00000010<>+0(SB), Z0, Z0
 	VPMULLD x9e3779b1<>+0(SB), Z3, Z3
@@ -8400,14 +8996,14 @@ loop:
 	VPSRLD  $0x01, Z3, Z3
 	VPSUBD  Z1, Z3, Z3
 	VPSRAD  $0x1f, Z3, Z3
-	VMULPS  (BX)(AX*4), Z2, Z4
+	VMULPS  (DX)(BX*4), Z2, Z4
 	VANDNPS Z4, Z3, Z4
-	VMOVUPS Z4, (DX)(AX*4)
-	ADDQ    $0x10, AX
+	VMOVUPS Z4, (CX)(BX*4)
+	ADDQ    $0x10, BX
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ BX, AX
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -8431,38 +9027,464 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-120
 	VBROADCASTSS rate+112(FP), Z4
 	VBROADCASTSS keep+116(FP), Z5
 	VXORPS       Z6, Z6, Z6
-	MOVQ         w_len+8(FP), CX
-	MOVQ         w_base+0(FP), DX
-	MOVQ         grad_base+24(FP), BX
-	MOVQ         mean_base+48(FP), SI
-	MOVQ         square_base+72(FP), DI
-	XORQ         AX, AX
-	JMP          test
+	MOVQ         w_len+8(FP), AX
+	MOVQ         w_base+0(FP), CX
+	MOVQ         grad_base+24(FP), DX
+	MOVQ         mean_base+48(FP), BX
+	MOVQ         square_base+72(FP), SI
+	XORQ         DI, DI
+	JMP          test2
 
-loop:
-	VMULPS       (BX)(AX*4), Z0, Z7
-	VMOVUPS      Z6, (BX)(AX*4)
+loop1:
+	VMULPS       (DX)(DI*4), Z0, Z7
+	VMOVUPS      Z6, (DX)(DI*4)
 	VADDPS       x26901d7d<>+0(SB), Z7, Z7
-	VMOVUPS      (SI)(AX*4), Z8
+	VMOVUPS      (BX)(DI*4), Z8
 	VSUBPS       Z7, Z8, Z8
 	VFMADD213PS  Z7, Z1, Z8
-	VMOVUPS      Z8, (SI)(AX*4)
+	VMOVUPS      Z8, (BX)(DI*4)
 	VMULPS       Z7, Z7, Z7
-	VMOVUPS      (DI)(AX*4), Z9
+	VMOVUPS      (SI)(DI*4), Z9
 	VSUBPS       Z7, Z9, Z9
 	VFMADD213PS  Z7, Z2, Z9
-	VMOVUPS      Z9, (DI)(AX*4)
+	VMOVUPS      Z9, (SI)(DI*4)
 	VSQRTPS      Z9, Z9
 	VADDPS       Z3, Z9, Z9
 	VDIVPS       Z9, Z8, Z8
-	VMULPS       (DX)(AX*4), Z5, Z7
+	VMULPS       (CX)(DI*4), Z5, Z7
 	VFNMADD231PS Z8, Z4, Z7
-	VMOVUPS      Z7, (DX)(AX*4)
-	ADDQ         $0x10, AX
+	VMOVUPS      Z7, (CX)(DI*4)
+	ADDQ         $0x10, DI
 
-test:
-	CMPQ AX, CX
-	JL   loop
+test2:
+	CMPQ DI, AX
+	JL   loop1
+	VZEROUPPER
+	RET
+
+// func addIntegersAVX512(dst []float32, x []int8, step float32)
+// Requires: AVX, AVX512F
+TEXT ·addIntegersAVX512(SB), NOSPLIT, $0-52
+	VBROADCASTSS step+48(FP), Z0
+	MOVQ         x_base+24(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	XORQ         BX, BX
+	JMP          test2
+
+loop1:
+	VPMOVSXBD   (AX)(BX*1), Z1
+	VCVTDQ2PS   Z1, Z1
+	VFMADD213PS (DX)(BX*4), Z0, Z1
+	VMOVUPS     Z1, (DX)(BX*4)
+	ADDQ        $0x10, BX
+
+test2:
+	CMPQ BX, CX
+	JL   loop1
+	VZEROUPPER
+	RET
+
+// func roughGELUAVX512(dst []float32, x []float32) (least float32, most float32)
+// Requires: AVX, AVX512F
+TEXT ·roughGELUAVX512(SB), NOSPLIT, $0-56
+	VMOVUPS x7f800000<>+0(SB), Z0
+	VMOVUPS xff800000<>+0(SB), Z1
+	MOVQ    dst_len+8(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    x_base+24(FP), DX
+	XORQ    BX, BX
+	JMP     test2
+
+loop1:
+	VMOVUPS     (DX)(BX*4), Z2
+	VMINPS      x40800000<>+0(SB), Z2, Z3
+	VMAXPS      xc0800000<>+0(SB), Z3, Z3
+	VMULPS      Z3, Z3, Z4
+	VMOVUPS     x32c20806<>+0(SB), Z5
+	VFMADD213PS xb5d53fb5<>+0(SB), Z4, Z5
+	VFMADD213PS x38485619<>+0(SB), Z4, Z5
+	VFMADD213PS xba54e8fd<>+0(SB), Z4, Z5
+	VFMADD213PS x3c0f9596<>+0(SB), Z4, Z5
+	VFMADD213PS xbd84351b<>+0(SB), Z4, Z5
+	VFMADD213PS x3ecbb5a7<>+0(SB), Z4, Z5
+	VFMADD213PS x3f000000<>+0(SB), Z3, Z5
+	VMULPS      Z2, Z5, Z5
+	VMOVUPS     Z5, (CX)(BX*4)
+	VMINPS      Z5, Z0, Z0
+	VMAXPS      Z5, Z1, Z1
+	ADDQ        $0x10, BX
+
+test2:
+	CMPQ          BX, AX
+	JL            loop1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VMINPS        Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VMINPS        X2, X0, X0
+	VMOVHLPS      X0, X0, X2
+	VMINPS        X2, X0, X0
+	VMOVSHDUP     X0, X2
+	VMINPS        X2, X0, X0
+	VMOVSS        X0, least+48(FP)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VMAXPS        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VMAXPS        X0, X1, X1
+	VMOVHLPS      X1, X1, X0
+	VMAXPS        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VMAXPS        X0, X1, X1
+	VMOVSS        X1, most+52(FP)
+	VZEROUPPER
+	RET
+
+// func normaliseAVX512(dst []float32, centred []float32, x []float32, residual []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·normaliseAVX512(SB), NOSPLIT, $0-156
+	MOVQ         x_len+56(FP), AX
+	VBROADCASTSS share+144(FP), Z0
+	MOVQ         centred_base+24(FP), CX
+	MOVQ         x_base+48(FP), DX
+	MOVQ         residual_base+72(FP), BX
+	VXORPS       Z1, Z1, Z1
+	XORQ         SI, SI
+	JMP          test2
+
+loop1:
+	VMOVUPS (DX)(SI*4), Z2
+	VADDPS  (BX)(SI*4), Z2, Z2
+	VMOVUPS Z2, (CX)(SI*4)
+	VADDPS  Z2, Z1, Z1
+	ADDQ    $0x10, SI
+
+test2:
+	CMPQ          SI, AX
+	JL            loop1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVHLPS      X1, X1, X2
+	VADDPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VADDPS        X2, X1, X1
+	VBROADCASTSS  X1, Z1
+	VMULPS        Z0, Z1, Z1
+	MOVQ          centred_base+24(FP), CX
+	VXORPS        Z2, Z2, Z2
+	XORQ          DX, DX
+	JMP           test4
+
+loop3:
+	VMOVUPS     (CX)(DX*4), Z3
+	VSUBPS      Z1, Z3, Z3
+	VMOVUPS     Z3, (CX)(DX*4)
+	VFMADD231PS Z3, Z3, Z2
+	ADDQ        $0x10, DX
+
+test4:
+	CMPQ          DX, AX
+	JL            loop3
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPS        X1, X2, X2
+	VMOVHLPS      X2, X2, X1
+	VADDPS        X1, X2, X2
+	VMOVSHDUP     X2, X1
+	VADDPS        X1, X2, X2
+	VBROADCASTSS  epsilon+148(FP), Z1
+	VFMADD213SS   X1, X0, X2
+	VSQRTSS       X2, X2, X2
+	VMOVUPS       x3f800000<>+0(SB), Z0
+	VDIVSS        X2, X0, X2
+	VBROADCASTSS  X2, Z2
+	VMOVSS        X2, ret+152(FP)
+	MOVQ          dst_len+8(FP), AX
+	MOVQ          dst_base+0(FP), CX
+	MOVQ          centred_base+24(FP), DX
+	MOVQ          gain_base+96(FP), BX
+	MOVQ          bias_base+120(FP), SI
+	XORQ          DI, DI
+	JMP           test6
+
+loop5:
+	VMOVUPS     (SI)(DI*4), Z1
+	VMULPS      (DX)(DI*4), Z2, Z0
+	VFMADD231PS (BX)(DI*4), Z0, Z1
+	VMOVUPS     Z1, (CX)(DI*4)
+	ADDQ        $0x10, DI
+
+test6:
+	CMPQ DI, AX
+	JL   loop5
+	VZEROUPPER
+	RET
+
+// func softmaxRowsAVX512(x []float32, mask []float32, m int, n int, scale float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·softmaxRowsAVX512(SB), NOSPLIT, $64-68
+	MOVQ         mask_base+24(FP), AX
+	MOVQ         n+56(FP), CX
+	VBROADCASTSS scale+64(FP), Z0
+	MOVQ         x_base+0(FP), DX
+	MOVQ         m+48(FP), BX
+	XORQ         SI, SI
+	JMP          test2
+
+loop1:
+	VMOVUPS -64(DX)(CX*4), Z1
+	VADDPS  (AX), Z1, Z1
+	VMOVUPS Z1, -64(DX)(CX*4)
+	VMOVUPS xff800000<>+0(SB), Z1
+	XORQ    DI, DI
+	JMP     test4
+
+loop3:
+	VMAXPS (DX)(DI*4), Z1, Z1
+	ADDQ   $0x10, DI
+
+test4:
+	CMPQ          DI, CX
+	JL            loop3
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VMAXPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VMAXPS        X2, X1, X1
+	VMOVHLPS      X1, X1, X2
+	VMAXPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VMAXPS        X2, X1, X1
+	VMULSS        X0, X1, X1
+	VMOVSS        X1, (SP)(SI*4)
+	LEAQ          (DX)(CX*4), DX
+	ADDQ          $0x01, SI
+
+test2:
+	CMPQ SI, BX
+	JL   loop1
+	MOVQ x_base+0(FP), AX
+	MOVQ m+48(FP), DX
+	XORQ BX, BX
+	JMP  test6
+
+loop5:
+	VBROADCASTSS (SP)(BX*4), Z1
+	VXORPS       Z2, Z2, Z2
+	XORQ         SI, SI
+	JMP          test8
+
+loop7:
+	VMOVUPS     (AX)(SI*4), Z3
+	VFMSUB213PS Z1, Z0, Z3
+	VMAXPS      xc2700000<>+0(SB), Z3, Z3
+	VCVTPS2DQ   Z3, Z4
+	VCVTDQ2PS   Z4, Z5
+	VSUBPS      Z5, Z3, Z3
+	VMOVUPS     x3c1d017e<>+0(SB), Z5
+	VFMADD213PS x3d64fe32<>+0(SB), Z3, Z5
+	VFMADD213PS x3e7601bc<>+0(SB), Z3, Z5
+	VFMADD213PS x3f317096<>+0(SB), Z3, Z5
+	VFMADD213PS x3f800000<>+0(SB), Z3, Z5
+	VPSLLD      $0x17, Z4, Z4
+	VPADDD      Z4, Z5, Z5
+	VADDPS      Z5, Z2, Z2
+	VMOVUPS     Z5, (AX)(SI*4)
+	ADDQ        $0x10, SI
+
+test8:
+	CMPQ          SI, CX
+	JL            loop7
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPS        X1, X2, X2
+	VMOVHLPS      X2, X2, X1
+	VADDPS        X1, X2, X2
+	VMOVSHDUP     X2, X1
+	VADDPS        X1, X2, X2
+	VMOVUPS       x3f800000<>+0(SB), Z1
+	VDIVSS        X2, X1, X2
+	VBROADCASTSS  X2, Z2
+	VMOVSS        X2, (SP)(BX*4)
+	LEAQ          (AX)(CX*4), AX
+	ADDQ          $0x01, BX
+
+test6:
+	CMPQ BX, DX
+	JL   loop5
+	MOVQ x_base+0(FP), AX
+	MOVQ m+48(FP), DX
+	XORQ BX, BX
+	JMP  test10
+
+loop9:
+	VBROADCASTSS (SP)(BX*4), Z0
+	XORQ         SI, SI
+	JMP          test12
+
+loop11:
+	VMULPS  (AX)(SI*4), Z0, Z1
+	VMOVUPS Z1, (AX)(SI*4)
+	ADDQ    $0x10, SI
+
+test12:
+	CMPQ SI, CX
+	JL   loop11
+	LEAQ (AX)(CX*4), AX
+	ADDQ $0x01, BX
+
+test10:
+	CMPQ BX, DX
+	JL   loop9
+	VZEROUPPER
+	RET
+
+// func toSignedAVX512(dst []int8, x []float32, scale float32) float32
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·toSignedAVX512(SB), NOSPLIT, $0-60
+	VBROADCASTSS scale+48(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	VXORPS       Z1, Z1, Z1
+	MOVQ         x_len+32(FP), CX
+	MOVQ         x_base+24(FP), DX
+	XORQ         BX, BX
+	JMP          test2
+
+loop1:
+	VMULPS    (DX)(BX*4), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPADDD    Z2, Z1, Z1
+	VPMOVSDB  Z2, (AX)(BX*1)
+	ADDQ      $0x10, BX
+
+test2:
+	CMPQ          BX, CX
+	JL            loop1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VPADDD        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VPADDD        X0, X1, X1
+	VMOVHLPS      X1, X1, X0
+	VPADDD        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VPADDD        X0, X1, X1
+	VCVTDQ2PS     Z1, Z1
+	VMOVSS        X1, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func roundColumnsAVX512(dst []int8, steps []float32, sums []float32, x []float32, dstStride int, xStride int, n int, k int, limit float32, flip uint32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·roundColumnsAVX512(SB), NOSPLIT, $0-136
+	MOVQ         xStride+104(FP), AX
+	SHLQ         $0x02, AX
+	VBROADCASTSS limit+128(FP), Z0
+	VBROADCASTSS flip+132(FP), Z1
+	MOVQ         n+112(FP), CX
+	XORQ         DX, DX
+	JMP          test2
+
+loop1:
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	VMOVUPS x1e3ce508<>+0(SB), Z2
+	VMOVUPS x7fffffff<>+0(SB), Z3
+	MOVQ    k+120(FP), SI
+	XORQ    DI, DI
+	JMP     test4
+
+loop3:
+	VANDPS (BX), Z3, Z4
+	VMAXPS Z4, Z2, Z2
+	ADDQ   AX, BX
+	ADDQ   $0x01, DI
+
+test4:
+	CMPQ    DI, SI
+	JL      loop3
+	VDIVPS  Z2, Z0, Z3
+	VDIVPS  Z0, Z2, Z2
+	MOVQ    steps_base+24(FP), BX
+	VMOVUPS Z2, (BX)(DX*4)
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    dst_base+0(FP), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    k+120(FP), DI
+	VXORPS  Z2, Z2, Z2
+	MOVQ    k+120(FP), R8
+	XORQ    R9, R9
+	JMP     test6
+
+loop5:
+	VXORPS     Z4, Z4, Z4
+	VPSRLD     $0x08, Z4, Z4
+	DECQ       DI
+	JL         past7
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Z3, Z5
+	VCVTPS2DQ  Z5, Z5
+	VPADDD     Z5, Z2, Z2
+	VPSLLD     $0x18, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	ADDQ       AX, BX
+
+past7:
+	VPSRLD     $0x08, Z4, Z4
+	DECQ       DI
+	JL         past8
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Z3, Z5
+	VCVTPS2DQ  Z5, Z5
+	VPADDD     Z5, Z2, Z2
+	VPSLLD     $0x18, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	ADDQ       AX, BX
+
+past8:
+	VPSRLD     $0x08, Z4, Z4
+	DECQ       DI
+	JL         past9
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Z3, Z5
+	VCVTPS2DQ  Z5, Z5
+	VPADDD     Z5, Z2, Z2
+	VPSLLD     $0x18, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	ADDQ       AX, BX
+
+past9:
+	VPSRLD     $0x08, Z4, Z4
+	DECQ       DI
+	JL         past10
+	PREFETCHT1 128(BX)
+	VMULPS     (BX), Z3, Z5
+	VCVTPS2DQ  Z5, Z5
+	VPADDD     Z5, Z2, Z2
+	VPSLLD     $0x18, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	ADDQ       AX, BX
+
+past10:
+	VXORPS  Z1, Z4, Z4
+	VMOVUPS Z4, (SI)
+	MOVQ    dstStride+96(FP), R10
+	ADDQ    R10, SI
+	ADDQ    $0x04, R9
+
+test6:
+	CMPQ      R9, R8
+	JL        loop5
+	VCVTDQ2PS Z2, Z2
+	MOVQ      sums_base+48(FP), BX
+	VMOVUPS   Z2, (BX)(DX*4)
+	ADDQ      $0x10, DX
+
+test2:
+	CMPQ DX, CX
+	JL   loop1
 	VZEROUPPER
 	RET
 

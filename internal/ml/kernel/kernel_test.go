@@ -236,6 +236,18 @@ func TestVectorOperationsMatchPlainGo(t *testing.T) {
 		"GELU":        func(dst, x, _, _ []float32) { Affine(x, x, 4, 0); GELU(dst, x) },
 		"AddGELUGrad": func(dst, x, y, _ []float32) { Affine(x, x, 4, 0); AddGELUGrad(dst, x, y) },
 		"Dropout":     func(dst, x, _, _ []float32) { Dropout(dst, x, 0.3, math.MaxUint32-20) },
+		"AddIntegers": func(dst, _, _, _ []float32) { AddIntegers(dst, slices.Repeat([]int8{-127, 3, 90}, len(dst)), 0.01) },
+		"Normalise":   func(dst, x, y, z []float32) { z[0] = Normalise(dst, y, x, y, z, x, 1e-3) },
+		"SoftmaxRows": func(dst, x, y, _ []float32) {
+			rows := Dense(make([]float32, 2*Padded(len(x))), 2, Padded(len(x)))
+			copy(rows.Row(0), x)
+			copy(rows.Row(1), y)
+			SoftmaxRows(rows, len(x), 3)
+			copy(x, rows.Row(0))
+			copy(y, rows.Row(1))
+			Softmax(dst, 3)
+			dst[0] = Sum(x) + Sum(y) // the padding takes no share
+		},
 		"Adam": func(dst, x, y, z []float32) {
 			Multiply(z, z, z)
 			AdamStep{Clip: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-3, Rate: 0.1, Keep: 0.95}.Apply(dst, x, y, z)
@@ -253,6 +265,19 @@ func TestVectorOperationsMatchPlainGo(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestARoughGELUIsCloseEverywhere(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		x, got := make([]float32, 1<<13), make([]float32, 1<<13)
+		for i := range x {
+			x[i] = float32(i-len(x)/2) / 128
+		}
+		least, most := RoughGELU(got, x)
+		GELU(x, x)
+		wantClose(t, "values", got, x, 2e-4)
+		wantClose(t, "bounds", []float32{least, most}, []float32{slices.Min(got), slices.Max(got)}, 0)
+	})
 }
 
 func TestKnownValues(t *testing.T) {

@@ -14,6 +14,7 @@ const (
 
 const (
 	maxDepth  = 512     // the k of a packed panel, which has to stay in the second-level cache
+	nearCache = 1 << 13 // floats that fit the first-level cache as they lie
 	tileRows  = 6       // of the tallest tile
 	worthCore = 1 << 18 // multiplications that repay handing work to another thread
 )
@@ -37,6 +38,17 @@ func (t *Team) Product(dst, a, b Matrix, mode Mode) {
 	t.multiply()
 }
 
+// PaddedProduct sets dst to a · bᵀ, with columns of zeros up to whole vectors. It is for a small b, which it turns whole.
+func (t *Team) PaddedProduct(dst, a, b Matrix) {
+	n := Padded(b.Rows)
+	turned := Dense(scratch(&t.turned, b.Cols*n), b.Cols, n)
+	for i := range turned.Rows {
+		*(*[lanes]float32)(turned.Row(i)[n-lanes:]) = [lanes]float32{}
+	}
+	Transpose(turned, b)
+	t.Product(dst, a, turned, 0)
+}
+
 func (t *Team) transposed(a Matrix) Matrix {
 	stride := Padded(a.Rows) + lanes // a power of two would put every row in one set of the cache
 	turned := Matrix{Data: scratch(&t.turned, a.Cols*stride), Rows: a.Cols, Cols: a.Rows, Stride: stride}
@@ -55,9 +67,10 @@ type product struct {
 	dst, a, b Matrix
 	mode      Mode
 
-	weights *Weights
-	bytes   []uint8   // a, rounded
-	ranges  []float32 // [m]{step, least}
+	weights  *Weights
+	activate bool      // whether GELU comes before the rounding
+	bytes    []uint8   // a, rounded
+	ranges   []float32 // [m]{step, least}
 
 	panels int
 	byRows bool
@@ -124,7 +137,7 @@ func (t *Team) floatPanels(dst, a, b Matrix, mode Mode, first, last int) {
 
 // pack returns the k×n block of b at row l, column j, padded to whole vectors, for a product with m rows.
 func (t *Team) pack(b Matrix, mode Mode, l, j, k, n, m int) Matrix {
-	if mode&TransposeB == 0 && n == Padded(n) && (m <= 4*tileRows || b.Stride == n) {
+	if mode&TransposeB == 0 && n == Padded(n) && (m <= 4*tileRows || b.Stride == n || k*b.Stride <= nearCache) {
 		return b.Block(l, j, k, n)
 	}
 	packed := Dense(scratch(&t.panel, k*Padded(n)), k, Padded(n))

@@ -2,9 +2,7 @@ package kernel
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"unsafe"
 )
 
 // WeightLimit is the greatest magnitude of a quantised weight. Without VNNI, x86 adds two products of a byte and a
@@ -18,10 +16,7 @@ const leastStep = 1e-20
 func Quantize(dst []int8, x []float32, limit int) (step float32) {
 	least, most := Bounds(x)
 	step = max(-least, most, leastStep) / float32(limit)
-	toBytes(unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(dst))), len(dst)), x, 1/step, 128)
-	for i := range dst {
-		dst[i] ^= math.MinInt8
-	}
+	toSigned(dst, x, 1/step)
 	return step
 }
 
@@ -95,12 +90,17 @@ func (w *Weights) Transposed() (transposed *Weights, steps []float32) {
 }
 
 // Layer sets dst to x · wᵀ + bias. It rounds each row of x to 256 levels between that row's own bounds.
-func (t *Team) Layer(dst, x Matrix, w *Weights) {
+func (t *Team) Layer(dst, x Matrix, w *Weights) { t.layer(dst, x, w, false) }
+
+// LayerAfterGELU is Layer on GELU(x), which it takes a row at a time and never stores.
+func (t *Team) LayerAfterGELU(dst, x Matrix, w *Weights) { t.layer(dst, x, w, true) }
+
+func (t *Team) layer(dst, x Matrix, w *Weights, activate bool) {
 	m, k := x.Rows, x.Cols
 	if dst.Rows != m || dst.Cols != w.n || k != w.k {
 		panic(fmt.Sprintf("kernel: %d×%d is not the product of %d×%d and %d×%d", dst.Rows, dst.Cols, m, k, w.k, w.n))
 	}
-	t.product = product{dst: dst, a: x, weights: w, bytes: scratch(&t.bytes, m*k), ranges: scratch(&t.ranges, 2*m)}
+	t.product = product{dst: dst, a: x, weights: w, activate: activate, bytes: scratch(&t.bytes, m*k), ranges: scratch(&t.ranges, 2*m)}
 	t.Share(m, 4096/k, (*rounding)(&t.product))
 	t.multiply()
 }
@@ -109,13 +109,23 @@ func (t *Team) Layer(dst, x Matrix, w *Weights) {
 type rounding product
 
 func (p *rounding) Do(solo *Team, lo, hi int) {
+	k, shift := p.a.Cols, p.weights.shift
+	spare := scratch(&solo.edge, k)
 	for i := lo; i < hi; i++ {
+		var least, most float32
 		row := p.a.Row(i)
-		if shift := p.weights.shift; shift != nil {
-			row = scratch(&solo.edge, len(row))
-			Add(row, p.a.Row(i), shift)
+		if p.activate {
+			least, most = RoughGELU(spare, row)
+			row = spare
 		}
-		p.ranges[2*i], p.ranges[2*i+1] = quantizeRow(p.bytes[i*len(row):][:len(row)], row)
+		if shift != nil {
+			Add(spare, row, shift)
+			row = spare
+		}
+		if shift != nil || !p.activate {
+			least, most = Bounds(row)
+		}
+		p.ranges[2*i], p.ranges[2*i+1] = quantizeWithin(p.bytes[i*k:][:k], row, least, most)
 	}
 }
 
@@ -133,6 +143,10 @@ func (w *Weights) intPanels(dst Matrix, bytes []uint8, ranges []float32, first, 
 // around it, and their errors would otherwise all lean one way.
 func quantizeRow(dst []uint8, x []float32) (step, least float32) {
 	least, most := Bounds(x)
+	return quantizeWithin(dst, x, least, most)
+}
+
+func quantizeWithin(dst []uint8, x []float32, least, most float32) (step, _ float32) {
 	least, most = min(least, 0), max(most, 0)
 	step = max((most-least)/255, leastStep)
 	zero := float32(int32(0.5 - least/step))

@@ -1,12 +1,12 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"fmt"
-	"unsafe"
+	"math"
 )
 
-// stripRows is how many rows of a product are rounded at a time. Their bytes stay in the second-level cache.
+// stripRows is how many rows of a product are rounded at a time. Their bytes stay in the second-level cache. Threads
+// share the rows in half strips, which are whole tiles and whole vectors.
 const stripRows = 96
 
 // RoundedProduct is Product in integers, for operands that change with every call, as all of training's do. It rounds
@@ -26,74 +26,60 @@ func (t *Team) RoundedProduct(dst, a, b Matrix, mode Mode) {
 	}
 
 	panels := ceilDiv(n, active.width)
-	w := &Weights{n: n, k: Padded(k)} // the padding is zeros, so whatever a has there does not count
+	w := &Weights{n: n, k: 4 * ceilDiv(k, 4)} // the padding is zeros, so whatever a has there does not count
 	w.panels = scratch(&t.packed, panels*active.width*w.k)
 	w.columns = scratch(&t.columns, 3*panels*active.width)
 	t.Split(panels, 1, func(solo *Team, lo, hi int) {
 		for panel := lo; panel < hi; panel++ {
-			first := panel * active.width
-			w.roundPanel(solo, first, solo.strip(b, first, min(active.width, n-first), mode&TransposeB == 0))
+			w.roundPanel(solo, b, panel*active.width, mode)
 		}
 	})
-	t.Split(m, tileRows, func(solo *Team, lo, hi int) {
-		for top := lo; top < hi; top += stripRows {
-			rows := min(stripRows, hi-top)
-			w.multiplyStrip(solo, dst.Block(top, 0, rows, n), solo.strip(a, top, rows, mode&TransposeA != 0), mode)
+	t.Split(ceilDiv(m, stripRows/2), 1, func(solo *Team, lo, hi int) {
+		end := min(hi*stripRows/2, m)
+		for top := lo * stripRows / 2; top < end; top += stripRows {
+			rows := min(stripRows, end-top)
+			bytes, ranges := solo.roundStrip(a, top, rows, mode)
+			w.multiplyStrip(solo, dst.Block(top, 0, rows, n), bytes, ranges, mode)
 		}
 	})
 }
 
-// strip returns n rows of x, or of its transpose, from that one on.
-func (t *Team) strip(x Matrix, first, n int, transpose bool) Matrix {
-	if transpose {
-		return t.transposed(x.Block(0, first, x.Rows, n))
-	}
-	return x.Block(first, 0, n, x.Cols)
-}
-
-// roundPanel rounds and lays out the panel that starts at that column, whose weights are the rows of floats.
-func (w *Weights) roundPanel(solo *Team, first int, floats Matrix) {
-	const zero = 128 // as a byte, before its top bit is turned
-	width := active.width
-	signed := w.panels[first*w.k:][:width*w.k]
-	panel := unsafe.Slice((*uint8)(unsafe.Pointer(&signed[0])), len(signed))
-	columns := w.columns[3*first:][:3*width]
+// roundPanel rounds and lays out the panel of b that starts at that column.
+func (w *Weights) roundPanel(solo *Team, b Matrix, first int, mode Mode) {
+	width, n := active.width, min(active.width, w.n-first)
+	panel, columns := w.panels[first*w.k:], w.columns[3*first:][:3*width]
 	clear(columns)
-
-	bytes := scratch(&solo.bytes, w.k)
-	for i := floats.Cols; i < w.k; i++ {
-		bytes[i] = zero
+	if mode&TransposeB != 0 {
+		solo.roundRows(panel, columns, columns[width:], b.Block(first, 0, n, b.Cols), width, WeightLimit)
+	} else {
+		solo.roundColumns(panel, columns, columns[width:], b.Block(0, first, b.Rows, n), width, WeightLimit, false)
 	}
-	for lane := range floats.Rows {
-		least, most := Bounds(floats.Row(lane))
-		step := max(-least, most, leastStep) / WeightLimit
-		toBytes(bytes, floats.Row(lane), 1/step, zero)
-		sum := 0
-		for l := 0; l < w.k; l += 8 {
-			eight := binary.LittleEndian.Uint64(bytes[l:])
-			sum += sumOfBytes(eight)
-			eight ^= 0x8080808080808080
-			to := panel[l*width+4*lane:]
-			binary.LittleEndian.PutUint32(to, uint32(eight))
-			binary.LittleEndian.PutUint32(to[4*width:], uint32(eight>>32))
+}
+
+// roundStrip rounds n rows of a, from that one on, as intPanels takes them.
+func (t *Team) roundStrip(a Matrix, first, n int, mode Mode) (bytes []uint8, ranges []float32) {
+	ranges = scratch(&t.ranges, 2*n)
+	if mode&TransposeA == 0 {
+		k := 4 * ceilDiv(a.Cols, 4)
+		bytes = scratch(&t.bytes, n*k)
+		for i := range n {
+			ranges[2*i], ranges[2*i+1] = quantizeRow(bytes[i*k:], a.Row(first+i))
 		}
-		columns[lane], columns[width+lane] = step, float32(sum-zero*w.k)
+		return bytes, ranges
 	}
+	k := 4 * ceilDiv(a.Rows, 4)
+	steps, columns := scratch(&t.panel, 2*n), scratch(&t.strip, n*k)
+	t.roundColumns(columns, steps, steps[n:], a.Block(0, first, a.Rows, n), n, math.MaxInt8, true)
+	for i, step := range steps[:n] {
+		ranges[2*i], ranges[2*i+1] = step, -128*step
+	}
+	rows := scratch(&t.ints, n*k)
+	Transpose(fours(rows, n, k/4), fours(columns, k/4, n))
+	return unsigned(rows), ranges
 }
 
-// sumOfBytes adds them in pairs, and then lets one multiplication add the four pairs.
-func sumOfBytes(eight uint64) int {
-	const even = 0x00ff00ff00ff00ff
-	pairs := eight&even + eight>>8&even
-	return int(pairs * 0x0001000100010001 >> 48)
-}
-
-// multiplyStrip rounds the rows of a, and runs them past all the panels.
-func (w *Weights) multiplyStrip(solo *Team, dst, a Matrix, mode Mode) {
-	bytes, ranges := scratch(&solo.bytes, a.Rows*w.k), scratch(&solo.ranges, 2*a.Rows)
-	for i := range a.Rows {
-		ranges[2*i], ranges[2*i+1] = quantizeRow(bytes[i*w.k:], a.Row(i))
-	}
+// multiplyStrip runs rounded rows past all the panels.
+func (w *Weights) multiplyStrip(solo *Team, dst Matrix, bytes []uint8, ranges []float32, mode Mode) {
 	out := dst
 	if mode&Accumulate != 0 {
 		out = Dense(scratch(&solo.edge, dst.Rows*dst.Cols), dst.Rows, dst.Cols)

@@ -33,8 +33,8 @@ func TestARoundedProductIsExactOnOperandsThatNeedNoRounding(t *testing.T) {
 				for mode := range Accumulate << 1 {
 					m, n, k := shape[0], shape[1], shape[2]
 					a, b := levels(r, m, k, -100, 155), levels(r, n, k, -20, WeightLimit)
-					if mode&TransposeA != 0 {
-						a = transposeOf(a)
+					if mode&TransposeA != 0 { // columns are rounded about zero
+						a = transposeOf(levels(r, m, k, -100, 127))
 					}
 					if mode&TransposeB == 0 {
 						b = transposeOf(b)

@@ -26,6 +26,8 @@ type set struct {
 	addGELUGrad   func(dst, x, grad []float32)
 	dropout       func(dst, x []float32, seed, cut uint32, scale float32)
 	adam          func(w, grad, mean, square []float32, clip, beta1, beta2, epsilon, rate, keep float32)
+
+	fused *fusedSet // or nil
 }
 
 var plain = set{

@@ -25,6 +25,10 @@ var avx2 = set{
 	add: addAVX2, multiply: multiplyAVX2, multiplyAdd: multiplyAddAVX2, addScaled: addScaledAVX2, affine: affineAVX2,
 	toBytes: toBytesAVX2, sum: sumAVX2, dot: dotAVX2, bounds: boundsAVX2, exp2: exp2AVX2,
 	gelu: geluAVX2, addGELUGrad: addGELUGradAVX2, dropout: dropoutAVX2, adam: adamAVX2,
+	fused: &fusedSet{
+		addIntegers: addIntegersAVX2, roughGELU: roughGELUAVX2, normalise: normaliseAVX2,
+		softmaxRows: softmaxRowsAVX2, toSigned: toSignedAVX2, roundColumns: roundColumnsAVX2,
+	},
 }
 
 var avx512 = set{
@@ -33,4 +37,8 @@ var avx512 = set{
 	add: addAVX512, multiply: multiplyAVX512, multiplyAdd: multiplyAddAVX512, addScaled: addScaledAVX512, affine: affineAVX512,
 	toBytes: toBytesAVX512, sum: sumAVX512, dot: dotAVX512, bounds: boundsAVX512, exp2: exp2AVX512,
 	gelu: geluAVX512, addGELUGrad: addGELUGradAVX512, dropout: dropoutAVX512, adam: adamAVX512,
+	fused: &fusedSet{
+		addIntegers: addIntegersAVX512, roughGELU: roughGELUAVX512, normalise: normaliseAVX512,
+		softmaxRows: softmaxRowsAVX512, toSigned: toSignedAVX512, roundColumns: roundColumnsAVX512,
+	},
 }

@@ -25,6 +25,7 @@ type Team struct {
 	bytes                             []uint8
 	packed                            []int8    // a rounded product's panels
 	columns                           []float32 // and their steps
+	ints, strip                       []int8    // rows and columns on their way to being laid out
 }
 
 const patience = 300 * time.Microsecond

@@ -74,14 +74,8 @@ func (a *attention) scratch(solo *kernel.Team, item int) (padded, square kernel.
 
 func (a *attention) forward(solo *kernel.Team, item int) {
 	p, square := a.scratch(solo, item)
-	solo.Product(square, a.block(a.qkv, item, query), a.block(a.qkv, item, key), kernel.TransposeB)
-	for i := range p.Rows {
-		row := p.Row(i)
-		for j := p.Rows; j < p.Cols; j++ {
-			row[j] = float32(math.Inf(-1))
-		}
-		kernel.Softmax(row, a.scale)
-	}
+	solo.PaddedProduct(p, a.block(a.qkv, item, query), a.block(a.qkv, item, key))
+	kernel.SoftmaxRows(p, p.Rows, a.scale)
 	if a.weights != nil {
 		copy(a.weights[item].Data, p.Data)
 		kernel.Dropout(p.Data, p.Data, a.dropout, a.seeds[item])
@@ -95,7 +89,7 @@ func (a *attention) backward(solo *kernel.Team, item int, dqkv, dy kernel.Matrix
 	kernel.Dropout(d.Data, p.Data, a.dropout, a.seeds[item])
 	solo.Product(a.block(dqkv, item, value), square, out, kernel.TransposeA|kernel.Accumulate)
 
-	solo.Product(square, out, a.block(a.qkv, item, value), kernel.TransposeB)
+	solo.PaddedProduct(d, out, a.block(a.qkv, item, value))
 	kernel.Dropout(d.Data, d.Data, a.dropout, a.seeds[item])
 	for i := range d.Rows { // through the softmax: scale·p ⊙ (d - d·p)
 		row := d.Row(i)

@@ -17,9 +17,13 @@ import (
 // Tensor is a matrix without gaps, and the gradient of the loss with respect to it.
 type Tensor struct {
 	kernel.Matrix
-	Grad   []float32 // nil until a gradient arrives
-	learns bool      // whether any parameter lies behind it
+	Grad    []float32 // nil until a gradient arrives
+	learns  bool      // whether any parameter lies behind it
+	cleared bool      // whether Grad is known to be zeros
 }
+
+// GradientCleared notes that Grad is all zeros, so that the next product may overwrite it instead of adding to it.
+func (x *Tensor) GradientCleared() { x.cleared = true }
 
 // Graph runs operations. One goroutine uses it at a time, and its tensors last until Reset.
 type Graph struct {
@@ -112,6 +116,7 @@ func (g *Graph) grad(x *Tensor) kernel.Matrix {
 		x.Grad = g.floats(len(x.Data))
 		g.rows(x, func(i int) { clear(x.Grad[i*x.Cols:][:x.Cols]) })
 	}
+	x.cleared = false
 	return kernel.Dense(x.Grad, x.Rows, x.Cols)
 }
 
@@ -140,7 +145,7 @@ type step struct {
 	row     func(s *step, i int)
 	y, x, z *Tensor
 	terms   []*Tensor
-	ranges  []Range
+	picks   []Picks
 	norm    *Norm
 	centred *Tensor
 	scales  []float32
@@ -154,7 +159,8 @@ func (s *step) Do(_ *kernel.Team, lo, hi int) {
 
 // forward calls row for each row of s.y, on several threads if that is large.
 func (g *Graph) forward(s step, row func(s *step, i int)) {
-	s.row, s.terms = row, g.step.terms
+	s.row = row
+	s.terms, s.picks = g.step.terms, g.step.picks
 	g.step = s
 	g.team.Share(s.y.Rows, 4096/max(s.y.Cols, 1), &g.step)
 }

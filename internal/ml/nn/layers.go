@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"math"
-
 	"github.com/salient/salient/internal/ml/kernel"
 )
 
@@ -34,11 +32,7 @@ func (g *Graph) Norm(l *Norm, x, residual *Tensor) *Tensor {
 		g.recordNorm(s)
 	}
 	g.forward(s, func(s *step, i int) {
-		c, n := s.centred.Row(i), float32(s.x.Cols)
-		kernel.Add(c, s.x.Row(i), s.z.Row(i))
-		kernel.Affine(c, c, 1, -kernel.Sum(c)/n)
-		s.scales[i] = float32(1 / math.Sqrt(float64(kernel.Dot(c, c)/n+s.norm.epsilon)))
-		kernel.MultiplyAdd(s.y.Row(i), c, s.norm.gain.Data, s.norm.bias.Data, s.scales[i])
+		s.scales[i] = kernel.Normalise(s.y.Row(i), s.centred.Row(i), s.x.Row(i), s.z.Row(i), s.norm.gain.Data, s.norm.bias.Data, s.norm.epsilon)
 	})
 	return s.y
 }
@@ -82,8 +76,5 @@ func (t *Table) AddRow(dst []float32, row int) {
 		kernel.Add(dst, dst, t.floats[row*t.cols:][:t.cols])
 		return
 	}
-	step := t.steps[row]
-	for i, v := range t.ints[row*t.cols:][:len(dst)] {
-		dst[i] += step * float32(v)
-	}
+	kernel.AddIntegers(dst, t.ints[row*t.cols:], t.steps[row])
 }

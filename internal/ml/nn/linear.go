@@ -51,6 +51,20 @@ func (g *Graph) Linear(l *Linear, x *Tensor) *Tensor {
 	return y
 }
 
+// LinearAfterGELU is Linear on GELU(x). In inference with integers, it is one step.
+func (g *Graph) LinearAfterGELU(l *Linear, x *Tensor) *Tensor {
+	switch {
+	case l.packed == nil || g.learns(x) || l.down != nil && g.learns(l.down):
+		return g.Linear(l, g.GELU(x))
+	case l.down != nil: // the adapter needs it whole
+		g.forward(step{y: x}, func(s *step, i int) { kernel.RoughGELU(s.y.Row(i), s.y.Row(i)) })
+		return g.Linear(l, x)
+	}
+	y := g.New(x.Rows, l.out)
+	g.team.LayerAfterGELU(y.Matrix, x.Matrix, l.packed)
+	return y
+}
+
 // product is one of the kernel's products of two matrices.
 type product func(team *kernel.Team, dst, a, b kernel.Matrix, mode kernel.Mode)
 
@@ -74,7 +88,11 @@ func (g *Graph) backThrough(product product, weight, x *Tensor, dy kernel.Matrix
 		product(g.team, g.grad(x), dy, weight.Matrix, mode)
 	}
 	if weight.learns {
-		product(g.team, g.grad(weight), dy, x.Matrix, kernel.TransposeA|kernel.Accumulate)
+		mode := kernel.TransposeA | kernel.Accumulate
+		if weight.cleared {
+			mode = kernel.TransposeA
+		}
+		product(g.team, g.grad(weight), dy, x.Matrix, mode)
 	}
 }
 

@@ -28,12 +28,15 @@ func TestGradients(t *testing.T) {
 			x := g.GELU(l.x)
 			return g.Add(g.Linear(l.square, x), x, g.Linear(l.square, x))
 		},
-		"Linear, adapted":    func(g *Graph, l layers) *Tensor { return g.Linear(l.adapted, g.Linear(l.adapted, l.x)) },
-		"Add":                func(g *Graph, l layers) *Tensor { return g.Add(l.x, l.y, l.x) },
-		"GELU":               func(g *Graph, l layers) *Tensor { return g.GELU(l.x) },
-		"Dropout":            func(g *Graph, l layers) *Tensor { return g.Dropout(l.x, 0.3) },
-		"Norm":               func(g *Graph, l layers) *Tensor { return g.Norm(l.norm, l.x, l.y) },
-		"Mean":               func(g *Graph, l layers) *Tensor { return g.Pick(l.x, []Range{{0, 3}, At(2), {}, {1, 7}}) },
+		"Linear, adapted": func(g *Graph, l layers) *Tensor { return g.Linear(l.adapted, g.Linear(l.adapted, l.x)) },
+		"Add":             func(g *Graph, l layers) *Tensor { return g.Add(l.x, l.y, l.x) },
+		"GELU":            func(g *Graph, l layers) *Tensor { return g.GELU(l.x) },
+		"Dropout":         func(g *Graph, l layers) *Tensor { return g.Dropout(l.x, 0.3) },
+		"Norm":            func(g *Graph, l layers) *Tensor { return g.Norm(l.norm, l.x, l.y) },
+		"Mean":            func(g *Graph, l layers) *Tensor { return g.Pick(l.x, []Range{{0, 3}, At(2), {}, {1, 7}}) },
+		"AddPicks": func(g *Graph, l layers) *Tensor {
+			return g.AddPicks(Picks{l.x, []Range{{0, 3}, At(2)}}, Picks{l.y, []Range{{}, {1, 7}}}, Picks{l.x, []Range{At(1), At(1)}})
+		},
 		"Attention":          func(g *Graph, l layers) *Tensor { return g.Attention(l.x, texts, 2, 0) },
 		"Attention, dropped": func(g *Graph, l layers) *Tensor { return g.Attention(l.x, texts, 2, 0.3) },
 		"SoftmaxLoss":        func(g *Graph, l layers) *Tensor { g.SoftmaxLoss(l.x, []int{0, 17, 3, 3, 5, 16, 1}, 0.7); return l.y },

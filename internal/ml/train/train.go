@@ -93,6 +93,9 @@ func Run(ctx context.Context, params []nn.Param, plan Plan, batches func(random 
 			g.Backward()
 			at.Steps++
 			plan.Optimizer.step(optimizer, at.Steps, plan.Rate, done(float64(at.Batch)+0.5))
+			for _, p := range params {
+				p.GradientCleared()
+			}
 			at.Batch++
 			at.Loss += g.Loss()
 			if plan.Progress != nil {

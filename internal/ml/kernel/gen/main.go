@@ -33,6 +33,7 @@ func main() {
 		t.reductions()
 		t.activations()
 		t.training()
+		t.fused()
 	}
 	avx512.name, avx512.vnni = "VNNI", true
 	avx512.intPanel()
@@ -44,6 +45,15 @@ func main() {
 func (t target) function(name, signature string) {
 	b.TEXT(name+t.name, b.NOSPLIT, "func"+signature)
 	b.Pragma("noescape")
+	labels = 0
+}
+
+// labels counts those of the current function.
+var labels int
+
+func newLabel(name string) string {
+	labels++
+	return fmt.Sprint(name, labels)
 }
 
 func (t target) bytes() int { return 4 * t.lanes }
@@ -71,6 +81,12 @@ func (t target) splat(param string) reg.VecVirtual {
 	return v
 }
 
+// spread copies the first lane of v to all.
+func spread(v reg.VecVirtual) reg.VecVirtual {
+	b.VBROADCASTSS(v.AsX(), v)
+	return v
+}
+
 func leave() {
 	b.VZEROUPPER()
 	b.RET()
@@ -79,6 +95,15 @@ func leave() {
 func integer(param string) reg.Register { return b.Load(b.Param(param), b.GP64()) }
 
 func base(param string) reg.Register { return b.Load(b.Param(param).Base(), b.GP64()) }
+
+func bases(params []string) (starts []reg.Register) {
+	for _, param := range params {
+		starts = append(starts, base(param))
+	}
+	return starts
+}
+
+func length(param string) reg.Register { return b.Load(b.Param(param).Len(), b.GP64()) }
 
 // stride loads a count of float32s as a count of bytes.
 func stride(param string) reg.Register {

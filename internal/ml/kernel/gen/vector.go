@@ -8,22 +8,53 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// loop emits body for the indexes below n, that many elements at a time.
+func loop(n reg.Register, step int, body func(i reg.Register)) {
+	i, top, test := b.GP64(), newLabel("loop"), newLabel("test")
+	b.XORQ(i, i)
+	b.JMP(op.LabelRef(test))
+	b.Label(top)
+	body(i)
+	b.ADDQ(op.Imm(uint64(step)), i)
+	b.Label(test)
+	b.CMPQ(i, n)
+	b.JL(op.LabelRef(top))
+}
+
 // each emits body in a loop over the named slices, whose common length is a multiple of the lanes.
 // The body gets the address of the current vector of each.
 func (t target) each(slices []string, body func(at []op.Mem)) {
-	i, n := b.GP64(), b.Load(b.Param(slices[0]).Len(), b.GP64())
-	var at []op.Mem
-	for _, name := range slices {
-		at = append(at, op.Mem{Base: base(name), Index: i, Scale: 4})
+	n, starts := length(slices[0]), bases(slices)
+	loop(n, t.lanes, func(i reg.Register) { body(addresses(starts, i, 0)) })
+}
+
+// sumLanes is how many running sums a reduction keeps, whatever the width of a register. Every instruction set then
+// adds the same numbers in the same order, and gives the same bits.
+const sumLanes = 16
+
+// sum emits a loop over n floats from each of the starts, in which body adds to a running sum. The total is in the
+// first lane of the result.
+func (t target) sum(n reg.Register, starts []reg.Register, body func(at []op.Mem, sum reg.VecVirtual)) reg.VecVirtual {
+	var sums []reg.VecVirtual
+	for range sumLanes / t.lanes {
+		sums = append(sums, t.zero())
 	}
-	b.XORQ(i, i)
-	b.JMP(op.LabelRef("test"))
-	b.Label("loop")
-	body(at)
-	b.ADDQ(op.Imm(uint64(t.lanes)), i)
-	b.Label("test")
-	b.CMPQ(i, n)
-	b.JL(op.LabelRef("loop"))
+	loop(n, sumLanes, func(i reg.Register) {
+		for part, sum := range sums {
+			body(addresses(starts, i, part*t.bytes()), sum)
+		}
+	})
+	for _, upper := range sums[1:] {
+		b.VADDPS(upper, sums[0], sums[0])
+	}
+	return t.fold(sums[0], b.VADDPS)
+}
+
+func addresses(starts []reg.Register, i reg.Register, offset int) (at []op.Mem) {
+	for _, start := range starts {
+		at = append(at, op.Mem{Base: start, Index: i, Scale: 4, Disp: offset})
+	}
+	return at
 }
 
 // assign emits a whole loop that sets the first slice to what value computes.
@@ -32,8 +63,8 @@ func (t target) assign(slices []string, value func(at []op.Mem) reg.VecVirtual) 
 	leave()
 }
 
-// fold combines the lanes of v into the function's result of that index.
-func (t target) fold(v reg.VecVirtual, combine func(...op.Op), result int) {
+// fold combines the lanes of v into its first.
+func (t target) fold(v reg.VecVirtual, combine func(...op.Op)) reg.VecVirtual {
 	other := t.register()
 	if t.lanes == 16 {
 		b.VEXTRACTF64X4(op.Imm(1), v, other.AsY())
@@ -46,11 +77,16 @@ func (t target) fold(v reg.VecVirtual, combine func(...op.Op), result int) {
 	combine(y, x, x)
 	b.VMOVSHDUP(x, y)
 	combine(y, x, x)
+	return v
+}
+
+// give makes the first lane of v the function's result of that index.
+func give(result int, v reg.VecVirtual) {
 	at, err := b.ReturnIndex(result).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	b.VMOVSS(x, at.Addr)
+	b.VMOVSS(v.AsX(), at.Addr)
 }
 
 func (t target) arithmetic() {
@@ -118,26 +154,29 @@ func (t target) line() func(x op.Mem) reg.VecVirtual {
 
 func (t target) reductions() {
 	t.function("sum", "(x []float32) float32")
-	sum := t.zero()
-	t.each([]string{"x"}, func(at []op.Mem) { b.VADDPS(at[0], sum, sum) })
-	t.fold(sum, b.VADDPS, 0)
+	give(0, t.sum(length("x"), bases([]string{"x"}), func(at []op.Mem, sum reg.VecVirtual) { b.VADDPS(at[0], sum, sum) }))
 	leave()
 
 	t.function("dot", "(x, y []float32) float32")
-	sum = t.zero()
-	t.each([]string{"x", "y"}, func(at []op.Mem) { b.VFMADD231PS(at[1], t.load(at[0]), sum) })
-	t.fold(sum, b.VADDPS, 0)
+	give(0, t.sum(length("x"), bases([]string{"x", "y"}), func(at []op.Mem, sum reg.VecVirtual) {
+		b.VFMADD231PS(at[1], t.load(at[0]), sum)
+	}))
 	leave()
 
 	t.function("bounds", "(x []float32) (least, most float32)")
+	t.bound([]string{"x"}, func(at []op.Mem) reg.VecVirtual { return t.load(at[0]) })
+}
+
+// bound emits the rest of a function that returns the least and the greatest of some values.
+func (t target) bound(slices []string, value func(at []op.Mem) reg.VecVirtual) {
 	least, most := t.load(number(math.Inf(1))), t.load(number(math.Inf(-1)))
-	t.each([]string{"x"}, func(at []op.Mem) {
-		v := t.load(at[0])
+	t.each(slices, func(at []op.Mem) {
+		v := value(at)
 		b.VMINPS(v, least, least)
 		b.VMAXPS(v, most, most)
 	})
-	t.fold(least, b.VMINPS, 0)
-	t.fold(most, b.VMAXPS, 1)
+	give(0, t.fold(least, b.VMINPS))
+	give(1, t.fold(most, b.VMAXPS))
 	leave()
 }
 
@@ -150,19 +189,21 @@ func (t target) polynomial(x reg.VecVirtual, coefficients ...float64) reg.VecVir
 	return y
 }
 
-// exp2 computes 2^x for x ≤ 0, as 2^round(x) times a Taylor series in the rest. It overwrites x.
+// Minimax polynomials for 2^x from -1/2 to 1/2, whose relative errors are 9e-8 and 3e-6.
+var (
+	exactPower = []float64{0.00132647426, 0.00967151801, 0.0555073376, 0.24022242, 0.693146978, 1}
+	quickPower = []float64{0.00958287536, 0.0559064826, 0.240240986, 0.693124187, 1}
+)
+
+// exp2 computes 2^x for x ≤ 0, as 2^round(x) times a polynomial in the rest. It overwrites x.
 // Results stop at 2^-60, so that no later product is a slow denormal.
-func (t target) exp2(x reg.VecVirtual) reg.VecVirtual {
+func (t target) exp2(x reg.VecVirtual, power []float64) reg.VecVirtual {
 	whole, rounded := t.register(), t.register()
 	b.VMAXPS(number(-60), x, x)
 	b.VCVTPS2DQ(x, whole)
 	b.VCVTDQ2PS(whole, rounded)
 	b.VSUBPS(rounded, x, x)
-	series := []float64{1}
-	for n := 1.0; n <= 6; n++ {
-		series = append([]float64{series[0] * math.Ln2 / n}, series...)
-	}
-	y := t.polynomial(x, series...)
+	y := t.polynomial(x, power...)
 	b.VPSLLD(op.Imm(23), whole, whole)
 	b.VPADDD(whole, y, y)
 	return y
@@ -174,7 +215,7 @@ func (t target) normal(x reg.VecVirtual) (cdf, bell reg.VecVirtual) {
 	u, one := t.register(), t.load(number(1))
 	b.VMULPS(number(-math.Log2E/2), x, u)
 	b.VMULPS(x, u, u)
-	bell = t.exp2(u)
+	bell = t.exp2(u, exactPower)
 
 	b.VANDPS(bits(0x7fffffff), x, u)
 	b.VFMADD132PS(number(0.2316419), one, u)
@@ -191,13 +232,12 @@ func (t target) normal(x reg.VecVirtual) (cdf, bell reg.VecVirtual) {
 
 func (t target) activations() {
 	t.function("exp2", "(x []float32, scale, shift float32) float32")
-	line, sum := t.line(), t.zero()
-	t.each([]string{"x"}, func(at []op.Mem) {
-		y := t.exp2(line(at[0]))
+	line := t.line()
+	give(0, t.sum(length("x"), bases([]string{"x"}), func(at []op.Mem, sum reg.VecVirtual) {
+		y := t.exp2(line(at[0]), exactPower)
 		b.VADDPS(y, sum, sum)
 		b.VMOVUPS(y, at[0])
-	})
-	t.fold(sum, b.VADDPS, 0)
+	}))
 	leave()
 
 	t.function("gelu", "(dst, x []float32)")
