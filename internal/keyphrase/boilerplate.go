@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/salient/salient/text"
 )
@@ -36,10 +37,11 @@ func (b Boilerplate) Overlaps(span text.Span) bool {
 }
 
 var (
-	// headingPattern matches a few words at the start of a sentence, before a colon, a full stop or the line's end.
+	// headingPattern matches a few words at the start of a sentence, before a colon, a dash, a full stop or the
+	// line's end.
 	headingPattern = sync.OnceValue(func() *regexp.Regexp {
 		const word = `[A-Za-z][A-Za-z'()-]{0,19}`
-		return regexp.MustCompile(`^([A-Z][A-Za-z'()-]{0,19}(?:[\s,&/]{1,8}` + word + `){0,6}?) ?(:|\.(?:\s|$)|\r?\n|$)`)
+		return regexp.MustCompile(`^([A-Z][A-Za-z'()-]{0,19}(?:[\s,&/]{1,8}` + word + `){0,6}?) ?(:|[–—-]\s|—|\.(?:\s|$)|\r?\n|$)`)
 	})
 	// sectionWords can be a label alone. The qualifiers stand beside them.
 	sectionWords = wordSet(`abstract summary background context introduction importance rationale objective aim purpose
@@ -62,10 +64,10 @@ func wordSet(words string) func() map[string]bool {
 }
 
 // sectionLabels finds the usual labels by their words. Where a text has two of those, journals' own labels count too,
-// which are known by their capitals and their colon.
+// which are known by their colon: those in capitals, and in a text of an abstract's length any before a capital.
 func sectionLabels(s string) []text.Span {
-	const longestAcronym = 5
-	var usual, shouted []text.Span
+	const longestAcronym, longestAbstract = 5, 6000
+	var usual, others []text.Span
 	for _, start := range sentenceStarts(s) {
 		const longestLabel = 100
 		match := headingPattern().FindStringSubmatch(s[start:min(len(s), start+longestLabel)])
@@ -76,14 +78,21 @@ func sectionLabels(s string) []text.Span {
 		switch {
 		case isUsualLabel(label) && (!strings.HasSuffix(match[2], "\n") || standsAlone(s, span)):
 			usual = append(usual, span)
-		case match[2] == ":" && len(label) > longestAcronym && !strings.ContainsFunc(label, unicode.IsLower):
-			shouted = append(shouted, span)
+		case match[2] != ":" || len(label) <= longestAcronym:
+		case !strings.ContainsFunc(label, unicode.IsLower),
+			len(s) <= longestAbstract && startsSentence(s[start+len(match[0]):]):
+			others = append(others, span)
 		}
 	}
 	if len(usual) < 2 {
 		return usual
 	}
-	return append(usual, shouted...)
+	return append(usual, others...)
+}
+
+func startsSentence(s string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(s))
+	return unicode.IsUpper(first)
 }
 
 // sentenceStarts returns the offset of each capital that starts the text or a line, or follows a sentence's last mark.
@@ -127,6 +136,10 @@ var noticePattern = sync.OnceValue(func() *regexp.Regexp {
 		`Published (?:by|on behalf of|under licen[cs]e) `,
 		`This (?:article|abstract|work) (?:is protected by copyright|may be abridged|is an? open.access)`,
 		`This is an open.access (?:article|paper)`,
+		`This record (?:is sourced from|was migrated from) `,
+		`(?i:abstract truncated|abstract shortened by|Source: (?:journal abstract|publisher))`,
+		`(?:Adapted from the source document|Reprinted (?:by|with) (?:the )?permission)`,
+		`(?:19|20)\d\d,? (?:by )?(?:Wiley|Elsevier|Springer|The Authors?)\b`, // a © that an export has lost
 		`Contains \d+ (?:table|figure|footnote|note|reference)s?\b`,
 	}, "|") + `)`)
 })
