@@ -2,6 +2,7 @@ package paper
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -125,7 +126,7 @@ func of(rec format.Record) Paper {
 	}
 	about := format.BibliographyOf(rec.Meta)
 	p := Paper{
-		ID: rec.ID, Title: about.Title, DOI: about.DOI, Journal: about.Journal,
+		ID: rec.ID, Title: cmp.Or(rec.Title, about.Title), DOI: about.DOI, Journal: about.Journal,
 		Authors: about.Authors, Keywords: about.Keywords,
 	}
 	if about.Year != 0 {

@@ -15,6 +15,16 @@ func TestKeywordsAreReadAsLabels(t *testing.T) {
 		{"a.csv", "Title,Abstract,Author Keywords,Index Keywords\nT,x,fire; soil,Burning", "T: fire|soil"},
 		{"a.ris", "TY  - JOUR\nTI  - T\nAB  - x\nKW  - fire\nKW  - soil\nER  - ", "T: fire|soil"},
 		{"a.bib", "@article{a, title = {T}, keywords = {fire, soil}}", "T: fire|soil"},
+		{"a.nbib", "PMID- 1\nTI  - T\nMH  - Burning\nOT  - fire\nOT  - soil", "T: fire|soil"},
+		{"a.txt", "PT J\nTI T\nDE fire;\n   soil\nID BURNING\nER", "T: fire|soil"},
+		{"a.enw", "%0 Book\n%T T\n%K fire\nsoil", "T: fire|soil"},
+		{"a.json", `[{"type":"article-journal","title":"T","keyword":"fire, soil"}]`, "T: fire|soil"},
+		{"a.json", `{"resultList":{"result":[{"title":"T","keywordList":{"keyword":["fire","soil"]}}]}}`, "T: fire|soil"},
+		{"a.md", "---\nlayout: post\ntitle: >-\n  Fire and\n  soil\ntags: []\n---\n# Other", "Fire and soil: "},
+		{"a.md", "+++\r\ntitle = \"Fire: \\\"a\\\" tool\"\r\n+++\r\nx", `Fire: "a" tool: `},
+		{"a.md", "# *Fire* and soil\n\nx", "Fire and soil: "},
+		{"a.html", "<title>Fire &amp;\n soil</title><p>x<svg><title>Icon</title></svg>", "Fire & soil: "},
+		{"a.html", `<title>T | Site</title><meta name="citation_title" content="T"><p>x`, "T: "},
 		// One for each official answer, in the alternative that the text has.
 		{"a.jsonl", `{"text":"The service quality.","keywords":["databases","quality of service","service quality"],` +
 			`"keywords_stemmed":[["databas"],["qualiti of servic","servic qualiti"],["grid"]]}`, ": databases|service quality|grid"},

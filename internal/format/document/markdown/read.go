@@ -84,6 +84,9 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	rec, m := prose.Record(in, opts.Marks)
 	rec.Source = source{m, w.dialects.rewrites}
 	rec.Style = style
+	if opts.Marks != format.Words {
+		rec.Title = titleOf(settings, root, rec.Text)
+	}
 	return rec, nil
 }
 

@@ -42,6 +42,9 @@ func parse(page string, in format.Input, opts format.ReadOptions) (format.Record
 	scanner.CloseTo(0)
 	rec, m := prose.Record(in, opts.Marks)
 	rec.Source = source{m}
+	if opts.Marks != format.Words {
+		rec.Title = titleOf(page)
+	}
 	rec.Style = text.Prose
 	if scanner.IsDeck {
 		rec.Style = text.Slide
