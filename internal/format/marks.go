@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Marks is a set of the things that can be marked in a text. A format declares those that it is read for and those that
 // it can show, and knows nothing of the jobs that make them.
@@ -38,4 +41,9 @@ func (m Marks) String() string {
 		names = append(names, markNames[kind])
 	}
 	return strings.Join(names, " and ")
+}
+
+// HoldsPapers reports whether a format's records are papers with fields, which have no words to stress.
+func (f *Format) HoldsPapers() bool {
+	return f.Reads.Has(Spans) && !f.Reads.Has(Words) && slices.Contains(f.Flags, "text-field")
 }

@@ -66,6 +66,7 @@ type layout struct {
 	names    []string // distinct; a column without a name has its number
 	text, id int
 	spaced   bool // a space follows each delimiter
+	standIn  StandIn
 }
 
 // newLayout finds the layout from a table's first rows, and returns the rows that are data.

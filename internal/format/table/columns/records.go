@@ -38,7 +38,7 @@ func Records(rows iter.Seq2[Row, error], in format.Input, opts format.ReadOption
 			}
 			for _, row := range held {
 				repeatsHeader := len(l.header) > 1 && slices.Equal(row.Cells, l.header) // in files joined with cat
-				if !repeatsHeader && !yield(l.record(row), nil) {
+				if !repeatsHeader && !yield(l.record(row, in, opts), nil) {
 					return false
 				}
 			}
@@ -55,6 +55,9 @@ func Records(rows iter.Seq2[Row, error], in format.Input, opts format.ReadOption
 			if row.IsEmpty() {
 				continue
 			}
+			if opts.TextField == "" && opts.IDField == "" {
+				row.Cells = spelledOut(row.Cells)
+			}
 			held = append(held, row)
 			if (l != nil || len(held) == HeaderDepth || IsPlainHeader(row.Cells, opts.TextField)) && !release() {
 				return
@@ -64,31 +67,49 @@ func Records(rows iter.Seq2[Row, error], in format.Input, opts format.ReadOption
 	}
 }
 
-func (l *layout) record(row Row) format.Record {
+// cell returns what a row has in a column.
+func (l *layout) cell(row Row, i int) string {
+	switch {
+	case i >= len(row.Cells):
+		return ""
+	case l.spaced && i > 0:
+		return strings.TrimPrefix(row.Cells[i], " ")
+	}
+	return row.Cells[i]
+}
+
+// textOf returns the column that holds a row's text.
+func (l *layout) textOf(row Row, in format.Input, opts format.ReadOptions) int {
+	if opts.TextField != "" || row.Err != nil {
+		return l.text
+	}
+	picked, warning := l.standIn.Pick(l.names, l.text, func(i int) string { return l.cell(row, i) })
+	if warning != nil {
+		opts.Warn(format.At(in.Name, row.Line, warning).Error())
+	}
+	return picked
+}
+
+func (l *layout) record(row Row, in format.Input, opts format.ReadOptions) format.Record {
 	rec := format.Record{Line: row.Line, Err: row.Err, Progress: row.Progress}
+	text := l.textOf(row, in, opts)
 	var meta format.Meta
 	for i, name := range distinctUpTo(l.names, row) {
-		cell := ""
-		if i < len(row.Cells) {
-			cell = row.Cells[i]
-		}
-		if l.spaced && i > 0 {
-			cell = strings.TrimPrefix(cell, " ")
-		}
+		cell := l.cell(row, i)
 		if i == l.id {
 			rec.ID = strings.TrimSpace(cell)
 		}
 		named := i < len(l.header) && strings.TrimSpace(l.header[i]) != ""
-		if i == l.text {
-			rec.Text = cell
-		} else if i != l.id && (named || cell != "") {
+		if i == text {
+			rec.Text = Prose(name, cell, opts)
+		} else if i != l.id && i != l.text && (named || cell != "") {
 			meta.Add(name, cell)
 		}
 	}
 	rec.Meta = meta.JSON()
 	switch width := len(l.names); {
 	case rec.Err != nil || row.Sparse:
-	case len(row.Cells) <= l.text:
+	case len(row.Cells) <= text:
 		rec.Err = fmt.Errorf("the row ends after %d of the %d columns, before the text", len(row.Cells), width)
 	case len(row.Cells) > width && filled(row.Cells[width:]) > 0:
 		rec.Err = fmt.Errorf("the row has %d columns, and the header %d; a text that holds the delimiter needs double quotes around it", len(row.Cells), width)

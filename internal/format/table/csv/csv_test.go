@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/formattest"
+	"github.com/salient/salient/internal/format/paper/ris"
 	_ "github.com/salient/salient/internal/sys/seeded"
 	"github.com/salient/salient/text"
 )
@@ -44,6 +45,22 @@ var tables = []struct {
 	{name: "one column", file: "text\nStop, look; listen\n\"Really\" works\n\"a, b\"", want: "|Stop, look; listen\n|\"Really\" works\n|a, b"},
 	{name: "an open quote spoils one row", file: "id,text\n1,\"oops\n2,fine\n3,\"so, too\"", want: "1|line 2: a double quote opens...\n2|fine\n3|so, too"},
 	{name: "an open quote in TSV is text", file: "id\ttext\n1\t\"oops\n2\tfine", want: "1|\"oops\n2|fine"},
+	{name: "stray quotes swallow no rows", file: "id\ttext\tlang\n1\t\"Dream,” I said.\ten\n2\tGo.\ten\n3\tSay “on.\"\ten\n4\tWin.\ten",
+		want: "1|\"Dream,” I said.|...\n2|Go.|...\n3|Say “on.\"|...\n4|Win.|..."},
+	{name: "nor from the first column to the last", file: "text\tsize\r\n\"Go\t1\r\n\r\nStop\t5\"\r\n", want: "|\"Go|...\n|Stop|{\"size\":\"5\\\"\"}"},
+	{name: "nor cells", file: "text\tsize\n\"Go\t5\"", want: "|\"Go|{\"size\":\"5\\\"\"}"},
+	{name: "nor numbered rows of CSV", file: "id;text\na1;\"Go\na2;On\na3;Stop\"", want: "a1|line 2: a double quote opens...\na2|On\na3|Stop\""},
+	{name: "paragraphs are no rows", file: "id\ttext\n1\t\"One\n\tTwo\"", want: "1|One\n\tTwo"},
+	{name: "nor is prose", file: "id,text\n1,\"One\nTwo, three\"", want: "1|One\nTwo, three"},
+	{name: "Web of Science, saved again", file: "TI;ID;AB;UT\nGels;SOL;We dried gels.;WOS:1",
+		want: `WOS:1|We dried gels.|{"title":"Gels","Keywords Plus":"SOL"}`},
+	{name: "an empty column", file: "id,abstract,text\n1,Gels,\n2,Sols,Whole\n3,Dyes,", want: "1|Gels\n2|Whole|{\"abstract\":\"Sols\"}\n3|Dyes"},
+	{name: "a description stands in only for an empty column", file: "text,line,description\n,1,A gel\nGo,2,A sol\n,3,A dye",
+		want: "|A gel|...\n|Go|...\n||..."},
+	{name: "nothing stands in for a named column", file: "abstract,text\nGels,", opts: format.ReadOptions{TextField: "text"}, want: "||..."},
+	{name: "tags in an abstract", file: "Abstract,n\n<p>TiO<inf>2</inf> &amp; 10<sup>5</sup></p>,1", opts: format.ReadOptions{Marks: format.Spans},
+		want: "|TiO2 & 10⁵|..."},
+	{name: "but not in any text", file: "text,n\n<p>Go</p>,1", opts: format.ReadOptions{Marks: format.Spans}, want: "|<p>Go</p>|..."},
 	{name: "an unquoted comma", file: "id,text\n1,a, b\n2\n3,", want: "1|line 2: the row has 3 columns...\n2|line 3: the row ends...\n3|"},
 	{name: "a cell that reads like a name", file: ",kind,content\n0,text,x", want: `|x|{"1":"0","kind":"text"}`},
 	{name: "data is not taken for a header", file: "id,kind,title\n1,summary,x\n2,b,y", want: `stop: in:1: no field is named text, abstract or the like; name one of ("id", "kind", "title") with --text-field, or give --no-header if this row is data`},
@@ -118,6 +135,25 @@ p,zinc oxide,Material,0.7,37,47,2,zinc oxide,2,,2020,R&D,,
 e,,,,,,,,,,,'=1+1,"{""new"":true}",
 `
 	if got := formattest.Write(t, Commas, format.WriteOptions{Marks: format.Spans}, bad, paper, empty); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestPapersShareColumns(t *testing.T) {
+	var records []format.Record
+	for _, meta := range []string{
+		`{"Title":"A","Publication Year":"2020"}`,
+		`{"title":"B","doi":"10.5555/b","year":2019,"DOI":"10.5555/b"}`,
+		`{"Article Title":"C","date":"2018-01-01"}`,
+	} {
+		records = append(records, format.Record{Meta: []byte(meta), Format: &ris.Format})
+	}
+	const want = `id,text,keywords,keyword_scores,Title,Publication Year,doi,meta,error
+,,,,A,2020,,,
+,,,,B,2019,10.5555/b,,
+,,,,C,2018,,"{""date"":""2018-01-01""}",
+`
+	if got := formattest.Write(t, Commas, format.WriteOptions{Marks: format.Keywords}, records...); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -14,6 +14,7 @@ type parser struct {
 	lines     *format.LineReader
 	delimiter string
 	again     []line // read in search of a closing quote that never came; the next is last
+	width     int    // of the widest row so far
 }
 
 type line struct {
@@ -56,6 +57,7 @@ func (p *parser) nextLine() (l line, ok bool) {
 func (p *parser) row(l line) columns.Row {
 	row := columns.Row{Line: l.number, Err: l.err}
 	l.text = strings.TrimPrefix(l.text, "\ufeff") // files that were joined with cat keep their BOMs
+	whole := l.text                               // the line on which the next cell starts
 	for more := true; more; {
 		if len(row.Cells) == format.MaxColumns {
 			row.Err = format.ErrTooWide
@@ -65,7 +67,10 @@ func (p *parser) row(l line) columns.Row {
 		closed := false
 		if inside, isQuoted := strings.CutPrefix(strings.TrimLeft(l.text, p.padding()), `"`); isQuoted {
 			var rest line
-			if cell, rest, closed = p.quoted(line{text: inside, ending: l.ending}); closed {
+			if cell, rest, closed = p.quoted(line{text: inside, ending: l.ending, number: l.number}, whole); closed {
+				if rest.number != l.number {
+					whole = "" // a row with one cell of several lines is quoted on purpose
+				}
 				l = rest
 				l.text, more = strings.CutPrefix(l.text, p.delimiter)
 			} else if p.delimiter != "\t" && !strings.Contains(inside, `"`) { // TSV is often written without any quoting
@@ -77,13 +82,15 @@ func (p *parser) row(l line) columns.Row {
 		}
 		row.Cells = append(row.Cells, cell)
 	}
+	row.Cells = p.unquoted(whole, row.Cells)
+	p.width = max(p.width, len(row.Cells))
 	return row
 }
 
 // quoted reads a cell from just after its opening quote, and returns what is left of the line on which it closes.
-// If it does not close at the end of a cell, as in `"Really" works`, the quote was a part of the text, and the
-// lines that were looked at are put back.
-func (p *parser) quoted(l line) (cell string, rest line, closed bool) {
+// If it does not close at the end of a cell, as in `"Really" works`, or would swallow rows, the quote was a part
+// of the text, and the lines that were looked at are put back. The cell starts on the line first.
+func (p *parser) quoted(l line, first string) (cell string, rest line, closed bool) {
 	var b strings.Builder
 	var seen []line
 	for {
@@ -95,7 +102,8 @@ func (p *parser) quoted(l line) (cell string, rest line, closed bool) {
 			continue
 		}
 		if found {
-			if l.text = strings.TrimLeft(after, p.padding()); l.text == "" || strings.HasPrefix(l.text, p.delimiter) {
+			l.text = strings.TrimLeft(after, p.padding())
+			if (l.text == "" || strings.HasPrefix(l.text, p.delimiter)) && !p.areRows(first, seen) {
 				return b.String(), l, true
 			}
 			break

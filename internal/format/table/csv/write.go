@@ -28,16 +28,13 @@ var layouts = map[format.Marks]layout{
 // maxHeld is how many bad records may wait for a good one, whose fields decide the columns.
 const maxHeld = 1000
 
-// maxPrefixes is how often "meta." is put before a name that is taken, before the field goes without a column.
-const maxPrefixes = 8
-
 type writer struct {
 	layout
 	csv  *csv.Writer
 	opts format.WriteOptions
 	unit text.Unit
 
-	fields  map[string]int // the fields of the first good record, and the place of each among their columns
+	fields  *fieldColumns // for those of the first good record
 	started bool
 	held    []format.Record
 }
@@ -45,7 +42,7 @@ type writer struct {
 func writerWith(delimiter rune) func(io.Writer, format.WriteOptions) (format.Writer, error) {
 	return func(out io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		unit, err := text.ParseUnit(opts.Offsets)
-		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, layout: layouts[opts.Marks], fields: map[string]int{}}
+		w := &writer{csv: csv.NewWriter(out), opts: opts, unit: unit, layout: layouts[opts.Marks]}
 		w.csv.Comma = delimiter
 		return w, err
 	}
@@ -84,29 +81,13 @@ func (w *writer) release(latest format.Record) error {
 	return w.csv.Error()
 }
 
-// writeHeader gives columns to as many fields as a spreadsheet has room for. The others go in the column meta.
 func (w *writer) writeHeader(first format.Record) {
-	header := slices.Concat([]string{"id"}, w.own)
-	taken := map[string]bool{"meta": true, "error": true} // in lower case, as SQL and Excel's tables ignore it
-	for _, name := range header {
-		taken[name] = true
-	}
+	before, after := slices.Concat([]string{"id"}, w.own), []string{"meta", "error"}
 	meta, _ := format.ParseMeta(first.Meta) // readers make only objects
-	for _, f := range meta {
-		if _, repeated := w.fields[f.Name]; repeated || len(taken) == format.MaxColumns {
-			continue
-		}
-		name := f.Name
-		for taken[strings.ToLower(name)] && len(name) < len(f.Name)+maxPrefixes*len("meta.") {
-			name = "meta." + name
-		}
-		if !taken[strings.ToLower(name)] {
-			taken[strings.ToLower(name)] = true
-			w.fields[f.Name] = len(w.fields)
-			header = append(header, name)
-		}
-	}
-	if header = SafeRow(append(header, "meta", "error")); w.opts.BOM {
+	arePapers := first.Format != nil && first.Format.HoldsPapers()
+	w.fields = newFieldColumns(meta, slices.Concat(before, after), arePapers)
+	header := SafeRow(slices.Concat(before, w.fields.names, after))
+	if w.opts.BOM {
 		header[0] = "\ufeff" + header[0]
 	}
 	_ = w.csv.Write(header) // it keeps its error
@@ -114,20 +95,12 @@ func (w *writer) writeHeader(first format.Record) {
 
 // tail returns a record's cells for its own fields, for those that have no column, and for its error.
 func (w *writer) tail(rec format.Record) []string {
-	cells := make([]string, len(w.fields)+2)
-	meta, _ := format.ParseMeta(rec.Meta)
-	var others format.Meta
-	for _, f := range meta {
-		if i, hasColumn := w.fields[f.Name]; hasColumn && cells[i] == "" {
-			cells[i] = f.Text()
-		} else {
-			others = append(others, f)
-		}
+	cells, others := w.fields.cells(rec)
+	fault := ""
+	if rec.Err != nil {
+		fault = rec.Err.Error()
 	}
-	if cells[len(w.fields)] = string(others.JSON()); rec.Err != nil {
-		cells[len(w.fields)+1] = rec.Err.Error()
-	}
-	return cells
+	return append(cells, string(others.JSON()), fault)
 }
 
 func (w *writer) rows(rec format.Record) [][]string {
