@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ type inputFlags struct {
 
 	// strict has no flag. It makes a label that does not fit its text an error, where dropping it would change a score.
 	strict bool
+	types  format.TypeNames // of the labels that have been read with these flags
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -123,12 +125,20 @@ func (a *app) loadLabelled(ctx context.Context, path string, job text.Job, flags
 }
 
 func (a *app) loadLabelledRecords(ctx context.Context, path string, job text.Job, flags *inputFlags) ([]format.Record, error) {
+	flags = cmp.Or(flags, &inputFlags{})
 	from, opts, err := a.readOptions(ctx, job, flags)
 	if err != nil {
 		return nil, err
 	}
-	opts.Labels, opts.Lenient = true, flags == nil || !flags.strict
-	return a.loadAll(ctx, path, from, opts)
+	opts.Labels, opts.Lenient = true, !flags.strict
+	records, err := a.loadAll(ctx, path, from, opts)
+	for _, warning := range flags.types.Unify(records) {
+		a.warn(path + ": " + warning)
+	}
+	if opts.Marks == format.Words { // a blank line of plain text is a record only so that an output lines up
+		records = slices.DeleteFunc(records, func(rec format.Record) bool { return strings.TrimSpace(rec.Text) == "" })
+	}
+	return records, err
 }
 
 // loadTexts is loadLabelled for texts that need have no labels.
@@ -154,10 +164,14 @@ func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opt
 		return nil, err
 	}
 	var records []format.Record
-	bad := 0
+	bad, unlabelled := 0, 0
 	for rec, err := range registry.Records(sources, from, opts) {
 		if err != nil {
 			return nil, err
+		}
+		if errors.Is(rec.Err, format.ErrUnlabelled) {
+			unlabelled++
+			continue
 		}
 		if rec.Err != nil {
 			bad++
@@ -166,12 +180,15 @@ func (a *app) loadAll(ctx context.Context, path string, from *format.Format, opt
 		rec.Source = nil // nothing is written back
 		records = append(records, rec)
 	}
+	if unlabelled > 0 {
+		a.warn(fmt.Sprintf("%s: tasks that nobody has annotated are left out: %s", path, format.Commas(unlabelled)))
+	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case bad > 0:
 		return nil, fmt.Errorf("%s: %w; mend or remove them", path, badRecords(bad, len(records)))
-	case !slices.ContainsFunc(records, func(rec format.Record) bool { return rec.Text != "" }):
+	case !slices.ContainsFunc(records, func(rec format.Record) bool { return strings.TrimSpace(rec.Text) != "" }):
 		return nil, errors.New(path + ": there is no text in it")
 	}
 	return records, nil

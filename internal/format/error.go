@@ -8,6 +8,9 @@ import (
 // ErrNoResult is wrapped by the Err of a record that was bad already when an earlier run wrote it.
 var ErrNoResult = errors.New("the record has no result")
 
+// ErrUnlabelled is the Err of a record that is read for its labels, and that nobody has labelled yet.
+var ErrUnlabelled = errors.New("nobody has annotated the task")
+
 // Error is a fault at a place in an input.
 type Error struct {
 	File string

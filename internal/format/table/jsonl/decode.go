@@ -25,7 +25,9 @@ type Decoder struct {
 	File    string
 
 	textField        string
+	standIn          columns.StandIn
 	trimmed, dropped int // labels
+	contested        int // tasks of Label Studio
 }
 
 // Decode decodes the record that starts at a line.
@@ -39,6 +41,10 @@ func (d *Decoder) Decode(value []byte, line int) format.Record {
 func (d *Decoder) Close() {
 	if d.trimmed+d.dropped > 0 {
 		d.warn(0, fmt.Errorf("labels trimmed of white space: %d; labels dropped: %d", d.trimmed, d.dropped))
+	}
+	if d.contested > 0 {
+		d.warn(0, fmt.Errorf("tasks with several annotations: %d; the last of each is read, unless you mark one as ground truth",
+			d.contested))
 	}
 }
 
@@ -60,6 +66,9 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 	if err != nil {
 		return fmt.Errorf(`the record is %s; give an object such as {"text": "..."}`, kind(value))
 	}
+	if fields, err = d.fromLabelStudio(fields); err != nil {
+		return err
+	}
 
 	i, err := columns.ID(names(fields), d.Options.IDField)
 	if err != nil {
@@ -77,7 +86,7 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		return fmt.Errorf("%w: %s", format.ErrNoResult, fields[0].Text())
 	}
 
-	field, err := d.takeText(&fields)
+	field, err := d.takeText(&fields, rec.Line)
 	if err != nil {
 		return err
 	}
@@ -88,6 +97,7 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 	if err := format.CheckText(rec.Text); err != nil { // now, before labels make a list of its words
 		return err
 	}
+	rec.Text = columns.Prose(field.Name, rec.Text, d.Options)
 
 	result := isResult(fields)
 	keywords := takeKeywords(&fields, result)
@@ -97,6 +107,7 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		rec.Keywords = placeKeywords(rec.Text, keywords)
 	}
 	if d.Options.Labels && d.Options.Marks != format.Keywords {
+		dropStale(&fields)
 		if err := d.labels(rec, &fields); err != nil {
 			return err
 		}
@@ -105,21 +116,46 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		for _, name := range []string{"words", "phrases", "relations", "summary"} {
 			take(&fields, name)
 		}
-		if len(fields) == 1 && fields[0].Name == "meta" && fields[0].Value[0] == '{' {
-			rec.Meta = fields[0].Value
-			return nil
-		}
+		fields = withMetaRaised(fields)
 	}
 	rec.Meta = fields.JSON()
 	return nil
 }
 
+// withMetaRaised puts the members of a result's meta in its place, before any fields that a user has added beside it.
+func withMetaRaised(fields format.Meta) format.Meta {
+	field, _ := fields.At("meta")
+	meta, err := format.ParseMeta(field.Value)
+	if err != nil {
+		return fields
+	}
+	take(&fields, "meta")
+	added := nameSet(fields)
+	for i, f := range meta {
+		if added[f.Name] {
+			meta[i].Name = "meta." + f.Name
+		}
+	}
+	return append(meta, fields...)
+}
+
+func nameSet(fields format.Meta) map[string]bool {
+	set := make(map[string]bool, len(fields))
+	for _, f := range fields {
+		set[f.Name] = true
+	}
+	return set
+}
+
 // takeText removes the text's field and returns it. One that lies inside another field leaves that whole.
-func (d *Decoder) takeText(fields *format.Meta) (format.Field, error) {
+func (d *Decoder) takeText(fields *format.Meta, line int) (format.Field, error) {
 	i, err := d.findText(names(*fields))
 	if err == nil {
-		field := (*fields)[i]
-		*fields = slices.Delete(*fields, i, i+1)
+		field := (*fields)[d.orStandIn(*fields, i, line)]
+		if chosen := (*fields)[i].Name; chosen != field.Name {
+			take(fields, chosen)
+		}
+		take(fields, field.Name)
 		return field, nil
 	}
 	if field, ok := fields.At(d.Options.TextField); ok {
@@ -132,6 +168,23 @@ func (d *Decoder) takeText(fields *format.Meta) (format.Field, error) {
 		}
 	}
 	return format.Field{}, err
+}
+
+// orStandIn returns the index of the text's field, or of one that stands in for it.
+func (d *Decoder) orStandIn(fields format.Meta, chosen, line int) int {
+	if first := fields[chosen].Value[0]; d.Options.TextField != "" || first != '"' && first != 'n' {
+		return chosen
+	}
+	picked, warning := d.standIn.Pick(names(fields), chosen, func(i int) string {
+		if fields[i].Value[0] != '"' {
+			return ""
+		}
+		return fields[i].Text()
+	})
+	if warning != nil {
+		d.warn(line, warning)
+	}
+	return picked
 }
 
 func (d *Decoder) findText(names []string) (int, error) {
@@ -165,7 +218,8 @@ func isResult(fields format.Meta) bool {
 	_, phrases := has("phrases")
 	_, relations := has("relations")
 	_, summary := has("summary")
-	return phrases && relations && summary
+	meta, _ := fields.At("meta")
+	return phrases && (relations && summary || (relations || summary) && bytes.HasPrefix(meta.Value, []byte("{")))
 }
 
 // take removes a field and returns its value, or nil.

@@ -43,6 +43,18 @@ var inputs = []struct {
 	{name: "a nested field is offered", file: `{"data":{"text":"x"}}`,
 		want: `|line 1: no field is named text, abstract or the like; name one of ("data") with --text-field, or a nested one such as data.text`},
 	{name: "own result", file: `{"id":1,"text":"x","phrases":[],"relations":[],"summary":[],"meta":{"a":1}}`, want: `1|x|{"a":1}`},
+	{name: "own result with more fields", file: `{"n":2,"text":"x","phrases":[],"summary":[],"meta":{"a":1,"n":1},"z":3}`,
+		want: `|x|{"a":1,"meta.n":1,"n":2,"z":3}`},
+	{name: "own keywords with more fields", file: `{"text":"x","keywords":[],"meta":{"a":1},"z":3}`, want: `|x|{"a":1,"z":3}`},
+	{name: "an empty field", file: `{"text":null,"abstract":"a","n":1}`, want: `|a|{"n":1}`},
+	{name: "JATS in any field", file: `{"text":"<jats:p>A <jats:italic>b</jats:italic></jats:p>"}`, opts: format.ReadOptions{Marks: format.Keywords},
+		want: "|A b"},
+	{name: "pandas by columns", file: `{"id":{"10":"a","2":"b"},"text":{"10":"x","2":"y"}}`, want: `a|x|{"index":"10"}` + "\n" + `b|y|{"index":"2"}`},
+	{name: "pandas by lists", file: "{\n \"text\": [\"x\",\"y\"],\n \"n\": [1,NaN]\n}", want: `|x|{"n":1}` + "\n" + `|y|{"n":null}`},
+	{name: "pandas by index", file: `{"a":{"text":"x"},"b":{"text":"y"}}`, want: "a|x\nb|y"},
+	{name: "pandas split", file: `{"columns":["n","text"],"index":[0,1],"data":[[1,"x"],[2,"y"]]}`, want: `|x|{"n":1}` + "\n" + `|y|{"n":2}`},
+	{name: "lines are no frames", file: `{"text":{"en":"x"}}` + "\n" + `{"text":"y"}`, want: "|line 1: the field \"text\" is an object...\n|y"},
+	{name: "a task of Label Studio", file: `{"id":1,"data":{"id":"a","text":"x"},"annotations":[]}`, want: `a|x|{"task.id":1,"annotations":[]}`},
 	{name: "own error", file: `{"id":1,"error":"why"}`, want: `1|line 1: the record has no result: why`},
 	{name: "the user's labels stay", file: `{"text":"x","label":[[0,1,"T"]],"meta":{}}`, want: `|x|{"label":[[0,1,"T"]],"meta":{}}`},
 	{name: "too deep", file: `{"text":"x","a":` + strings.Repeat("[", 600) + strings.Repeat("]", 600) + "}", want: "|line 1: the input nests more deeply than the limit of 500 levels"},
@@ -189,6 +201,9 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(astray)
 	f.Add(doccano)
+	for _, c := range exports {
+		f.Add(c.record)
+	}
 	f.Add(string(Marshal(formattest.Paper(), format.Spans, text.Bytes)))
 	f.Add(string(Marshal(formattest.Poster("Go on"), format.Words, text.Bytes)))
 	f.Fuzz(func(t *testing.T, file string) {

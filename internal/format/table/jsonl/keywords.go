@@ -48,8 +48,7 @@ func takeKeywords(fields *format.Meta, inResult bool) []keywordLabel {
 	if !found || json.Unmarshal(field.Value, &labels) != nil {
 		return nil
 	}
-	_, hasMeta := fields.At("meta")
-	if len(labels) == 0 && !inResult && (!hasMeta || len(*fields) != 2) {
+	if _, hasMeta := fields.At("meta"); len(labels) == 0 && !inResult && !hasMeta {
 		return nil
 	}
 	if slices.ContainsFunc(labels, func(l keywordLabel) bool { return l.Text == nil || l.Spans == nil }) {

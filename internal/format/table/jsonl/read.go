@@ -35,7 +35,7 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 	return func(yield func(format.Record, error) bool) {
 		d := Decoder{Options: opts, File: in.Name}
 		defer d.Close()
-		for v, err := range records(in, opts) {
+		for v, err := range withFrame(records(in, opts), opts) {
 			if err != nil {
 				yield(format.Record{Line: v.Line}, err)
 				return
