@@ -108,7 +108,7 @@ func TestWrongRequestsSayWhatToDo(t *testing.T) {
 		`{"text":"a","threshold":-0.1}`:          "between 0 and 1",
 		`{"text":"a","top":1,"threshold":0.5}`:   "give only one",
 		`{"text":"a","offsets":"words"}`:         "utf16",
-		`{"text":"a","to":"docx"}`:               "ssml",
+		`{"text":"a","to":"odt"}`:                "ssml",
 		`{"text":"a","to":"srt"}`:                "times",
 		`{"text":"a","to":"svg","theme":"x"}`:    "theme",
 		`{"text":"a","font":"font.ttf"}`:         `no option "font"`,

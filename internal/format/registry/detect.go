@@ -143,8 +143,8 @@ func sniff(formats []*format.Format, head []byte) *format.Format {
 // binaryKind says what a file is if it cannot be text, and otherwise nothing.
 func binaryKind(head, decoded []byte) string {
 	for _, kind := range [...]struct{ magic, name string }{
-		{"PK\x03\x04", "a zip archive or an office document (unpack it, or save it as text or xlsx)"},
-		{"\xd0\xcf\x11\xe0", "an old or password-protected office document (save it as text, CSV or xlsx)"},
+		{"PK\x03\x04", "a zip archive or an office document (unpack it, or save it as pptx, docx, xlsx or text)"},
+		{"\xd0\xcf\x11\xe0", "a legacy or encrypted office document (save it as pptx, docx or xlsx, without a password)"},
 		{"\x28\xb5\x2f\xfd", "packed with zstd (unpack it into a pipe)"},
 		{"\xfd7zXZ\x00", "packed with xz (unpack it into a pipe)"},
 		{"BZh91AY&SY", "packed with bzip2 (unpack it into a pipe)"},

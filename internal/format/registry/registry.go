@@ -15,6 +15,7 @@ import (
 	"github.com/salient/salient/internal/format/caption/whisper"
 	"github.com/salient/salient/internal/format/card"
 	"github.com/salient/salient/internal/format/document/markdown"
+	"github.com/salient/salient/internal/format/document/office"
 	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/format/document/ssml"
 	"github.com/salient/salient/internal/format/document/webpage"
@@ -38,6 +39,7 @@ import (
 // All holds every format. The general ones come last, so that a special one is recognised first.
 var All = []format.Format{
 	markdown.Format, webpage.Format, srt.Format, vtt.Format, ass.Format, whisper.Format, ssml.Format, card.SVG, card.PNG,
+	office.PPTX, office.DOCX,
 	pdf.Format, pubmed.Format, tei.Format, catalog.ArXiv, catalog.EndNoteXML, catalog.Zotero, jats.Format,
 	bibtex.Format, ris.Format, ris.MEDLINE, ris.WebOfScience, ris.EndNote, ris.RefWorks,
 	catalog.OpenAlex, catalog.Crossref, catalog.EuropePMC, catalog.CSL,

@@ -23,13 +23,14 @@ var emphasis = Job{
 		Short:      "Pick the words to stress in posters, slides, prose and speech",
 		Long: `Score every word of a text, and pick the ones to stress: one to three on a
 poster, about one in eight in running text. Each line of plain text is one text.
-Captions, Markdown and HTML come back in their own format.
+Decks, Word files, captions, Markdown and HTML come back in their own format.
 
 The style follows from the format: slide for decks, prose for articles, speech
 for captions and SSML, and poster for cards and bare short texts.`,
 		Example: `  salient emphasize -t "It is the courage to continue that counts."
   salient emphasize slogans.txt --top 1 --to jsonl
   salient emphasize bullets.txt --style slide
+  salient emphasize deck.pptx --color accent1 -o stressed.pptx
   salient emphasize talk.srt --color gold --never fillers.txt -o stressed.srt
   salient emphasize -t "Your parcel arrives today." --to ssml --dialect polly
   salient emphasize quotes.csv --to png --size story -o cards/`,
