@@ -8,6 +8,7 @@ require (
 )
 
 require (
+	github.com/bep/imagemeta v1.1.0 // indirect
 	github.com/blevesearch/snowballstem v0.9.0 // indirect
 	github.com/edsrzf/mmap-go v1.2.0 // indirect
 	github.com/go-text/typesetting v0.3.5 // indirect

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -54,6 +55,11 @@ func (m *marking) destination() (d *destination, err error) {
 		return d, nil
 	}
 	return d, d.claim(d.path) // now, as the first record may be long in coming
+}
+
+// named returns the format that --to or the output's name asks for, whatever the input is. It may be nil.
+func (d *destination) named() *format.Format {
+	return cmp.Or(d.format, registry.WriterFor(d.path, d.options.Marks, nil))
 }
 
 // settle chooses the format, and between a file and a folder, from the first records.

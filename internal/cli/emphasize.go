@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/card"
 	"github.com/salient/salient/internal/format/document/ssml"
+	"github.com/salient/salient/internal/format/typeset"
 )
 
 // registerWordFormats adds the flags of the formats that show stressed words.
@@ -13,10 +17,23 @@ func (m *marking) registerWordFormats(cmd *cobra.Command) {
 	flags.StringVar(&m.write.Color, "color", "", "stress with this `COLOR`: a name, #rrggbb or, in pptx and docx, accent1")
 	flags.StringVar(&m.write.Dialect, "dialect", "", "SSML: the `DIALECT`: "+choices(ssml.Dialects()))
 	flags.StringVar(&m.write.Voice, "voice", "", "SSML: the `VOICE`, where the dialect names one")
-	flags.StringVar(&m.write.Theme, "theme", "", "cards: the `THEME`: "+choices(card.Themes()))
-	flags.StringVar(&m.write.Size, "size", "", "cards: the `SIZE`: "+choices(card.Sizes()))
+	flags.StringVar(&m.write.Size, "size", "", "cards: the `SIZE`: "+choices(typeset.Sizes())+" or pixels such as 1080x1350")
 	flags.StringVar(&m.font, "font", "", "cards: a TrueType or OpenType `FILE` instead of the built-in font")
+	flags.StringVar(&m.write.TextColor, "text-color", "", "cards: the `COLOR` of plain words")
+	flags.StringVar(&m.write.Theme, "theme", "", "cards: the `THEME`: "+choices(card.Themes())+" or a file of your own")
+	flags.StringVar(&m.write.Background, "background", "", "cards: a colour, transparent, or a `PICTURE` to set the text on")
+	flags.StringVar(&m.write.EmojiFont, "emoji-font", "", "cards: the font `FILE` to draw emoji from")
+	m.write.Assets = &format.Assets{Open: m.readAsset}
 	complete(cmd, "dialect", ssml.Dialects()...)
-	complete(cmd, "theme", card.Themes()...)
-	complete(cmd, "size", card.Sizes()...)
+	complete(cmd, "size", typeset.Sizes()...)
+	themesAndFiles := cobra.FixedCompletions(card.Themes(), cobra.ShellCompDirectiveDefault)
+	if err := cmd.RegisterFlagCompletionFunc("theme", themesAndFiles); err != nil {
+		panic(err)
+	}
+}
+
+// readAsset reads a theme or a file that one names, which no output may then replace.
+func (m *marking) readAsset(path string) ([]byte, error) {
+	m.read.Add(os.Stat(path))
+	return readFile(path, format.MaxFile)
 }

@@ -143,7 +143,7 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 		m.note("Type or paste the text, and end it with Ctrl-D (on Windows, Ctrl-Z and Enter).")
 	}
 
-	ahead := lookAhead(records)
+	ahead := lookAhead(m.dest.named().Prepared(records))
 	if err := m.dest.settle(ahead, m.files); err != nil {
 		return err
 	}

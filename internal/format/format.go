@@ -36,6 +36,8 @@ type Format struct {
 
 	Writes    Marks // those that it can show
 	NewWriter func(w io.Writer, opts WriteOptions) (Writer, error)
+	// Prepare, if the format has it, readies records before they are marked, as a card sets its author's name aside.
+	Prepare func(records iter.Seq2[Record, error]) iter.Seq2[Record, error]
 	// Style is the style of emphasis that suits every text that is read from this format or written in it, if one does.
 	Style text.Style
 	// Flags names those of ReadOptions.Flags and WriteOptions.Flags that the format heeds.
@@ -49,6 +51,14 @@ type Format struct {
 	// Files is for a format that keeps a record in several files of a folder, as brat does. Without it, a
 	// record's file in a folder is what NewWriter writes for that record alone, under the first extension.
 	Files func(rec Record, opts WriteOptions) ([]File, error)
+}
+
+// Prepared returns records as they are to be marked for this format, which may be nil.
+func (f *Format) Prepared(records iter.Seq2[Record, error]) iter.Seq2[Record, error] {
+	if f == nil || f.Prepare == nil {
+		return records
+	}
+	return f.Prepare(records)
 }
 
 // File is one of the files that hold a record. Its name comes from the record's id.

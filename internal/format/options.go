@@ -53,12 +53,18 @@ type WriteOptions struct {
 	Rows int
 
 	BOM     bool   // tables: begin with a byte order mark, without which Excel misreads UTF-8
-	Color   string // captions: the colour of stressed words, instead of bold
+	Color   string // the colour of stressed words; in captions, decks and documents, instead of bold
 	Dialect string // SSML: "standard" (or empty), "polly" or "azure"
 	Voice   string // SSML: the voice, where the dialect names one
-	Theme   string // cards
-	Size    string // cards: "square" (or empty), "story" or "wide"
-	Font    []byte // cards: a TrueType or OpenType font instead of the embedded one
+
+	// For cards.
+	Size       string // a name, or pixels such as "1080x1350"
+	Font       []byte // a TrueType or OpenType font instead of the embedded one
+	TextColor  string // of plain words
+	Theme      string // a name, a file of the Assets, or such a file's content
+	Background string // a colour, "transparent" or a file of the Assets
+	EmojiFont  string // a file of the Assets
+	Assets     *Assets
 
 	Warn func(message string) // never nil
 }
@@ -73,7 +79,9 @@ func (o ReadOptions) Flags() []string {
 // Flags is like ReadOptions.Flags.
 func (o WriteOptions) Flags() []string {
 	return those(map[string]bool{
-		"bom": o.BOM, "color": o.Color != "", "dialect": o.Dialect != "", "voice": o.Voice != "", "theme": o.Theme != "", "size": o.Size != "", "font": o.Font != nil,
+		"bom": o.BOM, "color": o.Color != "", "dialect": o.Dialect != "", "voice": o.Voice != "",
+		"size": o.Size != "", "font": o.Font != nil, "text-color": o.TextColor != "",
+		"theme": o.Theme != "", "background": o.Background != "", "emoji-font": o.EmojiFont != "",
 	})
 }
 

@@ -34,8 +34,24 @@ func (req *request) outputFormat() (to *format.Format, err error) {
 	registry.WarnOfIdleFlags(cmp.Or(to, &jsonl.Array), req.write)
 	if to != nil {
 		_, err = to.NewWriter(io.Discard, req.write)
+		req.prepareFor(to)
 	}
 	return to, blameInput(err)
+}
+
+func (req *request) prepareFor(to *format.Format) {
+	read := req.records
+	records := func(yield func(format.Record, error) bool) {
+		for _, rec := range read {
+			if !yield(rec, nil) {
+				return
+			}
+		}
+	}
+	req.records = nil
+	for rec := range to.Prepared(records) {
+		req.records = append(req.records, rec)
+	}
 }
 
 // answer writes the whole result before it sends any, so that a fault never cuts an answer short.

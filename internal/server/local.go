@@ -43,6 +43,15 @@ func (dir workingDir) path(name string) string {
 	return filepath.Join(string(dir), name)
 }
 
+func (dir workingDir) readFile(name string) ([]byte, error) {
+	file, err := os.Open(dir.path(name))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return format.Input{Reader: file, Name: name}.ReadAll(format.MaxFile)
+}
+
 // settings are the parameters that every call about a job has.
 type settings struct {
 	Dir     workingDir
@@ -60,6 +69,7 @@ func (s settings) request(ctx context.Context, warn func(string)) (*request, err
 	req := &request{options: newOptions(job)}
 	req.read.Context = ctx
 	req.read.Warn, req.write.Warn = warn, warn
+	req.write.Assets = &format.Assets{Open: s.Dir.readFile}
 	delete(req.targets, "model") // it has a parameter of its own
 	if err := cmp.Or(s.apply(req.options), req.finish()); err != nil {
 		return nil, pipe.BadOption(err)

@@ -17,7 +17,7 @@ import (
 )
 
 // options are what a request may set. They have the names and the meanings of the command line's flags, except
-// that none names a file.
+// that none names a file of the server's.
 type options struct {
 	job   *jobs.Job
 	task  pipeline.Task
@@ -42,7 +42,9 @@ func newOptions(job *jobs.Job) *options {
 	}
 	if job.Marks == format.Words {
 		maps.Copy(o.targets, map[string]any{
-			"color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice, "theme": &w.Theme, "size": &w.Size,
+			"color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice,
+			"size": &w.Size, "text-color": &w.TextColor,
+			"theme": &w.Theme, "background": &w.Background, "emoji-font": &w.EmojiFont,
 		})
 	}
 	for _, option := range job.Options(&o.task.Options) {
@@ -69,6 +71,9 @@ func (o *options) setJSON(name string, value json.RawMessage) error {
 	option, err := o.find(name)
 	if err != nil {
 		return err
+	}
+	if name == "theme" && value[0] == '{' {
+		return o.setText(name, string(value))
 	}
 	if option.List() != nil && value[0] == '"' {
 		return o.setText(name, format.Field{Value: value}.Text())

@@ -11,7 +11,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +45,7 @@ type request struct {
 	texts  json.RawMessage // "texts"
 	file   *upload
 
+	assets  map[string][]byte // the other files of a form, by name
 	records []format.Record
 }
 
@@ -60,6 +60,7 @@ func (s *Server) newRequest(r *http.Request, job *jobs.Job) *request {
 	req.account.budget, req.turn.place = &s.memory, s.large
 	req.read.Context = r.Context()
 	req.read.Warn, req.write.Warn = req.warnings.add, req.warnings.add
+	req.write.Assets = &format.Assets{Open: req.openAsset, Admit: req.admitPicture}
 	return req
 }
 
@@ -157,9 +158,11 @@ func (req *request) parseForm(body []byte, boundary string) error {
 		case part.FormName() == "file" && req.file != nil:
 			err = badRequestf("the form has two files; send one in each request")
 		case part.FormName() == "file":
-			req.file = &upload{path.Base(strings.ReplaceAll(cmp.Or(part.FileName(), "file"), `\`, "/")), data}
+			req.file = &upload{baseName(cmp.Or(part.FileName(), "file")), data}
 		case part.FormName() == "font" && req.job.Marks == format.Words:
 			req.write.Font = data
+		case part.FileName() != "" && req.takesAsset(part.FormName()):
+			err = req.addAsset(part.FormName(), baseName(part.FileName()), data)
 		case part.FileName() != "":
 			err = badRequestf(`a file came in the field %.40q; send it in the field "file"`, part.FormName())
 		case part.FormName() == "text":

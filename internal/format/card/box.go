@@ -16,6 +16,7 @@ import (
 // box is text that stays on one line, most often a word with its punctuation. Its measures are in ems.
 type box struct {
 	outlines     path
+	emoji        []shape
 	ink          bounds
 	width, space float64 // the space follows it
 	stressed     bool
@@ -43,20 +44,19 @@ const longWord, wordPart = 24, 8
 // boxes cuts a text where a line may break, and where its stress changes, and sets the parts.
 func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err error) {
 	defer s.blameFont(&err)
-	s.missing, s.borrowed = nil, nil
 	marks = withPunctuation(content, marks)
 	spelling := typeset.Spell(content)
 	sentences := text.Sentences(content)
-	_, plainSpace, _ := s.set(" ", false)
+	plainSpace := s.set(" ", false).width
 	for start, state := 0, -1; start < len(content); {
 		var segment string
-		segment, _, _, state = uniseg.FirstLineSegmentInString(content[start:], state)
+		segment, state = lineSegment(content[start:], state)
 		visible := text.Span{Start: start, End: start + len(strings.TrimRightFunc(segment, unicode.IsSpace))}
 		for run, stressed := range splice.Runs(visible, marks) {
 			for _, part := range divide(spelling.Of(run, s.theme.voice(stressed).capitals)) {
-				b := box{stressed: stressed, penalty: insideWord}
-				b.outlines, b.width, b.rightToLeft = s.set(part, stressed)
-				if b.ink = b.outlines.bounds(); len(b.outlines) > 0 {
+				b := s.set(part, stressed)
+				b.penalty = insideWord
+				if len(b.outlines)+len(b.emoji) > 0 {
 					boxes = append(boxes, b)
 				}
 			}
@@ -84,6 +84,16 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 		}
 	}
 	return boxes, nil
+}
+
+// lineSegment returns the start of s, up to where a line may break. That is never inside a grapheme, such as an emoji
+// of several joined ones.
+func lineSegment(s string, state int) (segment string, newState int) {
+	rest := s
+	for boundaries := 0; rest != "" && boundaries&uniseg.MaskLine == uniseg.LineDontBreak; {
+		_, rest, boundaries, state = uniseg.StepString(rest, state)
+	}
+	return s[:len(s)-len(rest)], state
 }
 
 // withPunctuation widens the marks over the punctuation that touches them, which looks lost in another font.

@@ -1,10 +1,11 @@
-// Package card sets a text as a poster on which the stressed words stand out, and writes it as SVG or PNG.
+// Package card sets a text as a poster on which the stressed words stand out, and writes it as SVG, PNG or JPEG.
 //
-// Both come from one list of filled outlines, so they look alike, and the SVG needs no font where it is shown.
+// All come from one list of filled outlines and pictures, so they look alike, and the SVG needs no font where it is
+// shown.
 package card
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -16,76 +17,44 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// SVG is a card as outlines.
-var SVG = format.Format{
-	Name:       "svg",
-	Summary:    "a poster, as outlines",
-	Extensions: []string{".svg"},
-	MediaType:  "image/svg+xml",
-	Writes:     format.Words,
-	Style:      text.Poster,
-	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-		return newWriter(w, opts, writeSVG)
-	},
-	Flags:      []string{"theme", "size", "font"},
-	OnePerFile: true,
-}
+// The formats of a card.
+var (
+	SVG  = newFormat("svg", "a poster, as outlines", "image/svg+xml", writeSVG, ".svg")
+	PNG  = newFormat("png", "a poster, as pixels", "image/png", writePNG, ".png")
+	JPEG = newFormat("jpeg", "a poster, as a photograph", "image/jpeg", writeJPEG, ".jpg", ".jpeg")
+)
 
-// PNG is a card as pixels.
-var PNG = format.Format{
-	Name:       "png",
-	Summary:    "a poster, as pixels",
-	Extensions: []string{".png"},
-	MediaType:  "image/png",
-	Binary:     true,
-	Writes:     format.Words,
-	Style:      text.Poster,
-	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-		return newWriter(w, opts, writePNG)
-	},
-	Flags:      []string{"theme", "size", "font"},
-	OnePerFile: true,
+type encoder func(io.Writer, picture) error
+
+func newFormat(name, summary, mediaType string, encode encoder, extensions ...string) format.Format {
+	return format.Format{
+		Name:       name,
+		Summary:    summary,
+		Extensions: extensions,
+		MediaType:  mediaType,
+		Binary:     name != "svg",
+		Writes:     format.Words,
+		Prepare:    setAsideAttributions,
+		NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+			d, err := format.Prepared(opts.Assets, "card", func() (design, error) { return newDesign(opts) })
+			if err != nil {
+				return nil, err
+			}
+			if d.ground.A == 0 && name == "jpeg" {
+				return nil, errors.New("JPEG cannot be transparent; write PNG or SVG, or give the card a background")
+			}
+			return &writer{w: w, encode: encode, design: d, setter: newSetter(d.theme), warn: opts.Warn}, nil
+		},
+		Flags:      []string{"theme", "size", "font", "emoji-font", "background", "color", "text-color"},
+		Style:      text.Poster,
+		OnePerFile: true,
+	}
 }
 
 // maxLength is the most characters on a card. Well before that, the type is too small for a poster.
 const maxLength = 2000
 
-type size struct {
-	name          string
-	width, height float64 // in pixels
-	// The margins. A story's are deep, because apps put their controls over its top and bottom.
-	side, top float64
-}
-
-var sizes = []size{
-	{"square", 1080, 1080, 116, 150},
-	{"story", 1080, 1920, 108, 340},
-	{"wide", 1920, 1080, 190, 160},
-}
-
-// Sizes returns the names that WriteOptions.Size takes, the default first.
-func Sizes() []string { return names(sizes, func(s size) string { return s.name }) }
-
-// Themes returns the names that WriteOptions.Theme takes, the default first.
-func Themes() []string { return names(themes(), func(t theme) string { return t.name }) }
-
-func names[T any](all []T, name func(T) string) []string {
-	out := make([]string, len(all))
-	for i, item := range all {
-		out[i] = name(item)
-	}
-	return out
-}
-
-func choose[T any](kind, name string, all []T, names []string) (T, error) {
-	i := slices.Index(names, strings.ToLower(cmp.Or(name, names[0])))
-	if i < 0 {
-		return all[0], fmt.Errorf("there is no %s %q; use one of %s", kind, name, strings.Join(names, ", "))
-	}
-	return all[i], nil
-}
-
-// picture is a finished card.
+// picture is a finished card, measured in pixels.
 type picture struct {
 	size   size
 	text   string
@@ -94,45 +63,57 @@ type picture struct {
 
 type writer struct {
 	w      io.Writer
-	encode func(io.Writer, picture) error
-	theme  theme
-	size   size
+	encode encoder
+	design design
 	setter *setter
 	warn   func(string)
-}
-
-func newWriter(w io.Writer, opts format.WriteOptions, encode func(io.Writer, picture) error) (_ format.Writer, err error) {
-	c := &writer{w: w, encode: encode, warn: opts.Warn}
-	if c.theme, err = choose("theme", opts.Theme, themes(), Themes()); err != nil {
-		return nil, err
-	}
-	if c.size, err = choose("size", opts.Size, sizes, Sizes()); err != nil {
-		return nil, err
-	}
-	if c.setter, err = newSetter(c.theme, opts.Font); err != nil {
-		return nil, err
-	}
-	return c, nil
 }
 
 func (c *writer) Write(rec format.Record) error {
 	if rec.Err != nil {
 		return nil
 	}
-	if n := utf8.RuneCountInString(rec.Text); n > maxLength {
-		return format.At(rec.File, rec.Line, fmt.Errorf("the text has %d characters, and the limit for a card is %d; split it into shorter texts", n, maxLength))
+	quote, credit := attribution(rec)
+	if n := utf8.RuneCountInString(quote + credit); n > maxLength {
+		err := fmt.Errorf("the text has %d characters, and the limit for a card is %d; split it into shorter texts",
+			n, maxLength)
+		return format.At(rec.File, rec.Line, err)
 	}
-	if strings.TrimSpace(rec.Text) == "" {
+	if strings.TrimSpace(quote) == "" {
 		c.warn(fmt.Sprintf("card %s: the text is empty, so the card is blank", rec.ID))
 	}
-	boxes, err := c.setter.boxes(rec.Text, splice.MarksOf(rec))
+	shapes, err := c.compose(quote, within(splice.MarksOf(rec), len(quote)), credit)
 	if err != nil {
 		return err
 	}
-	if warning := c.setter.warning(); warning != "" {
+	if warning := c.setter.takeWarning(); warning != "" {
 		c.warn(fmt.Sprintf("card %s: %s", rec.ID, warning))
 	}
-	return c.encode(c.w, picture{c.size, rec.Text, c.theme.paint(c.size, fit(boxes, c.theme, c.size))})
+	title := rec.Text
+	if quote == rec.Text && credit != "" {
+		title += "\n" + credit
+	}
+	return c.encode(c.w, picture{c.design.size, title, shapes})
+}
+
+func (c *writer) compose(quote string, marks []text.Span, credit string) ([]shape, error) {
+	words, err := c.setter.boxes(quote, marks)
+	if err != nil {
+		return nil, err
+	}
+	names, err := c.setter.boxes(credit, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.design.paint(c.design.layOut(words, names)), nil
+}
+
+// within cuts the marks off at an offset.
+func within(marks []text.Span, end int) []text.Span {
+	for i := range marks {
+		marks[i].End = min(marks[i].End, end)
+	}
+	return slices.DeleteFunc(marks, func(m text.Span) bool { return m.Start >= m.End })
 }
 
 func (c *writer) Close() error { return nil }

@@ -18,35 +18,42 @@ import (
 
 const quote = "It is the courage to continue that counts."
 
-func layOut(t splicetest.T, rec format.Record, th theme, s size) block {
-	set, err := newSetter(th, nil)
+func sized(name string) size {
+	s, err := parseSize(name)
+	if err != nil {
+		panic(err)
+	}
+	return s
+}
+
+var sizes = []size{sized("square"), sized("story"), sized("wide")}
+
+func layOut(t splicetest.T, rec format.Record, th theme, s size) page {
+	set := newSetter(th)
+	quote, credit := attribution(rec)
+	boxes, err := set.boxes(quote, within(splice.Marks(rec.Document), len(quote)))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	boxes, err := set.boxes(rec.Text, splice.Marks(rec.Document))
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	k := fit(boxes, th, s)
+	names, _ := set.boxes(credit, nil)
+	p := design{theme: th, size: s}.layOut(boxes, names)
 	placed := 0
-	for _, l := range k.lines {
+	for _, l := range p.quote.lines {
 		placed += len(l.boxes)
 	}
 	if placed != len(boxes) {
 		t.Fatalf("%d of %d boxes are on a line", placed, len(boxes))
 	}
-	return k
+	return p
 }
 
 func checkFits(t splicetest.T, rec format.Record, th theme, s size) {
-	const slack = 56 // pixels of a margin that overhanging letters may take; the ornaments lie further out
-	shapes := th.paint(s, layOut(t, rec, th, s))
-	for _, words := range shapes[len(shapes)-2:] {
-		for _, segment := range words.path {
-			p := segment.ArgsSlice()[len(segment.ArgsSlice())-1]
-			if math.Abs(float64(p.X)-s.width/2) > s.width/2-s.side+slack || math.Abs(float64(p.Y)-s.height/2) > s.height/2-s.top+slack {
-				t.Fatalf("%s, %s: %.40q has ink at %v", th.name, s.name, rec.Text, p)
-			}
+	const slack = 56 // units of a margin that overhanging letters may take; the ornaments lie further out
+	words := design{theme: th, size: s}.letter(layOut(t, rec, th, s))
+	for _, segment := range append(words.plain, words.stressed...) {
+		p := segment.ArgsSlice()[len(segment.ArgsSlice())-1]
+		if math.Abs(float64(p.X)-s.width/2) > s.width/2-s.side+slack || math.Abs(float64(p.Y)-s.height/2) > s.height/2-s.top+slack {
+			t.Fatalf("%s, %v: %.40q has ink at %v", th.name, s.pixels, rec.Text, p)
 		}
 	}
 }
@@ -59,7 +66,9 @@ func TestTextAlwaysFits(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
-		checkFits(t, rec, rapid.SampledFrom(themes()).Draw(t, "theme"), rapid.SampledFrom(sizes).Draw(t, "size"))
+		rec.Meta = format.Marshal(map[string]string{"author": splicetest.AwkwardText().Draw(t, "author")})
+		s := rapid.SampledFrom(append(sizes, sized("1080x1350"), sized("64x4000"), sized("1584x396"))).Draw(t, "size")
+		checkFits(t, rec, rapid.SampledFrom(themes()).Draw(t, "theme"), s)
 	})
 }
 
@@ -68,11 +77,11 @@ func TestLinesAreBalanced(t *testing.T) {
 	for _, th := range themes() {
 		for _, s := range sizes {
 			shortest, longest := math.Inf(1), 0.0
-			for _, l := range layOut(t, rec, th, s).lines {
+			for _, l := range layOut(t, rec, th, s).quote.lines {
 				shortest, longest = min(shortest, l.width), max(longest, l.width)
 			}
 			if shortest < longest/2 {
-				t.Errorf("%s, %s: lines of %.1f and %.1f ems", th.name, s.name, shortest, longest)
+				t.Errorf("%s, %v: lines of %.1f and %.1f ems", th.name, s.pixels, shortest, longest)
 			}
 		}
 	}
@@ -81,7 +90,7 @@ func TestLinesAreBalanced(t *testing.T) {
 func TestAShortTextBreaksAtItsSentences(t *testing.T) {
 	for _, th := range themes() {
 		words := 0
-		for _, l := range layOut(t, splicetest.Stress(splicetest.Plain("Dream big. Start small."), "Dream"), th, sizes[0]).lines {
+		for _, l := range layOut(t, splicetest.Stress(splicetest.Plain("Dream big. Start small."), "Dream"), th, sizes[0]).quote.lines {
 			if words < 2 && words+len(l.boxes) > 2 {
 				t.Errorf("%s: a line holds parts of both sentences", th.name)
 			}
@@ -92,8 +101,8 @@ func TestAShortTextBreaksAtItsSentences(t *testing.T) {
 
 func TestPairsAreKerned(t *testing.T) {
 	for _, th := range themes() {
-		set, _ := newSetter(th, nil)
-		advance := func(s string) float64 { _, width, _ := set.set(s, true); return width }
+		set := newSetter(th)
+		advance := func(s string) float64 { return set.set(s, true).width }
 		if pair, apart := advance("AV"), advance("A")+advance("V"); pair > apart-0.02 {
 			t.Errorf("%s: AV takes %.3f ems, and its letters %.3f", th.name, pair, apart)
 		}
@@ -167,12 +176,12 @@ func TestMissingCharactersGiveAWarning(t *testing.T) {
 }
 
 func TestTheUsersFontIsUsed(t *testing.T) {
-	set, err := newSetter(themes()[0], gomono.TTF)
+	d, err := newDesign(format.WriteOptions{Font: gomono.TTF})
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, narrow, _ := set.set("iii", false)
-	if _, wide, _ := set.set("WWW", true); wide != narrow {
+	set := newSetter(d.theme)
+	if narrow, wide := set.set("iii", false).width, set.set("WWW", true).width; wide != narrow {
 		t.Errorf("a font of one width gave %v and %v", narrow, wide)
 	}
 }
@@ -181,6 +190,7 @@ func TestRefusals(t *testing.T) {
 	for want, opts := range map[string]format.WriteOptions{
 		"use one of midnight":        {Theme: "loud"},
 		"use one of square":          {Size: "a4"},
+		"past the limits":            {Size: "9000x9000"},
 		"give a TrueType":            {Font: []byte("not a font")},
 		"the limit for a card is 20": {},
 	} {

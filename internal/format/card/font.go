@@ -14,94 +14,131 @@ import (
 	"github.com/salient/salient/internal/format/typeset"
 )
 
+// The weights at which a user's variable font is set. Its default may be as thin as a hair.
+const plainWeight, stressedWeight = 500, 800
+
+// pen is the fonts of one voice.
+type pen struct {
+	faces    typeset.Faces
+	own      *font.Face // the user's, if any
+	tracking float64
+}
+
+func newPen(v voice, weight float32) pen {
+	// The sans has the most signs, so it backs the others.
+	p := pen{faces: typeset.Faces{font.NewFace(v.font().Font), font.NewFace(typeset.Sans().Font)}, tracking: v.tracking}
+	if v.own != nil {
+		p.own = font.NewFace(v.own)
+		p.own.SetVariations([]font.Variation{{Tag: ot.MustNewTag("wght"), Value: weight}})
+		p.faces = slices.Insert(p.faces, 0, p.own)
+		p.tracking = 0 // it suits the theme's font, and would part joined letters
+	}
+	return p
+}
+
 // setter turns text into outlines, with the font's kerning and ligatures.
 type setter struct {
 	theme           theme
-	plain, stressed typeset.Faces
-	own             *font.Face // the user's, if any
+	plain, stressed pen
+	emoji           *font.Face // the user's, if any
 	segmenter       shaping.Segmenter
 	shaper          shaping.HarfbuzzShaper
 
-	missing, borrowed []rune // of the text at hand: what no font has, and what only the user's lacks
+	missing, borrowed []rune // of the card at hand: what no font has, and what only the user's lacks
 }
 
-func newSetter(t theme, file []byte) (_ *setter, err error) {
-	s := &setter{theme: t}
-	// The sans has the most signs, so it backs the others.
-	s.plain = typeset.Faces{font.NewFace(t.plain.font().Font), font.NewFace(typeset.Sans().Font)}
-	s.stressed = typeset.Faces{font.NewFace(t.stressed.font().Font), s.plain[1]}
-	if file == nil {
-		return s, nil
+func newSetter(t theme) *setter {
+	s := &setter{theme: t, plain: newPen(t.plain, plainWeight), stressed: newPen(t.stressed, stressedWeight)}
+	if t.emoji != nil {
+		s.emoji = font.NewFace(t.emoji)
 	}
-	own, err := typeset.ParseFont(file)
-	if err != nil {
-		return nil, err
-	}
-	s.own = font.NewFace(own.Font)
-	s.plain, s.stressed = slices.Insert(s.plain, 0, s.own), slices.Insert(s.stressed, 0, s.own)
-	s.theme.plain.tracking, s.theme.stressed.tracking = 0, 0 // they suit the theme's fonts, and would part joined letters
-	return s, nil
+	return s
 }
 
 // blameFont is deferred where a damaged font of the user's could make the font library panic.
 func (s *setter) blameFont(err *error) {
-	if s.own != nil && recover() != nil {
+	hasOwn := s.plain.own != nil || s.stressed.own != nil || s.emoji != nil
+	if hasOwn && recover() != nil {
 		*err = typeset.ErrFont
 	}
 }
 
-// set returns the outlines of a word, for an em of 1 and starting at the origin, and how far it advances.
-func (s *setter) set(word string, stressed bool) (outlines path, advance float64, rightToLeft bool) {
-	const em = 1000
-	fonts, tracking := s.plain, s.theme.plain.tracking
+// shapingEm is the size at which text is shaped, large enough that rounding does not show.
+const shapingEm = 1000
+
+// set returns a word as a box that starts at the origin.
+func (s *setter) set(word string, stressed bool) box {
+	p := s.plain
 	if stressed {
-		fonts, tracking = s.stressed, s.theme.stressed.tracking
+		p = s.stressed
 	}
+	b := box{stressed: stressed, rightToLeft: typeset.IsRightToLeft(word)}
 	runes := []rune(word)
-	input := shaping.Input{Text: runes, RunEnd: len(runes), Size: fixed.I(em), Direction: di.DirectionLTR}
+	input := shaping.Input{Text: runes, Size: fixed.I(shapingEm), Direction: di.DirectionLTR}
 	// The serif's own figures are old-style, in which "40%" looks like "4o%".
 	input.FontFeatures = []shaping.FontFeature{{Tag: ot.MustNewTag("lnum"), Value: 1}}
-	if rightToLeft = strings.ContainsFunc(word, isRightToLeft); rightToLeft {
+	if b.rightToLeft {
 		input.Direction = di.DirectionRTL
 	}
-	runs := s.segmenter.Split(input, fonts)
-	if rightToLeft {
+	var runs []shaping.Input
+	for _, part := range s.divideAtEmoji(word, p.faces) {
+		input.RunStart, input.RunEnd = input.RunEnd, input.RunEnd+part.length
+		runs = append(runs, s.segmenter.Split(input, part.faces)...)
+	}
+	if b.rightToLeft {
 		slices.Reverse(runs)
 	}
-	inEms := func(v fixed.Int26_6) float64 { return float64(v) / 64 / em }
 	for _, run := range runs {
-		scale := 1 / float64(run.Face.Upem())
 		for _, g := range s.shaper.ShapeNoExtents(run).Glyphs {
-			r := runes[g.TextIndex()]
-			glyph, drawable := run.Face.GlyphDataOutline(g.GlyphID)
-			if g.GlyphID == 0 || !drawable && g.GlyphID != font.EmptyGlyph {
-				s.missing = append(s.missing, r)
-				continue
-			}
-			if s.own != nil && run.Face != s.own {
-				s.borrowed = append(s.borrowed, r)
-			}
-			outlines.add(glyph.Segments, scale, -scale, advance+inEms(g.XOffset), -inEms(g.YOffset))
-			if g.Advance != 0 {
-				advance += inEms(g.Advance) + tracking
+			if !b.addGlyph(run.Face, g, p.tracking) {
+				s.missing = append(s.missing, runes[g.TextIndex()])
+			} else if p.own != nil && run.Face != p.own && run.Face != s.emoji {
+				s.borrowed = append(s.borrowed, runes[g.TextIndex()])
 			}
 		}
 	}
-	return outlines, advance, rightToLeft
+	b.ink = b.outlines.bounds()
+	for _, emoji := range b.emoji {
+		b.ink = b.ink.union(emoji.at)
+	}
+	return b
 }
 
-func isRightToLeft(r rune) bool {
-	return unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana, unicode.Nko)
+// addGlyph appends a glyph, and reports whether it can be drawn.
+func (b *box) addGlyph(face *font.Face, g shaping.Glyph, tracking float64) bool {
+	if g.GlyphID == 0 {
+		return false
+	}
+	inEms := func(v fixed.Int26_6) float64 { return float64(v) / 64 / shapingEm }
+	x, y := b.width+inEms(g.XOffset), -inEms(g.YOffset)
+	outline, hasOutline := face.GlyphDataOutline(g.GlyphID)
+	if emoji, ok := colorGlyph(face, g.GlyphID); ok {
+		b.emoji = append(b.emoji, emoji.moved(1, x, y))
+	} else if len(outline.Segments) > 0 {
+		scale := 1 / float64(face.Upem())
+		b.outlines.add(outline.Segments, scale, -scale, x, y)
+	} else if hasArtwork(face, g.GlyphID) || !hasOutline && g.Advance != 0 {
+		return false
+	}
+	if g.Advance != 0 {
+		b.width += inEms(g.Advance) + tracking
+	}
+	return true
 }
 
-// warning names the characters of the last text that the font lacks.
-func (s *setter) warning() string {
+// takeWarning names the characters that the fonts have lacked since it was last called.
+func (s *setter) takeWarning() string {
 	var parts []string
 	if len(s.missing) > 0 {
-		parts = append(parts, "the font lacks "+typeset.ListRunes(s.missing)+", left out of the picture; give a font that has all characters with --font")
+		advice := "give a font that has all characters with --font"
+		if slices.ContainsFunc(s.missing, func(r rune) bool { return unicode.Is(unicode.So, r) }) {
+			advice += ", or one of emoji, such as Noto Color Emoji, with --emoji-font"
+		}
+		parts = append(parts, "the font lacks "+typeset.ListRunes(s.missing)+", left out of the picture; "+advice)
 	}
 	if len(s.borrowed) > 0 {
 		parts = append(parts, "the font lacks "+typeset.ListRunes(s.borrowed)+", set in the theme's font instead")
 	}
+	s.missing, s.borrowed = nil, nil
 	return strings.Join(parts, "; ")
 }

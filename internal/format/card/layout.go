@@ -14,7 +14,7 @@ type line struct {
 // block is a text broken into lines.
 type block struct {
 	lines     []line
-	em        float64 // of the plain text, in pixels
+	em        float64 // of the plain text, in units
 	stress    float64 // the em of stressed words, in ems of the plain text
 	stacked   bool    // stressed words have lines of their own
 	descender float64 // the room that a stacked line keeps below it, in its own ems
@@ -22,17 +22,16 @@ type block struct {
 }
 
 const (
-	largestEm = 480 // pixels
+	largestEm = 480 // units
 	// The search goes down in steps from the largest size that fits to a share of it.
 	sizeStep, sizeRange = 0.975, 0.6
 )
 
-// fit returns the size and line breaks that look best, among those that fit inside the margins.
-func fit(boxes []box, t theme, s size) block {
+// fit returns the size and line breaks that look best, among those that fit a width and a height.
+func fit(boxes []box, t theme, width, height float64) block {
 	if len(boxes) == 0 {
 		return block{}
 	}
-	width, height := s.width-2*s.side, s.height-2*s.top
 	// The longer a text is, the more air its lines need, and the more its size matters against their evenness.
 	length := min(1, float64(len(boxes))/50)
 	try, sizeCost := block{stress: t.scale, leading: t.leading + 0.14*length}, 1+2.5*length
@@ -118,7 +117,7 @@ func (k block) measure(boxes []box) line {
 	return l
 }
 
-// height is in pixels, and counts half a leading above and below.
+// height is in units, and counts half a leading above and below.
 func (k block) height() float64 {
 	ems := 0.0
 	for _, l := range k.lines {

@@ -1,7 +1,12 @@
 package card
 
 import (
+	"cmp"
 	"image/color"
+	"slices"
+	"strings"
+
+	"github.com/go-text/typesetting/font"
 
 	"github.com/salient/salient/internal/format/typeset"
 )
@@ -9,6 +14,7 @@ import (
 // voice is the look of plain or of stressed words.
 type voice struct {
 	font     func() typeset.Font
+	own      *font.Font // the user's, which comes first
 	color    color.RGBA
 	tracking float64 // added to each letter's advance, in ems
 	capitals bool
@@ -16,22 +22,20 @@ type voice struct {
 
 type theme struct {
 	name            string
-	ground          color.RGBA
+	ground          color.RGBA // zero for a transparent card
 	plain, stressed voice
+	emoji           *font.Font // the user's, if any
 	highlight       color.RGBA // a marker's stroke behind stressed words, if it is not zero
 
 	stacks      bool    // in a short text, stressed words get lines of their own, in larger type
 	scale       float64 // of stressed words otherwise
-	centred     bool
+	align       alignment
 	leading     float64 // in ems
 	wordSpacing float64 // added to each space, in ems
 
-	// ornament returns what lies between the ground and the text. It keeps to the margins, or is faint.
+	// ornament, if there is one, returns what lies between the ground and the text.
+	// It keeps to the margins, or is faint.
 	ornament func(s size) []shape
-}
-
-func rgb(hex uint32) color.RGBA {
-	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
 }
 
 func themes() []theme {
@@ -44,9 +48,9 @@ func themes() []theme {
 		ornament: func(s size) []shape {
 			r := (s.width + s.height) / 2
 			return []shape{
-				{rgb(0x121b3c), circle(s.width, s.height, 0.78*r)},
-				{rgb(0x17224a), circle(s.width, s.height, 0.53*r)},
-				{rgb(0x1d2a5a), circle(s.width, s.height, 0.28*r)},
+				{fill: rgb(0x121b3c), path: circle(s.width, s.height, 0.78*r)},
+				{fill: rgb(0x17224a), path: circle(s.width, s.height, 0.53*r)},
+				{fill: rgb(0x1d2a5a), path: circle(s.width, s.height, 0.28*r)},
 			}
 		},
 	}, {
@@ -54,9 +58,9 @@ func themes() []theme {
 		ground:   rgb(0xf6efe0),
 		plain:    voice{font: typeset.Serif, color: rgb(0x2a231d), tracking: -0.008},
 		stressed: voice{font: typeset.SerifItalic, color: rgb(0xc0391f)},
-		scale:    1.1, centred: true, leading: 0.06, wordSpacing: 0.02,
+		scale:    1.1, align: centre, leading: 0.06, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
-			return []shape{{rgb(0x2a231d), append(frame(s, 40, 4), frame(s, 51, 1)...)}}
+			return []shape{{fill: rgb(0x2a231d), path: append(frame(s, 40, 4), frame(s, 51, 1)...)}}
 		},
 	}, {
 		name:      "marker",
@@ -65,7 +69,6 @@ func themes() []theme {
 		stressed:  voice{font: typeset.SansBlack, color: rgb(0x17181c)},
 		highlight: rgb(0xffe04a),
 		scale:     1, leading: 0.1, wordSpacing: 0.02,
-		ornament: func(size) []shape { return nil },
 	}, {
 		name:     "poster",
 		ground:   rgb(0xe8432b),
@@ -73,14 +76,14 @@ func themes() []theme {
 		stressed: voice{font: typeset.SansBlack, color: rgb(0xfff6e8), tracking: 0.026, capitals: true},
 		stacks:   true, scale: 1, leading: -0.04, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
-			return []shape{{rgb(0x240805), rectangle(0, s.height-28, s.width, 28)}}
+			return []shape{{fill: rgb(0x240805), path: rectangle(0, s.height-28, s.width, 28)}}
 		},
 	}, {
 		name:     "forest",
 		ground:   rgb(0x10352b),
 		plain:    voice{font: typeset.Serif, color: rgb(0xf1ebd9)},
 		stressed: voice{font: typeset.SerifItalic, color: rgb(0xe9bf62)},
-		stacks:   true, scale: 1.1, centred: true, leading: 0.1, wordSpacing: 0.02,
+		stacks:   true, scale: 1.1, align: centre, leading: 0.1, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			var rules path
 			for _, y := range []float64{0.45 * s.top, s.height - 0.45*s.top} {
@@ -88,7 +91,7 @@ func themes() []theme {
 				rules.add(polygon(-11, 0, 0, -11, 11, 0, 0, 11), 1, 1, x, y)
 				rules.add(append(rectangle(-130, -1, 104, 2), rectangle(26, -1, 104, 2)...), 1, 1, x, y)
 			}
-			return []shape{{rgb(0xe9bf62), rules}}
+			return []shape{{fill: rgb(0xe9bf62), path: rules}}
 		},
 	}}
 }
@@ -100,41 +103,17 @@ func (t theme) voice(stressed bool) voice {
 	return t.plain
 }
 
-// paint returns the shapes of a card, with the block in its middle. The last two are the plain and stressed words.
-func (t theme) paint(s size, k block) []shape {
-	var strokes, plain, stressed path
-	y := (s.height - k.height()) / 2
-	for _, l := range k.lines {
-		y += (k.leading/2 + l.ascent) * k.em
-		rightToLeft := k.lines[0].boxes[0].rightToLeft
-		x := s.side
-		if t.centred {
-			x = (s.width - l.width*k.em) / 2
-		} else if rightToLeft {
-			x = s.width - s.side - l.width*k.em
-		}
-		strokeStart := x
-		boxes := visualOrder(l.boxes, rightToLeft)
-		for i, b := range boxes {
-			em := k.em * k.scale(b)
-			if !b.stressed {
-				plain.add(b.outlines, em, em, x, y)
-				strokeStart = x + (b.width+b.space)*em
-			} else {
-				stressed.add(b.outlines, em, em, x, y)
-				if t.highlight.A > 0 && (i+1 == len(boxes) || !boxes[i+1].stressed) {
-					strokes.add(stroke((x-strokeStart)/em+b.width), em, em, strokeStart, y)
-				}
-			}
-			x += (b.width + b.space) * em
-		}
-		y += (l.descent + k.leading/2) * k.em
-	}
-	shapes := append([]shape{{t.ground, rectangle(0, 0, s.width, s.height)}}, t.ornament(s)...)
-	return append(shapes, shape{t.highlight, strokes}, shape{t.plain.color, plain}, shape{t.stressed.color, stressed})
+func themeNamed(name string) (theme, bool) {
+	all := themes()
+	i := slices.Index(Themes(), strings.ToLower(cmp.Or(name, all[0].name)))
+	return all[max(i, 0)], i >= 0
 }
 
-// stroke is the mark of a chisel tip drawn over a width of text, rising a little. It is in ems from the baseline.
-func stroke(width float64) path {
-	return polygon(-0.07, -0.8, width+0.14, -0.85, width+0.08, 0.17, -0.13, 0.22)
+// Themes returns the names of the built-in themes, the default first.
+func Themes() []string {
+	var names []string
+	for _, t := range themes() {
+		names = append(names, t.name)
+	}
+	return names
 }

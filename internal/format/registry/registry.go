@@ -38,7 +38,8 @@ import (
 
 // All holds every format. The general ones come last, so that a special one is recognised first.
 var All = []format.Format{
-	markdown.Format, webpage.Format, srt.Format, vtt.Format, ass.Format, whisper.Format, ssml.Format, card.SVG, card.PNG,
+	markdown.Format, webpage.Format, srt.Format, vtt.Format, ass.Format, whisper.Format, ssml.Format,
+	card.SVG, card.PNG, card.JPEG,
 	office.PPTX, office.DOCX,
 	pdf.Format, pubmed.Format, tei.Format, catalog.ArXiv, catalog.EndNoteXML, catalog.Zotero, jats.Format,
 	bibtex.Format, ris.Format, ris.MEDLINE, ris.WebOfScience, ris.EndNote, ris.RefWorks,

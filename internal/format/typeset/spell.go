@@ -41,3 +41,10 @@ func (s Spelling) Of(part text.Span, capitals bool) string {
 	}
 	return out.String()
 }
+
+// IsRightToLeft reports whether a text has letters of a script that runs from right to left.
+func IsRightToLeft(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool {
+		return unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana, unicode.Nko)
+	})
+}
