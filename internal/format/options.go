@@ -57,10 +57,17 @@ type WriteOptions struct {
 	Dialect string // SSML: "standard" (or empty), "polly" or "azure"
 	Voice   string // SSML: the voice, where the dialect names one
 
+	// For cards and short-form captions.
+	Size      string // a name, or pixels such as "1080x1350"
+	Font      []byte // a TrueType or OpenType font instead of the embedded one
+	TextColor string // of plain words
+
+	// For short-form captions.
+	Preset, Position           string
+	Karaoke                    bool
+	KaraokeColor, OutlineColor string
+
 	// For cards.
-	Size       string // a name, or pixels such as "1080x1350"
-	Font       []byte // a TrueType or OpenType font instead of the embedded one
-	TextColor  string // of plain words
 	Theme      string // a name, a file of the Assets, or such a file's content
 	Background string // a colour, "transparent" or a file of the Assets
 	EmojiFont  string // a file of the Assets
@@ -81,6 +88,8 @@ func (o WriteOptions) Flags() []string {
 	return those(map[string]bool{
 		"bom": o.BOM, "color": o.Color != "", "dialect": o.Dialect != "", "voice": o.Voice != "",
 		"size": o.Size != "", "font": o.Font != nil, "text-color": o.TextColor != "",
+		"preset": o.Preset != "", "position": o.Position != "", "karaoke": o.Karaoke,
+		"karaoke-color": o.KaraokeColor != "", "outline-color": o.OutlineColor != "",
 		"theme": o.Theme != "", "background": o.Background != "", "emoji-font": o.EmojiFont != "",
 	})
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/caption/shortform"
 	"github.com/salient/salient/internal/format/card"
 	"github.com/salient/salient/internal/format/registry"
-	"github.com/salient/salient/internal/format/typeset"
 	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
@@ -72,7 +72,8 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 		formats[string(job.Name)] = object{"from": formatNames(registry.Readers(job.Marks)), "to": formatNames(registry.Writers(job.Marks))}
 	}
 	s.sendJSON(w, http.StatusOK, object{
-		"version": s.config.Version, "models": models, "formats": formats, "themes": card.Themes(), "sizes": typeset.Sizes(),
+		"version": s.config.Version, "models": models, "formats": formats,
+		"themes": card.Themes(), "presets": shortform.Presets(), "sizes": card.Sizes(),
 		"max_body": s.config.Limits.Body, "max_texts": s.config.Limits.Texts,
 	})
 	return nil

@@ -44,6 +44,8 @@ func newOptions(job *jobs.Job) *options {
 		maps.Copy(o.targets, map[string]any{
 			"color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice,
 			"size": &w.Size, "text-color": &w.TextColor,
+			"preset": &w.Preset, "position": &w.Position, "karaoke": &w.Karaoke,
+			"karaoke-color": &w.KaraokeColor, "outline-color": &w.OutlineColor,
 			"theme": &w.Theme, "background": &w.Background, "emoji-font": &w.EmojiFont,
 		})
 	}

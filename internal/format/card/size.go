@@ -43,3 +43,6 @@ func (s size) scale() float64 { return float64(s.pixels.X) / s.width }
 
 // area is in pixels.
 func (s size) area() int64 { return int64(s.pixels.X) * int64(s.pixels.Y) }
+
+// Sizes returns the sizes that have names, the default first.
+func Sizes() []string { return typeset.Sizes() }

@@ -32,6 +32,7 @@ for captions and SSML, and poster for cards and bare short texts.`,
   salient emphasize bullets.txt --style slide
   salient emphasize deck.pptx --color accent1 -o stressed.pptx
   salient emphasize talk.srt --color gold --never fillers.txt -o stressed.srt
+  salient emphasize talk.json --preset bold --karaoke -o talk.ass
   salient emphasize -t "Your parcel arrives today." --to ssml --dialect polly
   salient emphasize quotes.csv --to png --size story -o cards/`,
 		Labels: "lines marked like **this**, a SemEval file or labelled JSONL",

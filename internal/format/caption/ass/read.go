@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/caption/shortform"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
@@ -29,7 +30,7 @@ var Format = format.Format{
 	Writes:     format.Words,
 	Style:      text.Speech,
 	NewWriter:  newWriter,
-	Flags:      []string{"color"},
+	Flags:      append(shortform.Flags(), "color"),
 	RoundTrip:  true,
 	OnePerFile: true,
 }

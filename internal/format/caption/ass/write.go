@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/caption/shortform"
 	"github.com/salient/salient/internal/format/splice"
 )
 
@@ -29,6 +30,9 @@ Style: Default,Arial,60,&H00FFFFFF,&H00FFFFFF,&H00000000,&H80000000,0,0,0,0,100,
 Format: ` + eventFields + "\n"
 
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
+	if shortform.IsAskedFor(opts) {
+		return newShortFormWriter(w, opts)
+	}
 	rgb, err := caption.ParseColor(opts.Color)
 	if err != nil {
 		return nil, err
@@ -57,8 +61,7 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		}
 		out := bytes.NewBufferString(header)
 		for _, cue := range cues {
-			name := strings.ReplaceAll(caption.Printable(cue.Speaker()), ",", ";") // a comma would end the field
-			fmt.Fprintf(out, "Dialogue: 0,%s,%s,Default,%s,0,0,0,,%s\n", clock(cue.Start), clock(cue.End), name, cue.Markup)
+			out.WriteString(dialogue(cue.Start, cue.End, cue.Speaker(), cue.Markup))
 		}
 		_, err = out.WriteTo(w)
 		return err
@@ -66,8 +69,12 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 }
 
 func colorMarker(rgb string) caption.Marker {
-	bgr := "&H" + strings.ToUpper(rgb[4:]+rgb[2:4]+rgb[:2]) + "&"
-	return caption.Marker{Tags: caption.Tags{Open: setColor(bgr), Close: setColor("")}, Color: bgr}
+	return caption.Marker{Tags: caption.Tags{Open: setColor(bgr(rgb)), Close: setColor("")}, Color: bgr(rgb)}
+}
+
+func dialogue(start, end time.Duration, speaker, markup string) string {
+	name := strings.ReplaceAll(caption.Printable(speaker), ",", ";") // a comma would end the field
+	return fmt.Sprintf("Dialogue: 0,%s,%s,Default,%s,0,0,0,,%s\n", clock(start), clock(end), name, markup)
 }
 
 func wrap(original string, r splice.Range, marker caption.Marker) (before, after string) {
@@ -80,8 +87,13 @@ func wrap(original string, r splice.Range, marker caption.Marker) (before, after
 	return marker.Wrap(r)
 }
 
+// reversed returns the digits of "rrggbb" in the order of ASS.
+func reversed(rgb string) string { return strings.ToUpper(rgb[4:] + rgb[2:4] + rgb[:2]) }
+
+func bgr(rgb string) string { return "&H" + reversed(rgb) + "&" }
+
 // setColor returns the code for a colour, or for the style's own colour if it is empty.
-func setColor(bgr string) string { return `{\c` + bgr + `}` }
+func setColor(color string) string { return `{\c` + color + `}` }
 
 func clock(t time.Duration) string {
 	cs := t.Round(10*time.Millisecond).Milliseconds() / 10
