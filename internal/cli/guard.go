@@ -63,7 +63,7 @@ func (a *app) releaseAll() {
 // The flags, of any command, that name what the library reads. Texts, labels and lists are noted as they are opened.
 var (
 	modelFlags = []string{"model", "encoder", "with", "elmo"}
-	fileFlags  = []string{"vectors", "conllu", "font"}
+	fileFlags  = []string{"vectors", "conllu", "font", "marks"}
 )
 
 // noteFlagInputs adds the files behind a command's flags to those that no output may replace.

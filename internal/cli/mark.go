@@ -17,6 +17,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/marked"
 	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/run/resume"
@@ -33,15 +34,18 @@ type marking struct {
 	write                format.WriteOptions
 	texts                []string
 	model, to, out, font string
-	resume               bool
+	resume, marked       bool
+	marks                string
 
 	// What the run finds.
 	files         []registry.Source
 	dest          *destination
 	state         *resume.State
+	given         marked.Marker
 	records, bad  int
 	hasText       bool // a record has a result that is not blank
 	labelled      bool // a record came with phrases
+	hasMarks      bool // a record has any
 	starred       bool // a text has been warned of for its **marks**
 	interactively bool
 }
@@ -79,7 +83,9 @@ func (m *marking) command(job *jobs.Job) *cobra.Command {
 	for _, option := range job.Options(&m.task.Options) {
 		m.registerOption(cmd, option)
 	}
+	flags.BoolVar(&m.marked, "marked", false, "ask no model: write out exactly the marks that the input holds")
 	if job.Marks == format.Words {
+		flags.StringVar(&m.marks, "marks", "", "ask no model: take the marks from this `FILE`, the input's text with **marks**")
 		m.registerWordFormats(cmd)
 	}
 	m.registerShared(cmd)
@@ -130,13 +136,13 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 	if m.dest, err = m.destination(); err != nil {
 		return err
 	}
-	model, err := m.loadModel(ctx, m.model, m.task.Job)
-	if err != nil {
-		return err
+	var model *salient.Model
+	if m.asksModel() {
+		model, err = m.openModel(ctx)
+	} else {
+		m.given, err = m.givenMarks()
 	}
-	// Some options can be checked only against the model, and even an empty input should have them checked.
-	m.task.Model = model
-	if err := m.task.Mark(ctx, []format.Record{{}}); err != nil {
+	if err != nil {
 		return err
 	}
 	if m.interactively {
@@ -162,6 +168,31 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 	return m.finish(err)
 }
 
+func (m *marking) asksModel() bool { return !m.marked && m.marks == "" }
+
+func (m *marking) openModel(ctx context.Context) (*salient.Model, error) {
+	model, err := m.loadModel(ctx, m.model, m.task.Job)
+	if err != nil {
+		return nil, err
+	}
+	// Some options can be checked only against the model, and even an empty input should have them checked.
+	m.task.Model = model
+	return model, m.task.Mark(ctx, []format.Record{{}})
+}
+
+// givenMarks returns what stands in for the model under --marked and --marks.
+func (m *marking) givenMarks() (marked.Marker, error) {
+	given := marked.Marker{Marks: m.write.Marks}
+	if m.marks == "" {
+		return given, nil
+	}
+	data, err := readFile(m.marks, format.MaxFile)
+	if err == nil {
+		given.Lines, err = marked.ReadLines(m.marks, data)
+	}
+	return given, err
+}
+
 func (m *marking) checkFlags(cmd *cobra.Command, args []string) (err error) {
 	if m.out == "-" {
 		m.out = ""
@@ -173,8 +204,13 @@ func (m *marking) checkFlags(cmd *cobra.Command, args []string) (err error) {
 		return usagef("the text of -t is not UTF-8; set the terminal to UTF-8, or send the text through a pipe with --encoding")
 	case m.resume && m.out == "":
 		return usagef("--resume needs -o, beside which it saves the work")
+	case m.resume && !m.asksModel():
+		return usagef("--resume saves a model's work, and --marked asks no model; leave it out")
 	case given && len(m.texts) > 0 && m.input.from == "":
 		return usagef("--given needs an input that has spans, such as brat or JSONL, and -t has none")
+	}
+	if err := marked.CheckOptions(m.task.Options); err != nil && !m.asksModel() {
+		return usageError{err}
 	}
 	if _, err := text.ParseUnit(m.write.Offsets); err != nil {
 		return usagef("--offsets: %w", err)
@@ -193,11 +229,11 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 	if err != nil {
 		return nil, err
 	}
-	opts.Labels = m.task.Keyphrases.Given != salient.GivenNothing
+	opts.Labels = m.marked && m.marks == "" || m.task.Keyphrases.Given != salient.GivenNothing
 	opts.InColor = m.write.Color != ""
 	switch {
 	case len(m.texts) > 0 && from == nil:
-		return literals(m.texts), nil
+		return literals(m.texts, opts), nil
 	case len(m.texts) > 0:
 		for _, s := range m.texts {
 			m.files = append(m.files, registry.Stream("text", strings.NewReader(s)))
@@ -212,10 +248,12 @@ func (m *marking) openInput(ctx context.Context, args []string) (iter.Seq2[forma
 }
 
 // literals yields each text as one record, line breaks and all.
-func literals(texts []string) iter.Seq2[format.Record, error] {
+func literals(texts []string, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		for i, s := range texts {
-			if !yield(format.Record{Document: text.Document{ID: strconv.Itoa(i + 1), Text: s}}, nil) {
+			rec := format.Record{Document: text.Document{ID: strconv.Itoa(i + 1), Text: s}}
+			registry.Complete(&rec, opts)
+			if !yield(rec, nil) {
 				return
 			}
 		}
@@ -231,6 +269,9 @@ var starredWord = regexp.MustCompile(`\*\*\pL[^*]*\*\*`)
 func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, error], w format.Writer, flush func() error) error {
 	var marker pipeline.Marker = m.task
 	replayed, end := func() int { return 0 }, func() error { return nil }
+	if !m.asksModel() {
+		marker, end = m.given, m.given.End
+	}
 	if m.state != nil {
 		saving := m.state.Marker(m.task)
 		marker, replayed, end = saving, saving.Replayed, saving.End
@@ -278,15 +319,16 @@ func (m *marking) markAll(ctx context.Context, records iter.Seq2[format.Record, 
 // writeRecord writes and counts a record. One that the format cannot show, such as a text too long for a card, is
 // bad like any other, unless it was to be the whole output.
 func (m *marking) writeRecord(w format.Writer, rec format.Record) error {
-	if !m.starred && m.write.Marks == format.Words && !m.dest.comesBack(rec) && starredWord.MatchString(rec.Text) {
+	if !m.starred && m.asksModel() && m.write.Marks == format.Words && !m.dest.comesBack(rec) && starredWord.MatchString(rec.Text) {
 		m.starred = true
-		m.warn("the input has **marks**, which are read as asterisks; --from markdown reads them as bold, and 'salient eval' as labels")
+		m.warn("the input has **marks**, which are read as asterisks; --marked takes them as the stressed words, and 'salient eval' as labels")
 	}
 	err := w.Write(rec)
 	if _, unfit := errors.AsType[*format.Error](err); unfit && rec.Err == nil && !m.dest.holdsOne() {
 		rec.Err = err
 		err = w.Write(rec)
 	}
+	m.hasMarks = m.hasMarks || marked.HasMarks(rec)
 	m.hasText = m.hasText || output.HasText(rec)
 	m.dest.damaged = m.dest.damaged || rec.RestLost
 	if m.records++; rec.Err != nil {
@@ -322,6 +364,9 @@ func (m *marking) finish(err error) error {
 	}
 	if m.task.Keyphrases.Given != salient.GivenNothing && !m.labelled && m.records > m.bad {
 		m.warn(pipeline.NoSpansGiven)
+	}
+	if !m.asksModel() && m.hasText && !m.hasMarks {
+		m.warn("the input holds no marks, and --marked asks no model, so nothing is marked")
 	}
 	if m.bad > 0 {
 		return badRecords(m.bad, m.records)

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/marked"
 	"github.com/salient/salient/internal/server/batch"
 )
 
@@ -101,14 +101,15 @@ func (req *request) batchCall(model Model) batch.Call[format.Record] {
 
 // adoptMarks makes results of the marks that the records came with.
 func (req *request) adoptMarks() error {
-	for i := range req.records {
-		rec := &req.records[i]
-		if rec.Err == nil {
-			rec.Err = format.At(rec.File, rec.Line, checkMarks(rec.Document))
-		}
-		if rec.Err == nil && len(rec.Summary) == 0 && len(rec.Phrases) > 0 {
-			rec.Summary = keyphrase.Summarize(rec.Document)
+	given := marked.Marker{Marks: req.job.Marks}
+	if req.marks != "" {
+		var err error
+		if given.Lines, err = marked.ReadLines("marks", []byte(req.marks)); err != nil {
+			return blameInput(err)
 		}
 	}
-	return nil
+	if err := given.Mark(req.read.Context, req.records); err != nil {
+		return blameInput(err)
+	}
+	return blameInput(given.End())
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"maps"
 	"net/url"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/marked"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
@@ -25,7 +25,8 @@ type options struct {
 	write format.WriteOptions
 
 	model, from, to, encoding, delimiter string
-	marked                               bool // the records come with their marks, and no model is asked
+	marked                               bool   // the records come with their marks, and no model is asked
+	marks                                string // or else this text gives them
 
 	targets map[string]any // where each option goes, by name
 }
@@ -42,7 +43,7 @@ func newOptions(job *jobs.Job) *options {
 	}
 	if job.Marks == format.Words {
 		maps.Copy(o.targets, map[string]any{
-			"color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice,
+			"marks": &o.marks, "color": &w.Color, "dialect": &w.Dialect, "voice": &w.Voice,
 			"size": &w.Size, "text-color": &w.TextColor,
 			"preset": &w.Preset, "position": &w.Position, "karaoke": &w.Karaoke,
 			"karaoke-color": &w.KaraokeColor, "outline-color": &w.OutlineColor,
@@ -125,10 +126,11 @@ func (o *options) finish() error {
 	_, unitErr = text.ParseUnit(o.write.Offsets)
 	o.read.Charset, charsetErr = format.ParseCharset(o.encoding)
 	o.read.Delimiter, delimiterErr = format.ParseDelimiter(o.delimiter)
-	o.read.Labels = o.marked || o.task.Keyphrases.Given != salient.GivenNothing
+	o.marked = o.marked || o.marks != ""
+	o.read.Labels = o.marked && o.marks == "" || o.task.Keyphrases.Given != salient.GivenNothing
 	o.read.InColor = o.write.Color != ""
-	if o.marked && !reflect.DeepEqual(o.task, pipeline.Task{Job: o.task.Job}) {
-		return badRequestf("marked takes the marks as they come, so it goes with no option that chooses them, such as top or threshold")
+	if err := marked.CheckOptions(o.task.Options); err != nil && o.marked {
+		return blameInput(err)
 	}
 	return blameInput(errors.Join(unitErr, charsetErr, delimiterErr, o.task.Validate()))
 }

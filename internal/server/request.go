@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -20,7 +19,6 @@ import (
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/internal/run/jobs"
-	"github.com/salient/salient/text"
 )
 
 const formType = "multipart/form-data"
@@ -161,6 +159,8 @@ func (req *request) parseForm(body []byte, boundary string) error {
 			req.file = &upload{baseName(cmp.Or(part.FileName(), "file")), data}
 		case part.FormName() == "font" && req.job.Marks == format.Words:
 			req.write.Font = data
+		case part.FormName() == "marks":
+			err = req.setText("marks", string(data))
 		case part.FileName() != "" && req.takesAsset(part.FormName()):
 			err = req.addAsset(part.FormName(), baseName(part.FileName()), data)
 		case part.FileName() != "":
@@ -300,21 +300,5 @@ func (req *request) add(rec format.Record) error {
 		rec.Err = clientError{rec.Err}
 	}
 	req.records = append(req.records, rec)
-	return nil
-}
-
-// checkMarks refuses marks that no model would make, and that the writers therefore do not expect.
-func checkMarks(doc text.Document) error {
-	inRange := func(score float64) bool { return score >= 0 && score <= 1 }
-	for i, w := range doc.Words {
-		if i > 0 && w.Overlaps(doc.Words[i-1].Span) {
-			return fmt.Errorf("the words %.40q and %.40q overlap", doc.Words[i-1].Text, w.Text)
-		}
-	}
-	if slices.ContainsFunc(doc.Words, func(w text.Word) bool { return !inRange(w.Score) }) ||
-		slices.ContainsFunc(doc.Phrases, func(p text.Phrase) bool { return !inRange(p.Score) }) ||
-		slices.ContainsFunc(doc.Keywords, func(k text.Keyword) bool { return !inRange(k.Score) }) {
-		return errors.New("a score is not between 0 and 1")
-	}
 	return nil
 }

@@ -18,7 +18,7 @@ const Unknown time.Duration = -1
 
 // ErrNoTimes says that a text cannot become captions.
 var ErrNoTimes = errors.New("captions need times, and this text has none; " +
-	"give captions or a transcript as input, or choose another format with --to")
+	"give captions or a transcript as input (--marks takes edited picks to it), or choose another format with --to")
 
 // Cue is text that shows for a time.
 type Cue struct {

@@ -11,9 +11,12 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Complete gives a record what its own fields say about it: its title and, where keywords are to be the labels and it
-// is not a result, the authors' keywords.
+// Complete gives a record what its own fields say about it: its title and, where labels are asked for, its **marks** or,
+// if it is not a result, the authors' keywords.
 func Complete(rec *format.Record, opts format.ReadOptions) {
+	if opts.Labels && opts.Marks == format.Words {
+		unmark(rec)
+	}
 	wantsKeywords := opts.Labels && opts.Marks == format.Keywords && rec.Keywords == nil
 	if opts.Marks == format.Words || rec.Title != "" && !wantsKeywords {
 		return

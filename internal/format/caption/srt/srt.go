@@ -83,6 +83,7 @@ type source struct {
 // text after a blank line still belongs to the cue before it.
 func (d *dialect) parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
 	example := d.timing(caption.Cue{Start: time.Second, End: 2500 * time.Millisecond})
+	original = caption.StarsAsBold(original, opts)
 	script := caption.Script{Original: original, Rolls: true}
 	var previous text.Span // the line before this one
 	textStart, number := 0, 0

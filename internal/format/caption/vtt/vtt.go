@@ -45,6 +45,7 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	if start := strings.TrimSpace(original); start != "" && !strings.HasPrefix(start, signature) {
 		return format.Record{}, in.Errorf(1, "the file does not start with %s; add that line, or name the file's format with --from", signature)
 	}
+	original = caption.StarsAsBold(original, opts)
 	script := caption.Script{Original: original, Rolls: true}
 	var payload text.Span
 	inCue, inComment, inHeader := false, false, true
