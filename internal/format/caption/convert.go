@@ -46,8 +46,8 @@ type Converted struct {
 	Markup string // its text in that format
 }
 
-// lastCueLength is how long the last cue shows if its end is unknown.
-const lastCueLength = 2 * time.Second
+// usualLength is how long a cue shows if no other tells.
+const usualLength = 2 * time.Second
 
 // Convert spells the cues that show anything in another syntax, with the document's marks. Bold, italics and
 // underlining carry over. Rolling captions give each line once.
@@ -70,18 +70,26 @@ func (t *Track) Convert(doc text.Document, syntax Syntax, marker Marker) ([]Conv
 	return out, nil
 }
 
-// complete takes each missing time from the cue before or after. It reports false if the first has no start.
+// complete takes each missing time from the cue before or after. It reports false if no cue has any.
 func complete(cues []Cue) bool {
+	if len(cues) > 0 && cues[0].Start == Unknown {
+		timed := slices.IndexFunc(cues, func(c Cue) bool { return c.Start != Unknown || c.End != Unknown })
+		if timed < 0 {
+			return false
+		}
+		known, before := cues[timed].Start, timed
+		if known == Unknown {
+			known, before = cues[timed].End, timed+1
+		}
+		cues[0].Start = max(0, known-time.Duration(before)*usualLength)
+	}
 	for i := range cues {
 		cue := &cues[i]
 		if cue.Start == Unknown {
-			if i == 0 {
-				return false
-			}
 			cue.Start = cues[i-1].End
 		}
 		if cue.End == Unknown {
-			cue.End = cue.Start + lastCueLength
+			cue.End = cue.Start + usualLength
 			if i+1 < len(cues) && cues[i+1].Start > cue.Start {
 				cue.End = cues[i+1].Start
 			}

@@ -124,7 +124,7 @@ var signs = sync.OnceValue(func() *regexp.Regexp {
 var (
 	// container matches the start of an object, or of a list of words. A list of other objects holds several records.
 	container = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:\{|\[\s*\{[^{}\[\]]*\})`)
+		return regexp.MustCompile(`^\s*(?:\{|\[\s*\{[^{}]*\})`)
 	})
 	// nextRecord matches the start of a second line of JSONL.
 	nextRecord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\}\s*[\r\n]\{`) })

@@ -181,7 +181,7 @@ func areWords(segments []item) bool {
 			total += min(max(0, s.end-s.start), time.Minute)
 		}
 	}
-	return 10*words >= 9*len(segments) && total <= time.Duration(words)*slowest
+	return 4*words >= 3*len(segments) && total <= time.Duration(words)*slowest
 }
 
 func partsWord(before, after string) bool {

@@ -102,7 +102,8 @@ func TestCues(t *testing.T) {
 			[]string{"00,000-02,000|实验很好", "02,000-05,000|再见"}},
 		"no times for the words": {`[{"start":0,"end":10,"text":"` + strings.Repeat("word ", 20) + `"}]`,
 			[]string{"00,000-05,000|word word word word word|word word word word word", "05,000-10,000|word word word word word|word word word word word"}},
-		"silence": {`{"text":"","words":[]}`, []string{""}},
+		"no time at the start": {`[{"text":"Go on"},{"start":5,"end":6,"text":"Go home"}]`, []string{"03,000-05,000|Go on", "05,000-06,000|Go home"}},
+		"silence":              {`{"text":"","words":[]}`, []string{""}},
 	} {
 		if got := asSRT(t, c.in); !slices.Equal(got, c.want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", name, got, c.want)
@@ -147,6 +148,7 @@ func TestEveryKindBecomesTheSameCue(t *testing.T) {
 
 func TestSniff(t *testing.T) {
 	for head, want := range map[string]bool{
+		`[{"text":"[Music]","startMs":0,"endMs":900}]`:                                 true,
 		`[{"word":"go","text":"To move."}]`:                                            false,
 		`[{"id":"1","text":"Go","words":[{"text":"Go","start":0,"end":2,"score":1}]}]`: false,
 		`[{"text":"Paris","start":0,"end":5,"confidence":1}]`:                          false,
@@ -217,6 +219,21 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		words := make([]string, n)
+		for i := range words {
+			words[i] = fmt.Sprintf(`{"text":"word.","start":%d,"end":%d}`, 300*i, 300*i+280)
+		}
+		file := `{"text":"` + strings.Repeat("word. ", n) + `","words":[` + strings.Join(words, ",") + `]}`
+		b.Run(fmt.Sprint(n, " words"), func(b *testing.B) {
+			for b.Loop() {
+				splicetest.Read(b, Format, format.Words, file)
+			}
+		})
 	}
 }
 
