@@ -3,6 +3,7 @@ package salient
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/salient/salient/text"
@@ -18,6 +19,22 @@ func checkWords(doc text.Document) error {
 		if i > 0 && w.Start < doc.Words[i-1].Start {
 			return fmt.Errorf("document %.40q: the word at byte %d follows the one at %d; give words in order", nameOf(doc), w.Start, doc.Words[i-1].Start)
 		}
+	}
+	return nil
+}
+
+func checkLayout(doc text.Document) error {
+	for _, span := range doc.Marked {
+		if err := checkMark(doc, span, 0); err != nil {
+			return err
+		}
+	}
+	outside := func(at int) bool { return at < 0 || at > len(doc.Text) || isInCharacter(doc.Text, at) }
+	if !slices.IsSorted(doc.Slides) || slices.ContainsFunc(doc.Slides, outside) {
+		return fmt.Errorf("document %.40q: its slides must start at offsets of its text, in order", nameOf(doc))
+	}
+	if !slices.IsSortedFunc(doc.Marked, func(a, b text.Span) int { return a.Start - b.Start }) {
+		return fmt.Errorf("document %.40q: give the marked spans in order", nameOf(doc))
 	}
 	return nil
 }

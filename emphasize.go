@@ -1,17 +1,20 @@
 package salient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 
-// EmphasisOptions choose which words are stressed. Only Style changes a score. The zero value picks a number
-// of words that suits the text's length: one to three on a poster, about one in eight in a long text.
+// EmphasisOptions choose which words are stressed. Only Style changes a score. The zero value picks the words that
+// stand out, in whole names, terms and phrasal verbs, and with any negation that they need to keep their meaning.
+// Top, Threshold and Rate go by the scores alone.
 // At most one of Top, Threshold and Rate may be set.
 type EmphasisOptions struct {
 	// Top stresses this many of the best words.
@@ -20,14 +23,14 @@ type EmphasisOptions struct {
 	Threshold float64
 	// Rate stresses this share of the words, spread evenly over the text.
 	Rate float64
-	// Running says that the text runs on, as captions and articles do: Top then counts within each sentence,
-	// and the default is a Rate of one word in eight.
+	// Running says that the text runs on, as captions and articles do: Top then counts within each sentence.
 	Running bool
 	// Always and Never are words and phrases to stress or to leave alone, whatever they score. They match whole
 	// words in any case, and Never wins.
 	Always, Never []string
-	// Style is the kind of work that the words are stressed for. It defaults to text.Prose for Running text, and to
-	// text.Poster for any other. A model that has learnt no styles gives the same scores in all of them.
+	// Style is the kind of work that the words are stressed for. It defaults to text.Prose for Running text and for
+	// any of more than 40 words, and else to text.Poster. For a style that it has not learnt, a model gives the scores
+	// of the first that it did.
 	Style text.Style
 }
 
@@ -66,14 +69,13 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	part, err := m.partFor(text.Emphasis)
-	if err != nil {
+	if _, err := m.partFor(text.Emphasis); err != nil {
 		return nil, err
 	}
 	docs = slices.Clone(docs)
 	for i := range docs {
 		doc := &docs[i]
-		if err := checkWords(*doc); err != nil {
+		if err := cmp.Or(checkWords(*doc), checkLayout(*doc)); err != nil {
 			return nil, err
 		}
 		if doc.Words = slices.Clone(doc.Words); len(doc.Words) == 0 {
@@ -87,13 +89,37 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 			doc.Words[j].Text = word.In(doc.Text)
 		}
 	}
-	if err := part.scorer.Score(ctx, docs); err != nil {
+	marker := emphasis.Marker{Scorer: m.scorerFor, Units: smallTagger}
+	if err := marker.Mark(ctx, docs, emphasis.Selection(opts)); err != nil {
 		return nil, err
 	}
-	for i := range docs {
-		emphasis.Select(&docs[i], emphasis.Selection(opts))
-	}
 	return docs, nil
+}
+
+// scorerFor prefers a part that has learnt the style, which for Best may be one that it borrows.
+func (m *Model) scorerFor(style text.Style) (emphasis.Scorer, error) {
+	part, ok := m.find(func(p model.Part) bool { return slices.Contains(emphasis.Learnt(p), style) })
+	if !ok {
+		part, _ = m.find(func(p model.Part) bool { return p.Serves(text.Emphasis) })
+	}
+	loaded, err := part.load()
+	if err != nil {
+		return nil, err
+	}
+	return loaded.scorer, nil
+}
+
+// smallTagger tells the units of a text to the models that have not learnt them.
+func smallTagger() (*emphasis.Tagger, error) {
+	small, err := Load(context.Background(), Small) // it is built in, so nothing waits
+	if err != nil {
+		return nil, err
+	}
+	part, err := small.partFor(text.Emphasis)
+	if err != nil {
+		return nil, err
+	}
+	return part.scorer.(*emphasis.Tagger), nil
 }
 
 func only(docs []text.Document, err error) (text.Document, error) {

@@ -1,6 +1,8 @@
 package salient
 
 import (
+	"context"
+
 	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/keyword"
@@ -15,6 +17,10 @@ var headKinds = []model.HeadKind{
 	keyphrase.RelationsKind,
 	keyphrase.NamesKind,
 	keyword.Kind,
+	emphasis.ProminenceKind,
+	emphasis.UnitsKind,
+	emphasis.PhrasalKind,
+	emphasis.NegationKind,
 }
 
 // course says how a network learns a job.
@@ -24,10 +30,12 @@ type course struct {
 	epochs int
 	// heads returns those that corpora teach unless they name others.
 	heads func(base model.Part, corpora []*model.Corpus) []string
+	// adjust, if there is one, suits the run to its base and its corpora.
+	adjust func(context.Context, *model.Training) error
 }
 
 var courses = map[text.Job]course{
-	text.Emphasis:   {part: model.EmphasisPart, view: emphasis.View, epochs: 6, heads: justHead(emphasis.Kind)},
+	text.Emphasis:   {part: model.EmphasisPart, view: emphasis.View, epochs: 6, heads: justHead(emphasis.Kind), adjust: emphasis.Adjust},
 	text.Keyphrases: {part: model.PhrasesPart, view: keyphrase.View, epochs: 8, heads: keyphrase.DefaultHeads},
 	text.Keywords:   {part: model.PhrasesPart, view: keyphrase.View, epochs: 2, heads: justHead(keyword.Kind)},
 }

@@ -65,7 +65,7 @@ func loadNetwork(part model.Part, use nn.Use) (*loadedPart, error) {
 	}
 	return &loadedPart{
 		Part:      part,
-		scorer:    model.HeadOf[*emphasis.Head](n),
+		scorer:    emphasis.NewTagger(n),
 		extractor: keyphrase.NewExtractor(n),
 		keywords:  model.HeadOf[*keyword.Head](n),
 	}, nil

@@ -65,6 +65,11 @@ func TrainCorpora(ctx context.Context, job text.Job, corpora []Corpus, opts Trai
 		return nil, fmt.Errorf("cannot start from %s: %w", opts.Encoder, err)
 	}
 	r.setDefaultHeads()
+	if r.course.adjust != nil && r.Base.Body != nil {
+		if err := r.course.adjust(ctx, &r.Training); err != nil {
+			return nil, err
+		}
+	}
 	part, err := recipes[r.opts.Recipe].train(ctx, r.Training)
 	if err != nil {
 		return nil, err

@@ -45,6 +45,11 @@ type Document struct {
 	Relations []Relation // by From, then by To
 	Summary   []Term     // best first
 	Keywords  []Keyword  // best first
+
+	// Marked is what the author has stressed already, in order. It counts against the default picks of emphasis.
+	Marked []Span
+	// Slides holds the offset at which each slide of a deck starts, in order. The style Slide reads each by itself.
+	Slides []int
 }
 
 // Span is a range of bytes in a text.

@@ -65,7 +65,7 @@ func (c *comparing) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
-	gold, err := c.loadGold(ctx, c.task.Job)
+	gold, err := c.loadGold(ctx, c.task)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (c *comparing) run(ctx context.Context, args []string) error {
 		if labels != nil {
 			predicted = study.OnlyTypes(predicted, labels)
 		}
-		if systems[i], err = jobs.Of(c.task.Job).Metric.Evaluate(gold, predicted); err != nil {
+		if systems[i], err = c.metric.Evaluate(gold, predicted); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -109,10 +109,11 @@ func (t *training) loadList(ctx context.Context, path string) (corpora []salient
 }
 
 func (t *training) loadEntry(ctx context.Context, entry corpusEntry) (salient.Corpus, error) {
-	docs, err := t.loadLabelled(ctx, entry.Path, jobs.Teaching(entry.Heads, t.job), &t.input)
+	source, err := t.loadCorpus(ctx, entry.Path, jobs.Teaching(entry.Heads, t.job), &t.input)
 	if err != nil {
 		return salient.Corpus{}, err
 	}
+	docs := source.Documents
 	for _, doc := range docs {
 		for i, p := range doc.Phrases {
 			doc.Phrases[i].Type = cmp.Or(entry.Rename[p.Type], p.Type)
@@ -125,7 +126,7 @@ func (t *training) loadEntry(ctx context.Context, entry corpusEntry) (salient.Co
 		Name:       entry.Path,
 		Documents:  docs,
 		Heads:      entry.Heads,
-		Style:      entry.Style,
+		Style:      cmp.Or(entry.Style, t.task.Emphasis.Style, source.Style),
 		Types:      entry.Types,
 		Relations:  entry.Relations,
 		Synonyms:   entry.Synonyms,

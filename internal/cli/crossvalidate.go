@@ -52,7 +52,8 @@ same command goes on.
 	flags.StringArrayVar(&c.data, "data", nil, dataHelp)
 	flags.StringVarP(&c.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
 	flags.Var(countFlag{&c.folds}, "folds", "how many")
-	c.options = a.borrowOptions(cmd, &c.task, "given")
+	c.options = a.borrowOptions(cmd, &c.task, "style", "given")
+	cmd.Flag("style").Usage = styleToTeachHelp
 	registerRecipe(cmd, &c.opts)
 	c.input.register(cmd)
 	return cmd
@@ -78,6 +79,7 @@ func (c *crossValidating) loadGold(ctx context.Context) (gold []text.Document, e
 		if err != nil {
 			return nil, err
 		}
+		c.task.Emphasis.Style = cmp.Or(c.task.Emphasis.Style, source.Style)
 		gold = append(gold, source.Documents...)
 	}
 	return gold, nil
@@ -97,11 +99,16 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err := c.claimReport(c.output, predictionsFile); err != nil {
 		return err
 	}
-	plan, err := steps.Open(c.output, steps.Settings{
+	settings := steps.Settings{
 		"command": "cross-validate " + c.task.Job, "--data": fingerprints(gold), "--folds": c.folds, "--given": c.task.Keyphrases.Given,
 		"--recipe": c.opts.Recipe, "--encoder": c.opts.Encoder, "--epochs": c.opts.Epochs, "--learning-rate": c.opts.LearningRate, "--seed": c.opts.Seed,
 		"--elmo": c.opts.ELMo, "--conllu": c.opts.CoNLLU, "--vectors": c.opts.Vectors, "--members": membersFlag{&c.opts.Members}.String(),
-	})
+	}
+	style := c.task.Emphasis.Style
+	if style != "" && style != text.Poster { // which is what a study that names no style was in
+		settings["--style"] = style
+	}
+	plan, err := steps.Open(c.output, settings)
 	if err != nil {
 		return err
 	}
@@ -111,7 +118,8 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 		return err
 	}
 	c.opts.Cache = plan.Path("embeddings")
-	folds, err := study.CrossValidate(plan, jobs.Of(c.task.Job).Metric, gold, c.folds, c.opts.Seed, c.learn)
+	metric := jobs.Of(c.task.Job).Metric.For(style, gold)
+	folds, err := study.CrossValidate(plan, metric, gold, c.folds, c.opts.Seed, c.learn)
 	if err != nil {
 		return err
 	}
@@ -121,11 +129,11 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err := c.writeDocuments(filepath.Join(c.output, predictionsFile), "jsonl", c.task.Job, folds.Predictions()); err != nil {
 		return err
 	}
-	scores, err := jobs.Of(c.task.Job).Metric.Score(gold, folds.Predictions(), c.opts.Seed)
+	scores, err := metric.Score(gold, folds.Predictions(), c.opts.Seed)
 	if err != nil {
 		return err
 	}
-	c.warnOfCaveat(c.task.Job, gold)
+	c.warnOfCaveat(metric, gold)
 	if err := c.printScores(scores); err != nil {
 		return err
 	}
@@ -146,7 +154,8 @@ func (c *crossValidating) learn(ctx context.Context, step steps.Step, learnt, as
 			step.Progress(p.Done)
 		}
 	}
-	if task.Model, err = salient.Train(ctx, task.Job, learnt, opts); err != nil {
+	corpora := []salient.Corpus{{Documents: learnt, Style: task.Emphasis.Style}}
+	if task.Model, err = salient.TrainCorpora(ctx, task.Job, corpora, opts); err != nil {
 		return nil, err
 	}
 	return c.predict(ctx, task, asked)

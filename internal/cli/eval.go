@@ -28,8 +28,9 @@ func (a *app) evalCommand() *cobra.Command {
 		Use:   "eval " + jobsUsage + " --gold PATH (--pred PATH | --model M)",
 		Short: "Score predictions or a model against labelled texts",
 		Long: `Score predictions or a model against labelled texts, as the official scorers do:
-emphasis by Match_m (SemEval-2020 Task 10), keywords by F1 at 5 and 10, and
-keyphrases by F1 (ScienceIE). With --labels, only the types named count, and the
+emphasis by the measure of its corpus and beside the rule that picks the longest
+words, keywords by F1 at 5 and 10, and keyphrases by F1 (ScienceIE).
+With --labels, only the types named count, and the
 model's phrases do not overlap; "classify" is then the typed span F1.
 
 Labels and predictions may be SemEval files, brat folders or JSONL, and are
@@ -73,7 +74,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err := e.check(args); err != nil {
 		return err
 	}
-	gold, err := e.loadGold(ctx, e.task.Job)
+	gold, err := e.loadGold(ctx, e.task)
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if labels != nil {
 		predicted = study.OnlyTypes(predicted, labels)
 	}
-	r, err := jobs.Of(e.task.Job).Metric.Score(gold, predicted, e.seed)
+	r, err := e.metric.Score(gold, predicted, e.seed)
 	if err != nil {
 		return err
 	}
@@ -116,7 +117,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 }
 
 func (e *evaluating) saveReport(gold, predicted []text.Document) error {
-	r, err := study.Assess(jobs.Of(e.task.Job).Metric, gold, predicted)
+	r, err := study.Assess(e.metric, gold, predicted)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
 
@@ -28,10 +28,10 @@ func (a *app) warnOfIgnoredPicks(path string, docs []text.Document) {
 	}
 }
 
-// warnOfCaveat passes on what the job's metric has to say about these labels.
-func (a *app) warnOfCaveat(job text.Job, gold []text.Document) {
-	if caveat := jobs.Of(job).Metric.Caveat; caveat != nil {
-		if message := caveat(gold); message != "" {
+// warnOfCaveat passes on what a metric has to say about these labels.
+func (a *app) warnOfCaveat(metric study.Metric, gold []text.Document) {
+	if metric.Caveat != nil {
+		if message := metric.Caveat(gold); message != "" {
 			a.warn(message)
 		}
 	}

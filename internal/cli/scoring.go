@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/run/jobs"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/study"
 	"github.com/salient/salient/text"
 )
@@ -21,7 +23,8 @@ type scoring struct {
 	gold, to string
 	input    inputFlags
 	seed     uint64
-	style    text.Style // that suits the gold texts, by their format
+	style    text.Style   // that suits the gold texts, by their format
+	metric   study.Metric // that suits the gold labels
 }
 
 func (s *scoring) register(cmd *cobra.Command) {
@@ -44,7 +47,9 @@ func (s *scoring) checkFlags() error {
 	return nil
 }
 
-func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, error) {
+// loadGold also settles the metric. A corpus is always scored in its own way, whichever style the model is asked for.
+func (s *scoring) loadGold(ctx context.Context, task pipeline.Task) ([]text.Document, error) {
+	job := task.Job
 	records, err := s.loadLabelledRecords(ctx, s.gold, job, &s.input)
 	gold, err := documents(records, err)
 	if err != nil {
@@ -55,7 +60,8 @@ func (s *scoring) loadGold(ctx context.Context, job text.Job) ([]text.Document, 
 		return nil, fmt.Errorf("%s holds no labels for %s; give %s", s.gold, job, row.Help.Labels)
 	}
 	s.warnOfIgnoredPicks(s.gold, gold)
-	s.warnOfCaveat(job, gold)
+	s.metric = jobs.Of(job).Metric.For(cmp.Or(s.style, task.Emphasis.Style), gold)
+	s.warnOfCaveat(s.metric, gold)
 	return gold, nil
 }
 

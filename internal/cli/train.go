@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/run/jobs"
@@ -19,6 +21,8 @@ import (
 )
 
 const dataHelp = "the `PATH` of the labels, or of the corpora; may be repeated (default: the job's corpus from 'salient data')"
+
+const styleToTeachHelp = "emphasis: the `STYLE` that the labels teach: poster, slide, prose or speech (default: by the format)"
 
 // training is one run of the train command.
 type training struct {
@@ -29,6 +33,11 @@ type training struct {
 	holdout            float64
 	input              inputFlags
 	opts               salient.TrainOptions
+	// task holds the job's options, of which training takes the style.
+	task    pipeline.Task
+	options borrowed
+	// mayRefit says that the user has left it to us which texts to hold out.
+	mayRefit bool
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -39,6 +48,7 @@ func (a *app) trainCommand() *cobra.Command {
 		Long: `Train a model on labelled texts, score it on some that were held out, and save it.
 
 For emphasis, labels are lines marked like **this**, a SemEval file or JSONL.
+Up to 500 short texts are taken as corrections, and come back as you marked them.
 For keywords, they are records with "text" and "keywords", or an export that has
 the authors' keywords.
 For keyphrases, they are a brat folder or JSONL with character offsets, such as
@@ -61,6 +71,7 @@ same command goes on from there.
 			if t.validation != "" && cmd.Flags().Changed("holdout") {
 				return usagef("give either --validation or --holdout, not both")
 			}
+			t.mayRefit = !cmd.Flags().Changed("holdout")
 			return t.run(cmd.Context(), args)
 		},
 	}
@@ -70,6 +81,8 @@ same command goes on from there.
 	flags.StringVarP(&t.output, "output", "o", "", "the `MODEL` file to write")
 	flags.StringVar(&t.validation, "validation", "", "the `PATH` of labels to score on, instead of holding some out")
 	flags.Float64Var(&t.holdout, "holdout", 0.1, "the share `P` of the texts to hold out; 0 learns from all")
+	t.options = a.borrowOptions(cmd, &t.task, "style")
+	cmd.Flag("style").Usage = styleToTeachHelp
 	registerRecipe(cmd, &t.opts)
 	t.input.register(cmd)
 	return cmd
@@ -85,6 +98,9 @@ func (t *training) check(args []string) (err error) {
 		return usagef("-o is missing; name the model file to write")
 	case !(t.holdout >= 0 && t.holdout < 1):
 		return usagef("--holdout is %v; give a share from 0 to below 1", t.holdout)
+	}
+	if err := cmp.Or(t.options.check(t.job), t.task.Validate()); err != nil {
+		return err
 	}
 	if out, err := os.Stat(t.output); err == nil && out.IsDir() {
 		return usagef("-o names the folder %s, which exists; name a file, or a new folder for an ensemble", t.output)
@@ -105,14 +121,14 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := t.check(args); err != nil {
 		return err
 	}
-	corpora, err := t.load(ctx)
+	given, err := t.load(ctx)
 	if err != nil {
 		return err
 	}
 	if err := t.claimOutput(); err != nil {
 		return err
 	}
-	model, corpora, err := t.trainApart(ctx, corpora)
+	model, corpora, err := t.trainApart(ctx, given)
 	if err != nil {
 		if _, missing := os.Stat(t.opts.Checkpoint); ctx.Err() != nil && missing == nil {
 			t.say("The same command goes on from " + t.opts.Checkpoint + ".")
@@ -126,6 +142,43 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := os.RemoveAll(t.opts.Checkpoint); err != nil {
 		t.warn(err.Error())
 	}
+	if err == nil && t.heldOutCorrections(given, corpora) {
+		err = t.refit(ctx, given)
+	}
+	if err != nil {
+		return err
+	}
+	command := jobs.Of(t.job).Help.Command
+	if style := t.task.Emphasis.Style; style != "" {
+		command += " --style " + string(style)
+	}
+	_, err = fmt.Fprintf(t.stdout, "\nUse it with:\n  salient %s --model %q -t \"your text\"\n", command, t.output)
+	return err
+}
+
+// heldOutCorrections reports whether we have kept from the model some of the few texts that it is to give back as marked.
+func (t *training) heldOutCorrections(given, parted []salient.Corpus) bool {
+	if !t.mayRefit || t.job != text.Emphasis || slices.ContainsFunc(given, isForValidation) {
+		return false
+	}
+	if all := learntTexts(given); !emphasis.AreCorrections(all) || len(all) == len(learntTexts(parted)) {
+		return false
+	}
+	base, err := salient.Inspect(cmp.Or(t.opts.Encoder, salient.Small))
+	return err == nil && base.Recipe == "finetune" && cmp.Or(t.opts.Recipe, base.Recipe) == base.Recipe
+}
+
+// refit replaces the saved model by one that has learnt all the texts. It is too short a run to need a checkpoint.
+func (t *training) refit(ctx context.Context, corpora []salient.Corpus) error {
+	t.opts.Checkpoint = ""
+	model, err := t.train(ctx, corpora)
+	if err != nil {
+		return err
+	}
+	if err := model.Save(t.output); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(t.stdout, "\nThen trained again, on all %s.\n", format.Commas(countTexts(corpora)))
 	return err
 }
 
@@ -140,9 +193,20 @@ func (a *app) loadSource(
 	if err != nil {
 		return salient.Corpus{}, err
 	}
-	docs, err := a.loadLabelled(ctx, path, job, input)
-	a.warnOfIgnoredPicks(path, docs)
-	return salient.Corpus{Name: path, Documents: docs}, err
+	corpus, err := a.loadCorpus(ctx, path, job, input)
+	a.warnOfIgnoredPicks(path, corpus.Documents)
+	return corpus, err
+}
+
+// loadCorpus reads labels. Those of emphasis have the style of their format, if it has one.
+func (a *app) loadCorpus(ctx context.Context, path string, job text.Job, input *inputFlags) (salient.Corpus, error) {
+	records, err := a.loadLabelledRecords(ctx, path, job, input)
+	corpus := salient.Corpus{Name: path}
+	if len(records) > 0 && jobs.Of(job).Marks == format.Words {
+		corpus.Style = records[0].EmphasisStyle()
+	}
+	corpus.Documents, err = documents(records, err)
+	return corpus, err
 }
 
 // orDefaultData stands in for a missing --data with the empty path, which is the job's public corpus.
@@ -168,13 +232,15 @@ func (t *training) load(ctx context.Context) (corpora []salient.Corpus, err erro
 		if err != nil {
 			return nil, err
 		}
+		source.Style = cmp.Or(t.task.Emphasis.Style, source.Style)
 		corpora = append(corpora, source)
 	}
 	if t.validation == "" {
 		return corpora, nil
 	}
-	docs, err := t.loadLabelled(ctx, t.validation, t.job, &t.input)
-	return append(corpora, salient.Corpus{Name: t.validation, Documents: docs, Validation: true}), err
+	validation, err := t.loadCorpus(ctx, t.validation, t.job, &t.input)
+	validation.Style, validation.Validation = cmp.Or(t.task.Emphasis.Style, validation.Style), true
+	return append(corpora, validation), err
 }
 
 func (t *training) train(ctx context.Context, corpora []salient.Corpus) (*salient.Model, error) {
@@ -220,17 +286,16 @@ func (t *training) report(ctx context.Context, model *salient.Model, corpora []s
 		if err != nil {
 			return err
 		}
-		r, err := jobs.Of(t.job).Metric.Score(c.Documents, predicted, t.opts.Seed)
+		metric := jobs.Of(t.job).Metric.For(c.Style, c.Documents)
+		r, err := metric.Score(c.Documents, predicted, t.opts.Seed)
 		if err != nil {
 			return err
 		}
-		t.warnOfCaveat(t.job, c.Documents)
+		t.warnOfCaveat(metric, c.Documents)
 		fmt.Fprintf(t.stdout, "On the %s%s that it did not learn from:\n\n", format.Commas(len(c.Documents)), source)
 		if err := t.printScores(r); err != nil {
 			return err
 		}
 	}
-	command := jobs.Of(t.job).Help.Command
-	_, err := fmt.Fprintf(t.stdout, "\nUse it with:\n  salient %s --model %q -t \"your text\"\n", command, t.output)
-	return err
+	return nil
 }

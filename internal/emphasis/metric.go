@@ -9,8 +9,14 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// MaxM is the greatest m of Match_m.
-const MaxM = 4
+// The greatest m of Match_m: for posters, and for slides.
+const (
+	MaxM      = 4
+	maxSlideM = 10
+)
+
+// Prominent is the least score of a word that a voice stresses at all.
+const Prominent = 0.5
 
 // Evaluation holds a result for each text, so any selection of its elements is an Evaluation too.
 type Evaluation []Overlap
@@ -18,7 +24,12 @@ type Evaluation []Overlap
 // Overlap says how one text was predicted.
 type Overlap struct {
 	Tokens int
-	Hits   [MaxM]int // at m-1: how many of the m best predictions are among the m best gold tokens and their ties
+	// Hits has at m-1 how many of the m best predictions are among the m best gold tokens and their ties.
+	Hits [maxSlideM]int
+	// Marked says that some gold token has a score, and TopMarked that the best prediction is such a token.
+	Marked, TopMarked bool
+	// Agreed counts the tokens whose two scores lie on the same side of Prominent.
+	Agreed int
 }
 
 // Evaluate compares each prediction with the gold document at the same index. A prediction may cut the text into
@@ -47,11 +58,18 @@ func overlap(gold, predicted []float64) Overlap {
 	// Among equal predictions the task's scorer takes the later token.
 	slices.SortFunc(best, func(i, j int) int { return cmp.Or(cmp.Compare(predicted[j], predicted[i]), j-i) })
 	ascending := slices.Sorted(slices.Values(gold))
-	for m := 1; m <= MaxM && m < len(gold); m++ {
+	for m := 1; m <= maxSlideM && m < len(gold); m++ {
 		for _, i := range best[:m] {
 			if gold[i] >= ascending[len(gold)-m] {
 				o.Hits[m-1]++
 			}
+		}
+	}
+	o.Marked = len(gold) > 0 && ascending[len(gold)-1] > 0
+	o.TopMarked = o.Marked && gold[best[0]] > 0
+	for i := range gold {
+		if gold[i] >= Prominent == (predicted[i] >= Prominent) {
+			o.Agreed++
 		}
 	}
 	return o
@@ -70,15 +88,42 @@ func (e Evaluation) Match(m int) (score float64, texts int) {
 }
 
 // Mean returns the mean of Match_1 to Match_4, leaving out an m for which every text is too short.
-func (e Evaluation) Mean() float64 {
+func (e Evaluation) Mean() float64 { return e.MeanAt(1, 2, 3, MaxM) }
+
+// MeanAt is Mean for other values of m, up to 10.
+func (e Evaluation) MeanAt(ms ...int) float64 {
 	sum, n := 0.0, 0
-	for m := 1; m <= MaxM; m++ {
+	for _, m := range ms {
 		if score, texts := e.Match(m); texts > 0 {
 			sum += score
 			n++
 		}
 	}
 	return sum / float64(max(1, n))
+}
+
+// TopWord returns the share of the texts with a mark in which the best-scored word is marked, and how many those are.
+func (e Evaluation) TopWord() (score float64, texts int) {
+	hits := 0
+	for _, o := range e {
+		if o.Marked {
+			texts++
+		}
+		if o.TopMarked {
+			hits++
+		}
+	}
+	return float64(hits) / float64(max(1, texts)), texts
+}
+
+// Accuracy returns the share of all tokens that are rightly called prominent or not.
+func (e Evaluation) Accuracy() float64 {
+	agreed, tokens := 0, 0
+	for _, o := range e {
+		agreed += o.Agreed
+		tokens += o.Tokens
+	}
+	return float64(agreed) / float64(max(1, tokens))
 }
 
 // Interval returns the 95% bootstrap interval of the mean, over texts.

@@ -19,9 +19,10 @@ type Selection struct {
 	Style         text.Style
 }
 
-const (
-	defaultRate = 1.0 / 8
+// isDefault reports whether the selection leaves the number of words to the default picks.
+func (s Selection) isDefault() bool { return s.Top == 0 && s.Threshold == 0 && s.Rate == 0 }
 
+const (
 	// A rate is met stretch by stretch. With one pick in each, a weak word would often beat its strong neighbour's
 	// runner-up; with many, the picks could bunch.
 	picksPerStretch = 2
@@ -30,8 +31,8 @@ const (
 	maxSentence, usualSentence = 60, 15
 )
 
-// Select sets Emphasized on each word of doc from its score. Among equal scores the earlier word wins. A word of Never
-// leaves its place to the next best, and the words of Always come on top of the pick.
+// Select sets Emphasized on each word of doc from its score alone, by Top, Threshold or Rate. Among equal scores the
+// earlier word wins. A word of Never leaves its place to the next best, and the words of Always come on top of the pick.
 func Select(doc *text.Document, s Selection) {
 	never := neverList(s.Never).find(*doc)
 	words := make([]candidate, 0, len(doc.Words))
@@ -53,12 +54,14 @@ func Select(doc *text.Document, s Selection) {
 		}
 	case s.Top > 0:
 		stress(best(words, s.Top))
-	case s.Rate > 0 || s.Running:
-		spread(words, cmp.Or(s.Rate, defaultRate))
-	default:
-		stress(defaultPick(words))
+	case s.Rate > 0:
+		spread(words, s.Rate)
 	}
-	for i, always := range alwaysList(s.Always).find(*doc) {
+	stressAlways(doc, s.Always, never)
+}
+
+func stressAlways(doc *text.Document, phrases []string, never []bool) {
+	for i, always := range alwaysList(phrases).find(*doc) {
 		if always && !never[i] {
 			doc.Words[i].Emphasized = true
 		}
@@ -81,25 +84,6 @@ func best(words []candidate, n int) []candidate {
 	ranked := slices.DeleteFunc(slices.Clone(words), func(w candidate) bool { return !w.allowed })
 	slices.SortFunc(ranked, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Start-b.Start) })
 	return ranked[:min(n, len(ranked))]
-}
-
-// defaultPick takes one word in eight of a long text. A poster gets one word for up to 4, two for up to 10, and else
-// three; but not a word that scores under half of the best, which would only weaken it.
-func defaultPick(words []candidate) []candidate {
-	n := quota(len(words), defaultRate)
-	switch {
-	case n > 3:
-		return best(words, n)
-	case len(words) > 10:
-		n = 3
-	case len(words) > 4:
-		n = 2
-	}
-	pick := best(words, n)
-	for len(pick) > 1 && pick[len(pick)-1].Score < pick[0].Score/2 {
-		pick = pick[:len(pick)-1]
-	}
-	return pick
 }
 
 func quota(words int, rate float64) int { return max(1, int(math.Round(float64(words)*rate))) }

@@ -2,7 +2,6 @@ package emphasis
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -33,12 +32,10 @@ func TestSelect(t *testing.T) {
 		s    Selection
 		want string
 	}{
-		{"default", poster, Selection{}, "wait York"},
-		{"a clear winner stands alone", withScores("a b c d e", 0.1, 0.9, 0.2), Selection{}, "b"},
-		{"ties go to the first", withScores("to be or not to be"), Selection{}, "to be"},
+		{"ties go to the first", withScores("to be or not to be"), Selection{Top: 2}, "to be"},
 		{"more than there are", withScores("Go!"), Selection{Top: 5}, "Go"},
-		{"no words", withScores("?!"), Selection{Running: true}, ""},
-		{"not punctuation", punctuated, Selection{}, "Go"},
+		{"no words", withScores("?!"), Selection{Top: 1, Running: true}, ""},
+		{"not punctuation", punctuated, Selection{Top: 1}, "Go"},
 		{"threshold", poster, Selection{Threshold: 0.6}, "wait New York"},
 		{"top of each sentence", poster, Selection{Top: 1, Running: true}, "wait York waits"},
 		{"never leaves its place", poster, Selection{Top: 2, Never: []string{"WAIT!"}}, "New York"},
@@ -54,17 +51,6 @@ func TestSelect(t *testing.T) {
 func drawText(t *rapid.T) text.Document {
 	scores := rapid.SliceOfN(rapid.Float64Range(0, 1), 1, 200).Draw(t, "scores")
 	return withScores(strings.Repeat("go ", len(scores)), scores...)
-}
-
-func TestTheDefaultPickIsTheTopScored(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		doc := drawText(t)
-		_, picked := stressedBy(Selection{}, doc)
-		_, top := stressedBy(Selection{Top: len(picked)}, doc)
-		if len(picked) == 0 || len(picked) > max(3, len(doc.Words)/7) || !slices.Equal(picked, top) {
-			t.Fatalf("picked %v of %d, and the top are %v", picked, len(doc.Words), top)
-		}
-	})
 }
 
 func TestARateIsMetAndEven(t *testing.T) {

@@ -24,6 +24,8 @@ type View struct {
 	Cut encoder.Cut `json:"cut"`
 	// Titled says that a document's title is read before its text.
 	Titled bool `json:"titled,omitempty"`
+	// Lined says that the encoder is told where lines start. Only the view of a style can be.
+	Lined bool `json:"lined,omitempty"`
 }
 
 // Style is a style that a backbone has learnt, and how it reads texts of that style.
@@ -32,8 +34,11 @@ type Style struct {
 	View
 }
 
-// StyleIndex returns the place of a style among Styles, or -1.
+// StyleIndex returns the place of a style among Styles, or -1. No style stands for the first.
 func (b Body) StyleIndex(name text.Style) int {
+	if name == "" && len(b.Styles) > 0 {
+		return 0
+	}
 	return slices.IndexFunc(b.Styles, func(s Style) bool { return s.Name == name })
 }
 
@@ -51,7 +56,10 @@ type Backbone struct {
 	Encoder *encoder.Encoder
 
 	shapes *nn.Tensor // [encoder.Shapes, width]
-	styles *nn.Tensor // [styles, width], or nil
+	// Only a backbone that has styles has these.
+	styles  *nn.Tensor // [styles, width]
+	lengths *nn.Tensor // [encoder.Lengths, width]
+	lines   *nn.Tensor // [1, width]
 }
 
 // HeadRateScale is how much faster than the encoder's top layer the weights learn that were not pretrained.
@@ -82,6 +90,8 @@ func newBackbone(w *nn.Weights, body Body, pretrained *Pretrained) (*Backbone, e
 	b.shapes = w.Embedding("shapes", encoder.Shapes, b.Width())
 	if len(body.Styles) > 0 {
 		b.styles = w.Embedding("styles", len(body.Styles), b.Width())
+		b.lengths = w.Embedding("lengths", encoder.Lengths, b.Width())
+		b.lines = w.Embedding("lines", 1, b.Width())
 	}
 	return b, w.Err
 }
@@ -109,7 +119,11 @@ func (b *Backbone) Windows(r *encoder.Reading, doc int, style text.Style) []enco
 func (b *Backbone) Encode(g *nn.Graph, batch encoder.Batch, style text.Style) *States {
 	added := g.Pick(b.shapes, batch.Shapes())
 	if i := b.StyleIndex(style); i >= 0 {
-		added = g.Add(added, g.Mean(b.styles, len(batch.IDs), func(int) nn.Range { return nn.At(i) }))
+		vector := g.Mean(b.styles, len(batch.IDs), func(int) nn.Range { return nn.At(i) })
+		added = g.Add(added, vector, g.Pick(b.lengths, batch.Lengths()))
+		if b.Styles[i].Lined {
+			added = g.Add(added, g.Pick(b.lines, batch.LineStarts()))
+		}
 	}
 	pieces := b.Encoder.Encode(g, batch.IDs, batch.Texts, added)
 	return &States{Graph: g, Batch: batch, Style: style, Pieces: pieces, dropout: b.Dropout()}

@@ -85,6 +85,15 @@ func (p *Part) Forget(prefix string) {
 	maps.DeleteFunc(p.Tensors, func(name string, _ tensors.Array) bool { return strings.HasPrefix(name, prefix) })
 }
 
+// Copy gives each tensor whose name starts with one prefix a second name, which starts with the other.
+func (p *Part) Copy(from, to string) {
+	for name, array := range maps.Clone(p.Tensors) {
+		if rest, ok := strings.CutPrefix(name, from); ok {
+			p.Tensors[to+rest] = array
+		}
+	}
+}
+
 // Clone returns a copy that can be changed. It shares the tensors' values, which never change.
 func (p Part) Clone() Part {
 	p.Heads = slices.Clone(p.Heads)

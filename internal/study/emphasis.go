@@ -7,68 +7,107 @@ import (
 	"strconv"
 
 	"github.com/salient/salient/internal/emphasis"
+	"github.com/salient/salient/internal/ml/bootstrap"
 	"github.com/salient/salient/internal/model/folds"
 	"github.com/salient/salient/internal/study/report"
 	"github.com/salient/salient/text"
 )
 
-// Emphasis is Match_m, as SemEval-2020 Task 10 defines it.
-var Emphasis = Metric{
-	Job:      text.Emphasis,
-	Evaluate: evaluateEmphasis,
-	Score:    scoreEmphasis,
-	Analyse:  analyseEmphasis,
-	Labelled: func(gold text.Document) bool {
-		return slices.ContainsFunc(gold.Words, func(w text.Word) bool { return w.Score != 0 })
-	},
-	Caveat:         fewMarks,
-	NeedsEveryText: true,
+// Emphasis is Match_m, as SemEval-2020 Task 10 defines it. [Metric.For] gives the metrics of other kinds of labels.
+var Emphasis = emphasisMetric(&emphasis.Posters)
+
+func emphasisMetric(b *emphasis.Benchmark) Metric {
+	m := Metric{
+		Job:      text.Emphasis,
+		Evaluate: benchmark{b}.evaluate,
+		Score:    benchmark{b}.score,
+		Analyse:  analyseEmphasis,
+		Labelled: func(gold text.Document) bool {
+			return slices.ContainsFunc(gold.Words, func(w text.Word) bool { return w.Score != 0 })
+		},
+		NeedsEveryText: true,
+		inStyle: func(style text.Style, gold []text.Document) Metric {
+			return emphasisMetric(emphasis.BenchmarkFor(style, gold))
+		},
+	}
+	if b == &emphasis.Posters {
+		m.Caveat = fewMarks
+	}
+	return m
 }
 
-func evaluateEmphasis(gold, predicted []text.Document) (Evaluation, error) {
+type benchmark struct{ *emphasis.Benchmark }
+
+func (b benchmark) evaluate(gold, predicted []text.Document) (Evaluation, error) {
 	results, err := emphasis.Evaluate(gold, predicted)
 	e := &evaluation[emphasis.Evaluation, emphasis.Overlap]{results: results}
-	for m := 1; m <= emphasis.MaxM; m++ {
-		e.add(fmt.Sprint("Match_", m), func(results emphasis.Evaluation) float64 {
-			score, _ := results.Match(m)
-			return score
-		})
+	for _, m := range b.Measures {
+		e.add(m.Name, m.Score)
 	}
-	e.add("mean", emphasis.Evaluation.Mean)
+	e.add(b.Overall.Name, b.Overall.Score)
 	return e, err
 }
 
 // EmphasisScores is the result of eval for emphasis.
 type EmphasisScores struct {
-	Match    [emphasis.MaxM]float64 `json:"match"`
-	Mean     float64                `json:"mean"`
-	Interval [2]float64             `json:"interval"`
-	Texts    int                    `json:"texts"`
+	Measure string `json:"measure"` // the name of Score
+	emphasisFigures
+	Interval [2]float64 `json:"interval"` // of Score
+	Texts    int        `json:"texts"`
+	// LongestWords has the figures of the trivial rule.
+	LongestWords emphasisFigures `json:"longest_words"`
 
-	longEnough [emphasis.MaxM]int
+	table Table
 }
 
-func scoreEmphasis(gold, predicted []text.Document, seed uint64) (Scores, error) {
+// emphasisFigures has Match_m even beside a Score of another kind, and then for the m of posters.
+type emphasisFigures struct {
+	Score float64   `json:"score"`
+	Match []float64 `json:"match"`
+	Mean  float64   `json:"mean"`
+}
+
+func (b benchmark) figures(e emphasis.Evaluation) emphasisFigures {
+	matches := b.Benchmark
+	if len(matches.Measures) == 0 {
+		matches = &emphasis.Posters
+	}
+	f := emphasisFigures{Score: b.Overall.Score(e), Mean: matches.Overall.Score(e)}
+	for _, m := range matches.Measures {
+		f.Match = append(f.Match, m.Score(e))
+	}
+	return f
+}
+
+func (b benchmark) score(gold, predicted []text.Document, seed uint64) (Scores, error) {
 	e, err := emphasis.Evaluate(gold, predicted)
 	if err != nil {
 		return nil, err
 	}
-	r := EmphasisScores{Mean: e.Mean(), Interval: e.Interval(seed), Texts: len(e)}
-	for i := range r.Match {
-		r.Match[i], r.longEnough[i] = e.Match(i + 1)
+	trivial, err := emphasis.Evaluate(gold, emphasis.ByLength(gold))
+	if err != nil {
+		return nil, err
 	}
+	r := EmphasisScores{
+		Measure:         b.Overall.Name,
+		emphasisFigures: b.figures(e),
+		Interval:        bootstrap.Interval(e, seed, b.Overall.Score),
+		Texts:           len(e),
+		LongestWords:    b.figures(trivial),
+		table:           Table{{"", "score", "95% interval", "texts", "longest words"}},
+	}
+	row := func(m emphasis.Measure, interval *[2]float64) []string {
+		return []string{m.Name, decimal(m.Score(e)), between(interval), strconv.Itoa(m.Texts(e)), decimal(m.Score(trivial))}
+	}
+	for _, m := range b.Measures {
+		r.table = append(r.table, row(m, nil))
+	}
+	r.table = append(r.table, row(b.Overall, &r.Interval))
 	return r, nil
 }
 
 // Tables implements Scores.
-func (r EmphasisScores) Tables() []Table {
-	rows := Table{{"", "score", "95% interval", "texts"}}
-	for i, score := range r.Match {
-		rows = append(rows, []string{fmt.Sprint("Match_", i+1), decimal(score), "", strconv.Itoa(r.longEnough[i])})
-	}
-	rows = append(rows, []string{"mean", decimal(r.Mean), between(&r.Interval), strconv.Itoa(r.Texts)})
-	return []Table{rows}
-}
+func (r EmphasisScores) Tables() []Table { return []Table{r.table} }
 
 // fewMarks says when Match_m flatters: past the number of marked words, every word ties for a place.
 func fewMarks(gold []text.Document) string {

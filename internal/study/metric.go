@@ -23,6 +23,16 @@ type Metric struct {
 	Caveat func(gold []text.Document) string
 	// NeedsEveryText says that a text without a prediction cannot count as one in which nothing was found.
 	NeedsEveryText bool
+
+	inStyle func(text.Style, []text.Document) Metric
+}
+
+// For returns the metric that suits these labels, if the job has several. The style may be empty.
+func (m Metric) For(style text.Style, gold []text.Document) Metric {
+	if m.inStyle == nil {
+		return m
+	}
+	return m.inStyle(style, gold)
 }
 
 // Scores is a result that is written as JSON, or as tables.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
+	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
 
@@ -48,6 +49,9 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 					rec.ID = stem + ":" + strconv.Itoa(count)
 				default:
 					rec.ID = strconv.Itoa(count)
+				}
+				if opts.Marks == format.Words {
+					rec.Marked, rec.Slides = splice.StressedIn(rec), rec.Pages
 				}
 				if rec.Err == nil {
 					rec.Err = rec.CheckSize()

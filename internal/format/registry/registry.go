@@ -22,6 +22,7 @@ import (
 	"github.com/salient/salient/internal/format/label/brat"
 	"github.com/salient/salient/internal/format/label/doccano"
 	"github.com/salient/salient/internal/format/label/labelstudio"
+	"github.com/salient/salient/internal/format/label/prosody"
 	"github.com/salient/salient/internal/format/label/semeval"
 	"github.com/salient/salient/internal/format/paper/bibtex"
 	"github.com/salient/salient/internal/format/paper/catalog"
@@ -44,7 +45,7 @@ var All = []format.Format{
 	pdf.Format, pubmed.Format, tei.Format, catalog.ArXiv, catalog.EndNoteXML, catalog.Zotero, jats.Format,
 	bibtex.Format, ris.Format, ris.MEDLINE, ris.WebOfScience, ris.EndNote, ris.RefWorks,
 	catalog.OpenAlex, catalog.Crossref, catalog.EuropePMC, catalog.CSL,
-	doccano.Format, labelstudio.Format, semeval.Format, brat.Format,
+	doccano.Format, labelstudio.Format, semeval.Format, prosody.Format, brat.Format,
 	jsonl.Lines, jsonl.Array, csv.Tabs, csv.Commas, xlsx.Format, parquet.Format, plain.Format,
 }
 

@@ -31,6 +31,7 @@ type Token struct {
 	Pieces    nn.Range // at least one
 	Sentence  int
 	Spaced    bool // whether it follows a space or starts the text
+	OpensLine bool // whether it follows a line break or starts the text
 }
 
 // Read cuts s into tokens and pieces. Each token is cut on its own, so that no piece straddles two.
@@ -59,6 +60,7 @@ func (e *Encoder) Read(s string) *Reading {
 		r.Tokens[i] = Token{
 			Span: span, Form: clean.In(r.clean.Text), Pieces: nn.Range{Lo: first, Hi: len(r.pieces)},
 			Sentence: sentence, Spaced: from < clean.Start || from == 0,
+			OpensLine: i == 0 || strings.Contains(s[spans[i-1].End:span.Start], "\n"),
 		}
 	}
 	return r

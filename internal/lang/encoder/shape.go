@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/salient/salient/internal/ml/nn"
 )
@@ -30,6 +31,37 @@ func (b Batch) Shapes() []nn.Range {
 		}
 	}
 	return shapes
+}
+
+// Lengths is the number of lengths that tokens are told apart by.
+const Lengths = 16
+
+// Lengths returns the length in characters of each row's token, as a row of a table. People stress long words, and a
+// piece does not show how long it is.
+func (b Batch) Lengths() []nn.Range {
+	lengths := make([]nn.Range, len(b.IDs))
+	for i, w := range b.Windows {
+		for _, token := range w.Tokens[w.Seen.Lo:w.Seen.Hi] {
+			rows := b.Rows(i, token.Pieces)
+			for row := rows.Lo; row < rows.Hi; row++ {
+				lengths[row] = nn.At(min(utf8.RuneCountInString(token.Form), Lengths-1))
+			}
+		}
+	}
+	return lengths
+}
+
+// LineStarts returns row 0 for the first piece of each line, and no row for the others. Tokenizers drop line breaks.
+func (b Batch) LineStarts() []nn.Range {
+	starts := make([]nn.Range, len(b.IDs))
+	for i, w := range b.Windows {
+		for _, token := range w.Tokens[w.Seen.Lo:w.Seen.Hi] {
+			if token.OpensLine {
+				starts[b.Rows(i, token.Pieces).Lo] = nn.At(0)
+			}
+		}
+	}
+	return starts
 }
 
 // shapeOf returns the shape of the token's first piece.

@@ -22,17 +22,26 @@ type Cut struct {
 	Limit int `json:"limit"`  // of any window
 	Aim   int `json:"aim"`    // a text beyond the limit is cut between sentences, into windows of about this length
 	RunOn int `json:"run_on"` // a longer sentence is cut into windows of this length, which overlap; at least 4·maxPieces
+	// Context is how much of what comes before a window it sees as well. A title is then only context, and in no core.
+	Context int `json:"context,omitempty"`
 }
 
 // Windows cuts a reading.
 func (e *Encoder) Windows(r *Reading, doc int, cut Cut) []Window {
 	limit := min(cut.Limit, e.Positions-2)
 	aim, runOn := limit, min(cut.RunOn, limit)
-	if r.Len() > limit {
-		aim = r.Len() / ((r.Len() + cut.Aim - 1) / cut.Aim) // evenly, so that the last is no stub
+	first := 0
+	if cut.Context > 0 {
+		first = r.TitleTokens
+	}
+	if first == len(r.Tokens) {
+		return nil
+	}
+	if size := r.size(first, len(r.Tokens)); size > limit {
+		aim = size / ((size + cut.Aim - 1) / cut.Aim) // evenly, so that the last is no stub
 	}
 	var windows []Window
-	for lo, hi := 0, 0; lo < len(r.Tokens); lo = hi {
+	for lo, hi := first, first; lo < len(r.Tokens); lo = hi {
 		if hi = r.sentenceEnd(lo); r.size(lo, hi) > runOn {
 			windows = r.slide(windows, doc, nn.Range{Lo: lo, Hi: hi}, runOn)
 			continue
@@ -49,8 +58,16 @@ func (e *Encoder) Windows(r *Reading, doc int, cut Cut) []Window {
 	}
 	for i := range windows {
 		windows[i].Index = i
+		windows[i].lookBack(cut.Context, e.Positions-2)
 	}
 	return windows
+}
+
+// lookBack lets the window see that many pieces before its core, as far as it stays within the limit.
+func (w *Window) lookBack(pieces, limit int) {
+	for w.Seen.Lo > 0 && w.size(w.Seen.Lo-1, w.Core.Lo) <= pieces && w.size(w.Seen.Lo-1, w.Seen.Hi) <= limit {
+		w.Seen.Lo--
+	}
 }
 
 // Valid reports whether Windows can cut by it.

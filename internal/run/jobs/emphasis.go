@@ -21,9 +21,10 @@ var emphasis = Job{
 		Aliases:    []string{"emphasise", string(text.Emphasis)},
 		SuggestFor: []string{"stress"},
 		Short:      "Pick the words to stress in posters, slides, prose and speech",
-		Long: `Score every word of a text, and pick the ones to stress: one to three on a
-poster, about one in eight in running text. Each line of plain text is one text.
-Decks, Word files, captions, Markdown and HTML come back in their own format.
+		Long: `Score every word of a text, and pick the ones that stand out. Names, terms and
+phrasal verbs are stressed whole, and a negated word takes its negation along.
+Each line of plain text is one text. Decks, Word files, captions, Markdown and
+HTML come back in their own format.
 
 The style follows from the format: slide for decks, prose for articles, speech
 for captions and SSML, and poster for cards and bare short texts.`,

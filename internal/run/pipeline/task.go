@@ -47,7 +47,8 @@ func (t Task) Mark(ctx context.Context, batch []format.Record) error {
 		if rec.Err == nil {
 			fail(rec, format.CheckText(rec.Text))
 		}
-		if rec.Err != nil {
+		isClosed := t.Job == text.Emphasis && rec.Words != nil && len(rec.Words) == 0 // such as a slide that has only a title
+		if rec.Err != nil || isClosed {
 			continue
 		}
 		m := manner{running: t.Emphasis.Running || rec.Running, style: cmp.Or(t.Emphasis.Style, rec.EmphasisStyle())}

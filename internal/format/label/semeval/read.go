@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/text"
 )
 
 var errNoScore = errors.New("the token has no score; use a labelled file (the task's test labels were never published)")
@@ -117,6 +118,10 @@ func (b *block) record() format.Record {
 			rec.Words[i].Score = score
 		}
 		rec.Source = b.tokens
+		rec.Style = text.Poster
+		if _, _, ofSlide := slideID(b.tokens[0].id); ofSlide {
+			rec.Style = text.Slide
+		}
 	}
 	return rec
 }

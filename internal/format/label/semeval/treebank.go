@@ -18,7 +18,9 @@ func naturalForm(tokens []token) (string, []text.Word) {
 	for i, t := range tokens {
 		form, lower := unescape(t.form), strings.ToLower(t.form)
 		side := quotes.side(lower, previous)
-		if !opened && side != left {
+		if i > 0 && opensBlock(tokens[i-1], t) {
+			out.WriteString("\n\n")
+		} else if !opened && side != left {
 			out.WriteByte(' ')
 		}
 		words[i] = text.Word{Span: text.Span{Start: out.Len(), End: out.Len() + len(form)}, Text: form}
@@ -26,6 +28,13 @@ func naturalForm(tokens []token) (string, []text.Word) {
 		previous, opened = lower, side == right
 	}
 	return out.String(), words
+}
+
+// opensBlock reports whether a slide's token starts a heading or a point, and not just a point's next sentence.
+func opensBlock(previous, t token) bool {
+	_, before, _ := slideID(previous.id)
+	_, sentence, _ := slideID(t.id)
+	return sentence != before && (t.form == "•" || strings.Trim(previous.form, ".!?") != "")
 }
 
 func unescape(form string) string {
@@ -67,9 +76,10 @@ func (q *quoteState) side(form, previous string) side {
 			return right
 		}
 		return left
-	case "``", "-lrb-", "-lsb-", "-lcb-", "(", "[", "{", "$", "£", "#":
+	case "``", "-lrb-", "-lsb-", "-lcb-", "(", "[", "{", "“", "‘", "$", "£", "#":
 		return right
-	case "''", "-rrb-", "-rsb-", "-rcb-", ")", "]", "}", "%", "n't", "'s", "'re", "'ve", "'ll", "'m", "'d":
+	case "''", "-rrb-", "-rsb-", "-rcb-", ")", "]", "}", "%", "n't", "'s", "'re", "'ve", "'ll", "'m", "'d",
+		"”", "’", "n’t", "’s", "’re", "’ve", "’ll", "’m", "’d":
 		return left
 	}
 	switch previous + " " + form {

@@ -147,7 +147,12 @@ func (d *Decoder) words(rec *format.Record, fields *format.Meta) error {
 	if words != nil {
 		return nil
 	}
-	spans, err := d.spans(rec, fields, spanFields[1:]...)
+	spans, err := d.spans(rec, fields, "marked")
+	if spans != nil {
+		describePassage(rec, *fields)
+	} else if err == nil {
+		spans, err = d.spans(rec, fields, spanFields[1:]...)
+	}
 	if spans != nil {
 		stressed := make([]text.Span, len(spans))
 		for i, l := range spans {
@@ -156,6 +161,18 @@ func (d *Decoder) words(rec *format.Record, fields *format.Meta) error {
 		rec.Words = format.Stress(rec.Text, stressed)
 	}
 	return err
+}
+
+// describePassage reads the rest of a record whose stress is in the field "marked", as the corpora of authors' bold and
+// italics have it: "context" is what came before the text, and only the italics of fiction have "in_quotes".
+func describePassage(rec *format.Record, fields format.Meta) {
+	rec.Style = text.Prose
+	if _, spoken := fields.At("in_quotes"); spoken {
+		rec.Style = text.Speech
+	}
+	if context, ok := fields.At("context"); ok {
+		rec.Title = context.Text()
+	}
 }
 
 // spans takes the first of the named fields that is a list of spans, and returns them placed and in order. It

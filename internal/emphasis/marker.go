@@ -1,0 +1,152 @@
+package emphasis
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/salient/salient/text"
+)
+
+// Marker scores documents and picks their words.
+type Marker struct {
+	// Scorer returns the model's scorer for a style.
+	Scorer func(text.Style) (Scorer, error)
+	// Units returns a Tagger that knows which words belong together, for a scorer that does not.
+	Units func() (*Tagger, error)
+}
+
+// Mark sets the Score and Emphasized of each of the documents' Words.
+func (m Marker) Mark(ctx context.Context, docs []text.Document, s Selection) error {
+	byStyle := map[text.Style][]*text.Document{}
+	for i := range docs {
+		style := cmp.Or(s.Style, DefaultStyle(docs[i], s.Running))
+		byStyle[style] = append(byStyle[style], &docs[i])
+	}
+	for style, group := range byStyle {
+		s.Style = style
+		if err := m.markInStyle(ctx, group, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m Marker) markInStyle(ctx context.Context, docs []*text.Document, s Selection) error {
+	wholes, places := make([]text.Document, len(docs)), make([][]int, len(docs))
+	for i, doc := range docs {
+		wholes[i], places[i] = withAllWords(*doc)
+	}
+	tags, err := m.tag(ctx, wholes, s)
+	if err != nil {
+		return err
+	}
+	for i, doc := range docs {
+		for j, place := range places[i] {
+			doc.Words[j].Score = wholes[i].Words[place].Score
+		}
+		if s.isDefault() {
+			pickDefault(doc, wholes[i], places[i], tags[i], s)
+		} else {
+			Select(doc, s)
+		}
+	}
+	return nil
+}
+
+// tag scores the documents. It returns their tags too, at least if the selection needs them.
+func (m Marker) tag(ctx context.Context, docs []text.Document, s Selection) (tags [][]Tags, err error) {
+	scorer, err := m.Scorer(s.Style)
+	if err != nil {
+		return nil, err
+	}
+	tagger, isTagger := scorer.(*Tagger)
+	if isTagger {
+		tags, err = tagger.Tag(ctx, docs, s.Style)
+	} else {
+		err = scorer.Score(ctx, docs)
+	}
+	if err != nil || !s.isDefault() || isTagger && tagger.knowsUnits() {
+		return tags, err
+	}
+	if tagger, err = m.Units(); err != nil {
+		return nil, err
+	}
+	borrowed, err := tagger.Tag(ctx, cloneWords(docs), s.Style)
+	for i := range borrowed {
+		for j, w := range docs[i].Words {
+			borrowed[i][j].Stress = w.Score
+		}
+	}
+	return borrowed, err
+}
+
+// withAllWords adds the words of a text that its Words leave out, such as those of a heading or a link. They are never
+// stressed, but one of them may be a negation, or half of a name. It also returns where the document's own words are.
+func withAllWords(doc text.Document) (whole text.Document, places []int) {
+	whole, own := doc, doc.Words
+	whole.Words = make([]text.Word, 0, len(own))
+	end := 0 // of the words so far
+	takeOwn := func(before int) {
+		for ; len(own) > 0 && own[0].Start < before; own = own[1:] {
+			places = append(places, len(whole.Words))
+			whole.Words = append(whole.Words, own[0])
+			end = max(end, own[0].End)
+		}
+	}
+	for _, span := range text.Words(doc.Text) {
+		if takeOwn(span.End); span.Start >= end {
+			whole.Words = append(whole.Words, text.Word{Span: span, Text: span.In(doc.Text)})
+		}
+	}
+	takeOwn(len(doc.Text))
+	return whole, places
+}
+
+// pickDefault sets Emphasized on each of doc's Words, which stand at those places among the whole document's.
+func pickDefault(doc *text.Document, whole text.Document, places []int, tags []Tags, s Selection) {
+	never := neverList(s.Never).find(*doc)
+	open := make([]bool, len(whole.Words))
+	for i, place := range places {
+		open[place] = !never[i]
+		doc.Words[i].Emphasized = false
+	}
+	for _, place := range pick(whole, tags, open, rulesFor(s.Style, s.Running)) {
+		i, _ := slices.BinarySearch(places, place)
+		w := &doc.Words[i]
+		w.Span = withSigns(whole, place)
+		w.Text, w.Emphasized = w.In(doc.Text), true
+	}
+	stressAlways(doc, s.Always, never)
+}
+
+// These match the signs that stand apart from a number, and so are not part of its word.
+var (
+	signBefore = regexp.MustCompile(`(?:^|[\s(])((?:[<>≤≥~≈±]|\p{Sc})\p{Zs}?)$`)
+	signAfter  = regexp.MustCompile(`^(\p{Zs}(?:[%‰°]|\p{Sc}))(?:$|[\s.,;:!?)])`)
+)
+
+// withSigns returns the span of a word, which for a number takes in a sign as in "<5" or "40 %". A corpus has such
+// signs as Words of their own, and those stay apart.
+func withSigns(doc text.Document, i int) text.Span {
+	span := doc.Words[i].Span
+	if !isNumber(span.In(doc.Text)) {
+		return span
+	}
+	around := text.Span{End: len(doc.Text)}
+	if i > 0 {
+		around.Start = min(doc.Words[i-1].End, span.Start)
+	}
+	if i+1 < len(doc.Words) {
+		around.End = max(doc.Words[i+1].Start, span.End)
+	}
+	afterNumber := i > 0 && isNumber(doc.Words[i-1].In(doc.Text)) // which the sign may belong to
+	if sign := signBefore.FindStringSubmatch(doc.Text[around.Start:span.Start]); sign != nil && !afterNumber {
+		span.Start -= len(sign[1])
+	}
+	if sign := signAfter.FindStringSubmatch(doc.Text[span.End:around.End]); sign != nil {
+		span.End += len(sign[1])
+	}
+	return span
+}
