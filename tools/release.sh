@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the release archives and their checksums in dist/. It needs Go, tar and zip.
+# Builds the release archives, Python's wheels and their checksums in dist/. It needs Go, tar, zip, and Python with pip.
 #
 #   tools/release.sh [OS/ARCH...]
 set -eu
@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 [ $# -gt 0 ] || set -- linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 version=$(git describe --tags --always --dirty)
 export CGO_ENABLED=0
+wheels=
 
 for target; do
 	export GOOS="${target%/*}" GOARCH="${target#*/}"
@@ -27,9 +28,13 @@ for target; do
 	(
 		cd dist
 		if [ "$GOOS" = windows ]; then zip -qr "$name.zip" "$name"; else tar -czf "$name.tar.gz" "$name"; fi
-		rm -r "$name"
 	)
+	SALIENT_RELEASE=$PWD/dist/$name python3 -m pip wheel --quiet --no-deps --wheel-dir "dist/$name" ./python
+	wheels="$wheels $(basename "dist/$name"/*.whl)"
+	mv "dist/$name"/*.whl dist
+	rm -r "dist/$name"
 done
 cd dist
-if command -v sha256sum >/dev/null; then sha256sum salient-"$version"-*; else shasum -a 256 salient-"$version"-*; fi >SHA256SUMS
+set -- salient-"$version"-* $wheels
+if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi >SHA256SUMS
 cat SHA256SUMS

@@ -101,15 +101,20 @@ func (req *request) batchCall(model Model) batch.Call[format.Record] {
 
 // adoptMarks makes results of the marks that the records came with.
 func (req *request) adoptMarks() error {
-	given := marked.Marker{Marks: req.job.Marks}
-	if req.marks != "" {
-		var err error
-		if given.Lines, err = marked.ReadLines("marks", []byte(req.marks)); err != nil {
-			return blameInput(err)
-		}
+	given, err := req.givenMarks()
+	if err != nil {
+		return blameInput(err)
 	}
 	if err := given.Mark(req.read.Context, req.records); err != nil {
 		return blameInput(err)
 	}
 	return blameInput(given.End())
+}
+
+func (req *request) givenMarks() (given marked.Marker, err error) {
+	given.Marks = req.job.Marks
+	if req.marks != "" {
+		given.Lines, err = marked.ReadLines("marks", []byte(req.marks))
+	}
+	return given, err
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/server/batch"
 	"github.com/salient/salient/internal/server/pipe"
@@ -81,7 +82,7 @@ func (s settings) apply(o *options) error {
 	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
 		var err error
 		if name == "font" { // it can only be a file
-			err = o.setFile(name, s.Dir.path(format.Field{Value: s.Options[name]}.Text()))
+			err = o.setFile(name, s.Dir, format.Field{Value: s.Options[name]}.Text())
 		} else {
 			err = o.setJSON(name, s.Options[name])
 		}
@@ -90,28 +91,31 @@ func (s settings) apply(o *options) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
-		if err := o.setFile(name, s.Dir.path(s.Files[name])); err != nil {
+		if err := o.setFile(name, s.Dir, s.Files[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// setFile sets an option from a file on the user's own machine.
-func (o *options) setFile(name, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	defer file.Close()
+// setFile sets an option from a file on the user's own machine. As in a form, two options are a file's content.
+func (o *options) setFile(name string, dir workingDir, path string) (err error) {
 	if name == "font" && o.job.Marks == format.Words {
-		o.write.Font, err = format.Input{Reader: file, Name: path}.ReadAll(format.MaxFile)
+		o.write.Font, err = dir.readFile(path)
 		return err
 	}
 	option, err := o.find(name)
-	if err == nil {
-		_, err = option.SetLocally(path)
+	if err != nil {
+		return err
 	}
+	content, err := dir.readFile(path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if name == "marks" {
+		return option.Set(string(content))
+	}
+	_, err = option.SetLocally(dir.path(path))
 	return err
 }
 
@@ -128,19 +132,21 @@ func (l *local) mark(ctx context.Context, call *pipe.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := req.refuseOutputOptions(); err != nil {
+	to, err := req.destination()
+	if err != nil {
 		return nil, err
 	}
 	if _, err := req.decodeItems(call.Records); err != nil {
 		return nil, err
 	}
-	if req.marked {
-		err = req.adoptMarks()
-	} else {
-		err = l.askModel(ctx, call, req, params.Dir, params.Model)
-	}
-	if err != nil {
-		return nil, err
+	req.prepareFor(to)
+	req.task.WritesTo(to)
+	if !req.marked {
+		if err := l.askModel(ctx, call, req, params.Dir, params.Model); err != nil {
+			return nil, err
+		}
+	} else if err := req.adoptMarks(); err != nil {
+		return nil, pipe.BadInput(err)
 	}
 	documents := make([]document, len(req.records))
 	for i, rec := range req.records {
@@ -149,19 +155,24 @@ func (l *local) mark(ctx context.Context, call *pipe.Call) (any, error) {
 	return map[string]any{"job": req.job.Name, "documents": documents}, nil
 }
 
-// refuseOutputOptions is for a call whose answer is documents, in which offsets always count code points.
-func (req *request) refuseOutputOptions() error {
-	given := req.write.Flags()
-	if req.to != "" {
-		given = append(given, "to")
-	}
+// destination returns the format that documents are being marked for, or nil. Of the options that shape an output, only
+// those that change the marks belong in a call whose answer is documents, in which offsets always count code points.
+func (req *request) destination() (*format.Format, error) {
+	idle := slices.DeleteFunc(req.write.Flags(), func(flag string) bool { return flag == "color" && req.to != "" })
 	if req.write.Offsets != "" && req.write.Offsets != "codepoints" {
-		given = append(given, "offsets")
+		idle = append(idle, "offsets")
 	}
-	if len(given) == 0 {
-		return nil
+	if len(idle) > 0 {
+		return nil, pipe.BadOption(fmt.Errorf("%s shapes an output, and this call gives documents; pass them to render with it", idle[0]))
 	}
-	return pipe.BadOption(fmt.Errorf("%s shapes an output, and this call gives documents; pass them to render with it", given[0]))
+	if req.to == "" {
+		return nil, nil
+	}
+	to, err := registry.Writer(req.to, req.job.Marks)
+	if err != nil {
+		return nil, pipe.BadOption(fmt.Errorf("to: %w", err))
+	}
+	return to, nil
 }
 
 func (l *local) askModel(ctx context.Context, call *pipe.Call, req *request, dir workingDir, name modelName) error {

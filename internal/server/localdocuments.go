@@ -40,6 +40,14 @@ type origin struct {
 	Number int `json:"number,omitzero"`
 }
 
+func newOrigin(rec format.Record, number int) *origin {
+	o := &origin{File: rec.File, Line: rec.Line, Running: rec.Running, Style: rec.EmphasisStyle(), Pages: rec.Pages}
+	if rec.Source != nil {
+		o.Number = number
+	}
+	return o
+}
+
 func newDocument(rec format.Record, marks format.Marks) document {
 	doc := document{Result: jsonl.NewResult(rec, marks, text.CodePoints), Title: rec.Title}
 	if rec.ID == "" && rec.RawID == nil { // only the parent knows its place among all the records

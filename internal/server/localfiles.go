@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ func (in input) open(ctx context.Context, warn func(string)) (*request, iter.Seq
 	if err != nil {
 		return nil, nil, err
 	}
-	if anyJob && req.read.Labels {
+	if anyJob && (req.marked || req.read.Labels) {
 		return nil, nil, pipe.BadOption(errors.New("to read marks, name the job that they are of"))
 	}
 	if anyJob {
@@ -46,11 +47,15 @@ func (in input) open(ctx context.Context, warn func(string)) (*request, iter.Seq
 			return nil, nil, pipe.BadOption(fmt.Errorf("from: %w", err))
 		}
 	}
+	to, err := req.destination()
+	if err != nil {
+		return nil, nil, err
+	}
 	sources, err := in.sources(from, req.read)
 	if err != nil {
 		return nil, nil, pipe.BadInput(err)
 	}
-	return req, registry.Records(sources, from, req.read), nil
+	return req, to.Prepared(registry.Records(sources, from, req.read)), nil
 }
 
 func (in input) sources(from *format.Format, opts format.ReadOptions) (all []registry.Source, err error) {
@@ -87,6 +92,10 @@ func readInput(ctx context.Context, call *pipe.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	given, err := req.givenMarks()
+	if err != nil {
+		return nil, err
+	}
 	part := reading{Documents: []document{}}
 	if req.marked {
 		part.Job = req.job.Name
@@ -95,11 +104,14 @@ func readInput(ctx context.Context, call *pipe.Call) (any, error) {
 	var fault error
 	for rec, err := range records {
 		count, fault = count+1, err
-		doc := newDocument(rec, req.read.Marks)
-		doc.Origin = &origin{File: rec.File, Line: rec.Line, Running: rec.Running, Style: rec.EmphasisStyle(), Pages: rec.Pages}
-		if rec.Source != nil {
-			doc.Origin.Number = count
+		alone := []format.Record{rec}
+		if req.marked { // only now can it be told what a file's own markup stresses
+			if err := given.Mark(ctx, alone); err != nil {
+				return nil, err
+			}
 		}
+		doc := newDocument(alone[0], req.read.Marks)
+		doc.Origin = newOrigin(rec, count)
 		part.Documents, part.Share = append(part.Documents, doc), rec.Progress
 		size += len(rec.Text) + len(rec.Meta)
 		if len(part.Documents) < partRecords && size < partBytes {
@@ -113,7 +125,7 @@ func readInput(ctx context.Context, call *pipe.Call) (any, error) {
 	if count == 1 && fault != nil {
 		return nil, pipe.BadInput(fault)
 	}
-	return part, ctx.Err()
+	return part, cmp.Or(ctx.Err(), given.End())
 }
 
 // render answers with the call's documents in a format, as "text" or as "bytes".
@@ -139,6 +151,7 @@ func render(ctx context.Context, call *pipe.Call) (any, error) {
 	if len(call.Records) != 1 && (to.OnePerFile || to.Files != nil) {
 		return nil, pipe.BadOption(fmt.Errorf("%s holds one document, and there are %d; render each on its own", to.Name, len(call.Records)))
 	}
+	req.read.Labels = true
 	items, err := req.decodeItems(call.Records)
 	if err != nil {
 		return nil, err
