@@ -65,6 +65,7 @@ func (r *results) add(path string) error {
 func (r *results) addCopy(name string, stream io.Reader) error {
 	f, err := os.CreateTemp("", "salient-results-")
 	if err == nil {
+		_ = os.Remove(f.Name()) // where an open file can lose its name, not even a kill leaves the texts behind
 		r.copies = append(r.copies, f)
 		_, err = io.Copy(f, stream)
 	}
