@@ -136,6 +136,9 @@ func (m *marking) run(cmd *cobra.Command, args []string) error {
 	if m.dest, err = m.destination(); err != nil {
 		return err
 	}
+	if !cmd.Flags().Changed("offsets") {
+		m.dest.options.Offsets = "" // the format's own
+	}
 	var model *salient.Model
 	if m.asksModel() {
 		model, err = m.openModel(ctx)

@@ -43,7 +43,8 @@ func (o ReadOptions) Unpacking(size int64) error {
 // WriteOptions shape the output. A format ignores those that do not apply to it.
 type WriteOptions struct {
 	Marks Marks // those to write
-	// Offsets is the unit of offsets in JSON and tables: "codepoints" (or empty), "bytes" or "utf16".
+	// Offsets is the unit of offsets in JSON and tables: "codepoints", "bytes" or "utf16". Empty is the
+	// format's own, which is code points for all but doccano.
 	Offsets string
 	// Terminal says that the output is a terminal that takes colour.
 	Terminal bool

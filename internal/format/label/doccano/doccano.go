@@ -2,9 +2,9 @@
 package doccano
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
-	"strings"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/jsonl"
@@ -46,15 +46,15 @@ type relation struct {
 type writer struct {
 	w    io.Writer
 	unit text.Unit
-	warn func(string) // nil once it has warned
 	// Ids run through the file, because some versions of doccano look them up across examples.
 	entities, relations int
 }
 
 // newWriter returns a writer of one example a line, with offsets in the unit that the options name.
+// If they name none it is UTF-16, since doccano's editor counts as JavaScript does.
 func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
-	unit, err := text.ParseUnit(opts.Offsets)
-	return &writer{w: w, unit: unit, warn: opts.Warn}, err
+	unit, err := text.ParseUnit(cmp.Or(opts.Offsets, text.UTF16.String()))
+	return &writer{w: w, unit: unit}, err
 }
 
 func (w *writer) Write(rec format.Record) error {
@@ -75,11 +75,6 @@ func (w *writer) Write(rec format.Record) error {
 	for _, link := range r.Relations {
 		w.relations++
 		e.Relations = append(e.Relations, relation{w.relations, firstID + link.From, firstID + link.To, link.Type})
-	}
-	// Programs that read doccano's files count code points, but its editor counts as JavaScript does.
-	if w.warn != nil && w.unit == text.CodePoints && strings.ContainsFunc(e.Text, func(r rune) bool { return r > 0xffff }) {
-		w.warn("record " + rec.ID + " has a character, such as an emoji, that doccano's editor counts as two; give --offsets utf16 so that the marks after it stay in place")
-		w.warn = nil
 	}
 	_, err := w.w.Write(append(format.Marshal(e), '\n'))
 	return err

@@ -219,20 +219,6 @@ func isSpanList(value json.RawMessage) bool {
 	return isList && strings.ContainsRune("[{]", rune(bytes.TrimSpace(rest)[0]))
 }
 
-// likeliestOffsets returns the unit in which the labels' offsets agree with their texts: code points, unless
-// only another does.
-func likeliestOffsets(s string, labels []label) *text.Offsets {
-	if slices.ContainsFunc(labels, func(l label) bool { return l.Text != nil }) {
-		for _, unit := range [...]text.Unit{text.CodePoints, text.Bytes, text.UTF16} {
-			offsets := text.NewOffsets(s, unit)
-			if !slices.ContainsFunc(labels, func(l label) bool { return l.place(s, offsets) != nil }) {
-				return offsets
-			}
-		}
-	}
-	return text.NewOffsets(s, text.CodePoints)
-}
-
 func (l *label) place(s string, offsets *text.Offsets) error {
 	if l.Start == nil || l.End == nil {
 		return errors.New("a span has no start or no end")
