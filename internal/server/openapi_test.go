@@ -22,7 +22,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-var document = sync.OnceValue(func() *openapi3.T {
+var specification = sync.OnceValue(func() *openapi3.T {
 	doc, err := openapi3.NewLoader().LoadFromData(openAPI)
 	if err != nil {
 		panic(err)
@@ -32,11 +32,11 @@ var document = sync.OnceValue(func() *openapi3.T {
 
 // conforms checks an answer's status, headers and body against the document. Every test's answers pass through it.
 func conforms(r *http.Request, response *http.Response, body []byte) error {
-	item := document().Paths.Value(r.URL.Path)
+	item := specification().Paths.Value(r.URL.Path)
 	if item == nil || item.GetOperation(r.Method) == nil {
 		return nil
 	}
-	route := &routers.Route{Spec: document(), Path: r.URL.Path, PathItem: item, Method: r.Method, Operation: item.GetOperation(r.Method)}
+	route := &routers.Route{Spec: specification(), Path: r.URL.Path, PathItem: item, Method: r.Method, Operation: item.GetOperation(r.Method)}
 	return openapi3filter.ValidateResponse(context.Background(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r, Route: route},
 		Status:                 response.StatusCode, Header: response.Header, Body: io.NopCloser(bytes.NewReader(body)),
@@ -45,9 +45,9 @@ func conforms(r *http.Request, response *http.Response, body []byte) error {
 }
 
 func TestTheDocumentIsValidAndItsExamplesWork(t *testing.T) {
-	check(t, document().Validate(t.Context()))
+	check(t, specification().Validate(t.Context()))
 	s := start(t, Config{})
-	for path, item := range document().Paths.Map() {
+	for path, item := range specification().Paths.Map() {
 		if item.Post == nil {
 			s.get(path).want(http.StatusOK)
 		} else {
@@ -63,7 +63,7 @@ func TestTheDocumentListsTheRoutesAndWhichNeedTheToken(t *testing.T) {
 			served[rt.method+" "+rt.path] = rt.public
 		}
 	}
-	for path, item := range document().Paths.Map() {
+	for path, item := range specification().Paths.Map() {
 		for method, op := range item.Operations() {
 			listed[method+" "+path] = op.Security != nil && len(*op.Security) == 0
 		}
@@ -75,7 +75,7 @@ func TestTheDocumentListsTheRoutesAndWhichNeedTheToken(t *testing.T) {
 
 func TestTheDocumentListsTheOptionsAndTheirTypes(t *testing.T) {
 	types := map[reflect.Kind]string{reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "string", reflect.Slice: "array"}
-	schemas := document().Components.Schemas
+	schemas := specification().Components.Schemas
 	for job, schema := range map[text.Job]string{text.Emphasis: "EmphasisOptions", text.Keywords: "KeywordOptions", text.Keyphrases: "KeyphraseOptions"} {
 		taken, listed := map[string]string{}, map[string]string{}
 		for name, target := range newOptions(jobs.Of(job)).targets {
