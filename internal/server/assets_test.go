@@ -38,12 +38,12 @@ func blankPicture(t *testing.T, side int) string {
 func TestAThemeComesWithItsFiles(t *testing.T) {
 	s := start(t, Config{})
 	const card = emphasisPath + "?to=svg&size=200x250"
-	s.uploadAll(card, "file", "quote.txt", "Go on\n— Seneca\n",
+	s.uploadAll(card, "file", "quote.txt", "Continue\n— Seneca\n",
 		"theme", "brand.json", `{"logo": "pictures/logo.png", "stress_color": "#123456"}`,
 		"asset", "logo.png", blankPicture(t, 8),
 		"background", "blob", blankPicture(t, 8),
 	).want(http.StatusBadRequest, `brand.json: the field "stress_color": no shade`)
-	s.uploadAll(card, "file", "quote.txt", "Go on\n— Seneca\n",
+	s.uploadAll(card, "file", "quote.txt", "Continue\n— Seneca\n",
 		"theme", "brand.json", `{"logo": "pictures/logo.png", "stress_color": "#abcdef"}`,
 		"asset", "logo.png", blankPicture(t, 8),
 		"background", "blob", blankPicture(t, 8),

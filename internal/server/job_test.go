@@ -61,7 +61,7 @@ func TestABadRecordKeepsItsPlace(t *testing.T) {
 
 func TestOptionsThatDoNothingAreWarnedOf(t *testing.T) {
 	s := start(t, Config{})
-	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).wantHeader(warningHeader, "the option theme does nothing to json; it is for png, svg")
+	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).wantHeader(warningHeader, "the option theme does nothing to json; it is for jpeg, png, svg")
 	s.post(keyphrasesPath, `{"text":"","given":"spans"}`).wantHeader(warningHeader, forClients(pipeline.NoSpansGiven))
 }
 

@@ -10,9 +10,9 @@ func TestMarksMayBeAsterisks(t *testing.T) {
 	s := start(t, Config{})
 	s.post(emphasisPath, `{"text":"Go **on** now","marked":true,"to":"html"}`).want(http.StatusOK, "Go <strong>on</strong> now")
 	lines := s.upload(emphasisPath, "talk.srt", captionFile, "to=text").body
-	edited := strings.Replace(strings.ReplaceAll(lines, "**", ""), "stop", "**stop**", 1)
+	edited := strings.Replace(strings.ReplaceAll(lines, "**", ""), "Keep", "**Keep**", 1)
 	asked := len(s.model.batches)
-	want := strings.Replace(captionFile, "stop", "<b>stop</b>", 1)
+	want := strings.Replace(captionFile, "Keep", "<b>Keep</b>", 1)
 	if got := s.upload(emphasisPath, "talk.srt", captionFile, "marks="+edited); got.body != want || want == captionFile {
 		t.Errorf("got %q", got.body)
 	}

@@ -35,7 +35,7 @@ func attribution(rec format.Record) (quote, credit string) {
 	if name == "" {
 		return quote, ""
 	}
-	return quote, "—\u00a0" + name
+	return quote, "— " + name
 }
 
 // cutAttribution cuts off a last line that starts with a dash, unless that is an item of a list or a turn in a dialogue.

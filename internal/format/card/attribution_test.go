@@ -25,7 +25,7 @@ func TestAttributions(t *testing.T) {
 	} {
 		rec := splicetest.Plain(c.text)
 		rec.Meta = []byte(c.meta)
-		if quote, credit := attribution(rec); quote != c.quote || strings.TrimPrefix(credit, "—\u00a0") != c.name {
+		if quote, credit := attribution(rec); quote != c.quote || strings.TrimPrefix(credit, "— ") != c.name {
 			t.Errorf("%q with %s: got %q and %q", c.text, c.meta, quote, credit)
 		}
 	}

@@ -11,10 +11,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
@@ -94,10 +92,6 @@ func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[fo
 		for rec, err := range o.format.Read(o.input, opts) {
 			rec.Format = o.format
 			Complete(&rec, opts)
-			// Whatever holds the texts, a table or JSON, their labels may be marks `like **this**`.
-			if opts.Labels && opts.Marks == format.Words && rec.Err == nil && rec.Words == nil && rec.Source == nil && strings.Contains(rec.Text, "**") {
-				rec.Text, rec.Words, rec.Err = plain.Unmark(rec.Text)
-			}
 			if rec.Progress == 0 {
 				rec.Progress = o.progress(src, rec.Line)
 			}

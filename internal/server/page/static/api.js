@@ -90,8 +90,8 @@ export async function upload(job, file, options, limit, signal) {
   });
 }
 
-/** What a warning says only to the command line: the card's number, code points and a flag. */
-const commandLineOnly = /^card 1: |U\+\w+ |; [^;]*--font/g;
+/** What a warning says only to the command line: the card's number, code points and the options for fonts. */
+const commandLineOnly = /^card 1: |U\+\w+ |; give a font[^;]*/g;
 
 /** @param {Response} response @returns {string} what the server warned of, if anything */
 export function warnings(response) {
