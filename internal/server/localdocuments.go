@@ -28,26 +28,6 @@ type wordColumns struct {
 	Emphasized []bool    `json:"emphasized"`
 }
 
-// origin is what a reader knew of a record beside its text. The parent sends it back untouched, so that a document
-// which it has held is marked and written as if it came straight from its file.
-type origin struct {
-	File    string     `json:"file"`
-	Line    int        `json:"line,omitzero"`
-	Running bool       `json:"running,omitzero"`
-	Style   text.Style `json:"style,omitzero"`
-	Pages   []int      `json:"pages,omitzero"`
-	// Number counts from 1 among the input's records. It is 0 if no writer would gain from reading the record again.
-	Number int `json:"number,omitzero"`
-}
-
-func newOrigin(rec format.Record, number int) *origin {
-	o := &origin{File: rec.File, Line: rec.Line, Running: rec.Running, Style: rec.EmphasisStyle(), Pages: rec.Pages}
-	if rec.Source != nil {
-		o.Number = number
-	}
-	return o
-}
-
 func newDocument(rec format.Record, marks format.Marks) document {
 	doc := document{Result: jsonl.NewResult(rec, marks, text.CodePoints), Title: rec.Title}
 	if rec.ID == "" && rec.RawID == nil { // only the parent knows its place among all the records
@@ -125,11 +105,8 @@ func (req *request) decodeItems(lines [][]byte) ([]item, error) {
 // restore returns the record that a document stands for.
 func (it item) restore(opts format.ReadOptions) format.Record {
 	opts.TextField, opts.IDField = "", ""
-	opts.Labels = opts.Labels || opts.Marks == format.Words // a file may have cut the text into words of its own
 	rec := jsonl.Unmarshal(it.Record, opts)
 	rec.Title, rec.Meta = it.Title, it.Meta
-	rec.File, rec.Line = it.Origin.File, it.Origin.Line
-	rec.Running, rec.Style = it.Origin.Running, it.Origin.Style
-	rec.Pages = it.Origin.Pages
+	it.Origin.addTo(&rec, opts.Labels)
 	return rec
 }

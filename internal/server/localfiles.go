@@ -105,10 +105,10 @@ func readInput(ctx context.Context, call *pipe.Call) (any, error) {
 	for rec, err := range records {
 		count, fault = count+1, err
 		alone := []format.Record{rec}
-		if req.marked { // only now can it be told what a file's own markup stresses
-			if err := given.Mark(ctx, alone); err != nil {
-				return nil, err
-			}
+		if !req.marked {
+			alone[0].Words = nil // they have no scores, and the origin keeps them
+		} else if err := given.Mark(ctx, alone); err != nil { // only now can it be told what the file's markup stresses
+			return nil, err
 		}
 		doc := newDocument(alone[0], req.read.Marks)
 		doc.Origin = newOrigin(rec, count)

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable
 from pathlib import Path
 
+import pptx
 import pytest
 from conftest import REPOSITORY
 
@@ -103,7 +104,11 @@ def test_marks_come_from_the_input_or_from_lines_beside_it(tmp_path: Path) -> No
     ("name", "content", "to"),
     [
         ("quote.txt", "Imagination is the beginning of it\n— The Magnificent Anonymous\n", "svg"),
-        ("post.md", "# Plans\n\nWe **never** ship on a Friday, and we always test our backups first.\n", "markdown"),
+        (
+            "post.md",
+            "# Plans\n\nWe **never** ship `the_code` on a Friday, and we always test our backups first.\n",
+            "markdown",
+        ),
         ("post.md", "# Plans\n\nWe never ship on a Friday, and we always test our backups first.\n", "ssml"),
     ],
 )
@@ -114,6 +119,25 @@ def test_words_are_picked_for_the_format_as_on_the_command_line(
     path.write_text(content, encoding="utf-8")
     assert salient.render(salient.emphasize(path, to=to), to) == cli("emphasize", path, "--to", to)
     assert salient.render(salient.emphasize(path), "jsonl") == cli("emphasize", path, "--to", "jsonl")
+
+
+def test_a_deck_comes_back_as_from_the_command_line(tmp_path: Path, cli: Callable[..., str]) -> None:
+    deck = pptx.Presentation()
+    for title, points in [("Plans", "Ship the product in May\nHire two engineers"), ("Risks", "Costs may double")]:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text = title
+        slide.placeholders[1].text = points
+    deck.save(tmp_path / "deck.pptx")
+    docs = salient.emphasize(list(salient.read(tmp_path / "deck.pptx", "emphasis")))
+    assert salient.render(docs, "jsonl") == cli("emphasize", tmp_path / "deck.pptx", "--to", "jsonl")
+    cli("emphasize", tmp_path / "deck.pptx", "-o", tmp_path / "stressed.pptx")
+    assert salient.render(docs, "pptx") == (tmp_path / "stressed.pptx").read_bytes()
+
+
+def test_a_document_may_be_edited_and_marked_again() -> None:
+    doc = salient.emphasize("# Plans\n\nWe **never** ship `code` on a Friday.\n", from_="markdown")
+    shorter = salient.emphasize(dataclasses.replace(doc, text="Go on"))
+    assert [w.text for w in shorter.words] == ["Go", "on"]
 
 
 def test_a_cards_theme_is_a_dict_or_a_file(tmp_path: Path) -> None:

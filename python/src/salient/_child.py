@@ -96,14 +96,15 @@ class Child:
         self._ids = itertools.count(1)
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._last_words = b""
+        self._over = threading.Event()  # set once the process has gone, and `ended` says why
 
         with _lock:  # a fork must find every pipe in _children
             self._process = _spawn()
+            self._stdin = cast(io.FileIO, self._process.stdin)
+            self._stdout = cast(io.FileIO, self._process.stdout)
+            self._stderr = cast(io.FileIO, self._process.stderr)
+            self._reader = _thread(self._read)
             _children.add(self)
-        self._stdin = cast(io.FileIO, self._process.stdin)
-        self._stdout = cast(io.FileIO, self._process.stdout)
-        self._stderr = cast(io.FileIO, self._process.stderr)
-        self._reader = _thread(self._read)
 
     def call(self, method: str, params: bytes, records: Sequence[bytes] = ()) -> Call:
         call = Call(self, next(self._ids))
@@ -119,7 +120,7 @@ class Child:
 
     def is_alive(self) -> bool:
         if self._process.poll() is not None:
-            self._reader.join()
+            self._over.wait()
         return self.ended is None
 
     def stop(self, grace: float = 1.0) -> None:
@@ -127,7 +128,7 @@ class Child:
         self.reported = True
         self._end("Salient was closed during the call")
         try:
-            self._reader.join(grace)
+            self._over.wait(grace)
         finally:
             self._process.kill()
         self._reader.join()
@@ -166,7 +167,9 @@ class Child:
         how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
         words = self._last_words.decode(errors="replace").strip()
         self._end(f"Salient's process {how}, and the next call starts another\n{words}".strip())
-        _children.discard(self)
+        self._over.set()
+        with _lock:
+            _children.discard(self)
 
     def _deliver(self, reply: dict[str, Any]) -> None:
         is_last = "result" in reply or "error" in reply

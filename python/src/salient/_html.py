@@ -50,7 +50,7 @@ def _marks(doc: Document) -> list[_Mark]:
     marks = [_Mark(w.start, w.end, w.score, "<strong>", "</strong>") for w in doc.words if w.emphasized]
     types = sorted({p.type for p in doc.phrases})
     for p in doc.phrases:
-        closing = f' <small style="opacity:.7">{escape(p.type)}</small></mark>'
+        closing = f'&nbsp;<small style="opacity:.7">{escape(p.type)}</small></mark>'
         marks.append(_Mark(p.start, p.end, p.score, _highlight(types.index(p.type), p.score), closing))
     if doc.job != "keyphrases":
         for k in doc.keywords:
