@@ -31,6 +31,7 @@ type destination struct {
 // destination checks all that can be checked of the output before any input is read.
 func (m *marking) destination() (d *destination, err error) {
 	d = &destination{app: m.app, path: m.out, options: m.write, places: map[string]string{}}
+	d.options.SeveralInputs = len(m.files) > 1
 	d.options.Rows = m.task.Keyphrases.Top
 	if m.to != "" {
 		if d.format, err = registry.Writer(m.to, jobs.Of(m.task.Job).Marks); err != nil {

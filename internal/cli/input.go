@@ -130,7 +130,8 @@ func (a *app) loadLabelledRecords(ctx context.Context, path string, job text.Job
 	if err != nil {
 		return nil, err
 	}
-	opts.Labels, opts.Lenient = true, !flags.strict
+	opts.Labels = true
+	opts.Lenient, opts.Scored = !flags.strict, flags.strict
 	records, err := a.loadAll(ctx, path, from, opts)
 	for _, warning := range flags.types.Unify(records) {
 		a.warn(path + ": " + warning)

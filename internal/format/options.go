@@ -19,7 +19,9 @@ type ReadOptions struct {
 	// Lenient drops a label that does not fit its text, with a warning, where otherwise its record would be bad.
 	Lenient bool
 	// InColor says that stress will show as a colour, so that words which are all bold are open to it.
-	InColor   bool
+	InColor bool
+	// Scored reads labels as the official scorers do, which pass over some.
+	Scored    bool
 	TextField string // the field or column of the text; empty means find it by name
 	IDField   string
 	Charset   string               // what text files were saved in, from ParseCharset; empty means UTF-8
@@ -52,6 +54,8 @@ type WriteOptions struct {
 	Width int
 	// Rows is how many terms, and how many relations, a terminal shows. Zero means about a screenful.
 	Rows int
+	// SeveralInputs says that later records may have other fields than the first.
+	SeveralInputs bool
 
 	BOM     bool   // tables: begin with a byte order mark, without which Excel misreads UTF-8
 	Color   string // the colour of stressed words; in captions, decks and documents, instead of bold

@@ -29,13 +29,14 @@ func Read(t testing.TB, f format.Format, content string, opts format.ReadOptions
 	})
 }
 
-// Labelled returns the documents of the UTF-8 files that match a pattern, with their labels. Any fault ends the test.
+// Labelled returns the documents of the UTF-8 files that match a pattern, with their labels as they are scored.
+// Any fault ends the test.
 func Labelled(t testing.TB, f format.Format, marks format.Marks, pattern string) (docs []text.Document) {
 	t.Helper()
 	paths, _ := filepath.Glob(pattern)
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
-		o := Collect(t, format.ReadOptions{Marks: marks, Labels: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+		o := Collect(t, format.ReadOptions{Marks: marks, Labels: true, Scored: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
 			return f.Read(format.Input{Reader: bytes.NewReader(content), Name: path, Path: path}, opts)
 		})
 		for _, rec := range o.Records {

@@ -89,10 +89,10 @@ func (d detection) byName(named []*format.Format) (*format.Format, error) {
 	switch general := mostGeneral(named); {
 	case f != nil:
 	case general.RoundTrip: // a document may well quote a reference
-	case isPapers(general):
+	case general.HoldsPapers():
 		f = d.sniff(where(nil))
 	default:
-		f = d.sniff(where(isPapers))
+		f = d.sniff(where((*format.Format).HoldsPapers))
 	}
 	readers := claiming(Readers(d.opts.Marks), d.ext)
 	return d.usable(cmp.Or(f, mostGeneral(readers), mostGeneral(named)))
@@ -105,7 +105,7 @@ func (d detection) sniff(formats []*format.Format) *format.Format {
 	for _, f := range formats {
 		switch {
 		case f.Binary:
-		case f.Reads.Has(d.opts.Marks) && (!isPapers(f) || paper.HasParts(d.opts.TextField)):
+		case f.Reads.Has(d.opts.Marks) && (!f.HoldsPapers() || paper.HasParts(d.opts.TextField)):
 			usable = append(usable, f)
 		default:
 			others = append(others, f)
@@ -113,9 +113,6 @@ func (d detection) sniff(formats []*format.Format) *format.Format {
 	}
 	return sniff(append(usable, others...), d.head)
 }
-
-// isPapers tells the formats of papers and bibliographies by their having no words to stress.
-func isPapers(f *format.Format) bool { return f.Reads.Has(format.Spans) && !f.Reads.Has(format.Words) }
 
 func (d detection) usable(f *format.Format) (*format.Format, error) {
 	if _, err := Reader(f.Name, d.opts.Marks); err != nil {

@@ -70,11 +70,13 @@ func Writers(marks format.Marks) []*format.Format {
 }
 
 // WriterFor returns the format that an output file's name asks for, or nil if it asks for none. Of formats that
-// share the extension, the input's own wins if it makes a round trip, and otherwise the most general.
+// share the extension, the input's own wins if it comes back as it was, and otherwise the most general.
 func WriterFor(path string, marks format.Marks, input *format.Format) *format.Format {
 	found := claiming(Writers(marks), extension(path))
-	if slices.Contains(found, input) && input.RoundTrip {
-		return input
+	if slices.Contains(found, input) {
+		if isBibliography := input.HoldsPapers() && extension(path) == input.Extensions[0]; input.RoundTrip || isBibliography {
+			return input
+		}
 	}
 	return mostGeneral(found)
 }

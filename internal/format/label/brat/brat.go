@@ -7,8 +7,9 @@
 //	*	Synonym-of T1 T2
 //	R1	Hyponym-of Arg1:T1 Arg2:T3
 //
-// A phrase in fragments is read as one span, from the start of the first to the end of the last. Of a * line the first
-// two members are read, as ScienceIE's scorer does. Notes, attributes, events and normalisations are passed over.
+// A phrase in fragments is read as one span, from the start of the first to the end of the last. A * line links every
+// pair of its members, but for a score only its first two, as in ScienceIE's scorer. Notes, attributes, events and
+// normalisations are passed over.
 package brat
 
 import (
@@ -58,6 +59,7 @@ func LoadLabels(path string, texts []text.Document, opts format.ReadOptions) ([]
 	if err != nil {
 		return nil, err
 	}
+	opts.Scored = true
 	textOf := make(map[string]string, len(texts))
 	for _, doc := range texts {
 		textOf[doc.ID] = doc.Text

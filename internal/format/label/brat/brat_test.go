@@ -83,6 +83,16 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestAnEquivalenceLinksEveryPair(t *testing.T) {
+	doc, err := parsed("a b c", "T1\tM 0 1\ta\nT2\tM 2 3\tb\nT3\tM 4 5\tc\n*\tSame T1 T2 T3")
+	want := []text.Relation{
+		{Type: "Same", From: 0, To: 1, Score: 1}, {Type: "Same", From: 0, To: 2, Score: 1}, {Type: "Same", From: 1, To: 2, Score: 1},
+	}
+	if diff := cmp.Diff(want, doc.Relations); diff != "" || err != nil {
+		t.Errorf("%v\n%s", err, diff)
+	}
+}
+
 func TestWaysOfCounting(t *testing.T) {
 	const s = "🎉é\r\n\r\nzinc oxide"
 	for name, place := range map[string]string{"code points": "6 10", "BOM counted": "7 11", "CRLF as one": "4 8"} {

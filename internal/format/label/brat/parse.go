@@ -80,14 +80,34 @@ func (a *annotations) parseLine(n int, line string) error {
 		if len(fields) < 3 {
 			return fmt.Errorf("%s is %q; write a type and two phrases, as in \"Hyponym-of Arg1:T1 Arg2:T2\"", id, label)
 		}
-		if len(fields) > 3 {
-			a.opts.Warn(format.At(a.file, n, fmt.Errorf("only the first two of %d members are read; write a line for each pair", len(fields)-1)).Error())
+		return a.addLinks(n, fields[0], fields[1:])
+	}
+	return nil
+}
+
+// maxMembers bounds a * line, whose pairs grow with the square of it.
+const maxMembers = 100
+
+// addLinks links every pair of a line's members.
+func (a *annotations) addLinks(line int, kind string, members []string) error {
+	if len(members) > 2 && a.opts.Scored {
+		warning := fmt.Errorf("only the first two of %d members are scored, as in the official scorer", len(members))
+		a.opts.Warn(format.At(a.file, line, warning).Error())
+		members = members[:2]
+	}
+	if err := format.CheckCount("the line", len(members), maxMembers, "members"); err != nil {
+		return err
+	}
+	if err := format.CheckCount("the file", len(a.links), format.MaxNodes, "relations"); err != nil {
+		return err
+	}
+	if strings.HasPrefix(members[0], "Arg2:") {
+		members[0], members[1] = members[1], members[0]
+	}
+	for i, from := range members {
+		for _, to := range members[i+1:] {
+			a.links = append(a.links, link{line, kind, withoutRole(from), withoutRole(to)})
 		}
-		from, to := fields[1], fields[2]
-		if strings.HasPrefix(from, "Arg2:") {
-			from, to = to, from
-		}
-		a.links = append(a.links, link{n, fields[0], withoutRole(from), withoutRole(to)})
 	}
 	return nil
 }

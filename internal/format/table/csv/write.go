@@ -84,7 +84,8 @@ func (w *writer) release(latest format.Record) error {
 func (w *writer) writeHeader(first format.Record) {
 	before, after := slices.Concat([]string{"id"}, w.own), []string{"meta", "error"}
 	meta, _ := format.ParseMeta(first.Meta) // readers make only objects
-	arePapers := first.Format != nil && first.Format.HoldsPapers()
+	arePapers := first.Format != nil && first.Format.HoldsPapers() ||
+		w.opts.SeveralInputs && first.Title != "" && len(meta) > 0
 	w.fields = newFieldColumns(meta, slices.Concat(before, after), arePapers)
 	header := SafeRow(slices.Concat(before, w.fields.names, after))
 	if w.opts.BOM {

@@ -99,6 +99,9 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 	}
 	rec.Text = columns.Prose(field.Name, rec.Text, d.Options)
 
+	if d.Options.Labels {
+		makeOffsetsWhole(fields)
+	}
 	result := isResult(fields)
 	keywords := takeKeywords(&fields, result)
 	result = result || keywords != nil

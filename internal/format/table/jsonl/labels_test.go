@@ -24,6 +24,8 @@ var exports = []struct{ name, record, want string }{
 	{"doccano, with relations", `{` + gold + `,` + triples + `,` + entities + `,` + relations + `,"Comments":[]}`, "gold:E metal:E 0R1"},
 	{"doccano, with relations and emptied", `{` + gold + `,` + triples + `,"entities":[],"relations":[]}`, ""},
 	{"doccano, given results", `{` + gold + `,"phrases":[[5,7,"P"]],"relations":[],"summary":[],` + triples + `,"Comments":[]}`, "gold:M metal:M"},
+	{"offsets as floats", `{` + gold + `,"phrases":[[0.0,4.00,"v1.0 "],{"start":10.0 ,"end":15.0,"type":"M","score":0.05}],` +
+		`"relations":[{"from":0.0,"to":1.0,"type":"R"}]}`, "gold:v1.0  metal:M 0R1"},
 	{"no classes", `{` + gold + `,` + entities + `,"label":[]}`, "gold:E metal:E"},
 
 	{"Label Studio", `{"annotations":[{"result":[]},{"result":[` + regions +

@@ -60,7 +60,7 @@ func (d *Decoder) fromLabelStudio(fields format.Meta) (format.Meta, error) {
 		if err != nil {
 			return nil, err
 		}
-		if chosen == nil && d.Options.Lenient {
+		if chosen == nil && (d.Options.Lenient || d.Options.Scored) { // --given must answer every task
 			return nil, format.ErrUnlabelled
 		}
 		if record = withoutLabels(record); chosen != nil {
