@@ -14,7 +14,7 @@ import (
 )
 
 // Lines is the text of an input with marks `like **this**`. It carries them back to what has no room for asterisks,
-// such as a transcript with its times or a deck. Only its white space may differ from the input's.
+// such as a transcript with its times or a deck. Only its white space and the curl of its quotes may differ from the input's.
 type Lines struct {
 	name  string
 	text  string      // without the asterisks
@@ -52,9 +52,10 @@ func ReadLines(name string, file []byte) (*Lines, error) {
 // take follows the lines through the next text of the input, and returns that text's marks.
 func (l *Lines) take(s string) (marks []text.Span, err error) {
 	for i := skipSpace(s, 0); i < len(s); i = skipSpace(s, i) {
-		_, size := utf8.DecodeRuneInString(s[i:])
 		l.done = skipSpace(l.text, l.done)
-		if !strings.HasPrefix(l.text[l.done:], s[i:i+size]) {
+		want, size := utf8.DecodeRuneInString(s[i:])
+		got, ownSize := utf8.DecodeRuneInString(l.text[l.done:])
+		if ownSize == 0 || straight(got) != straight(want) {
 			return nil, l.mismatch(wordAt(s, i))
 		}
 		for len(l.marks) > 0 && l.marks[0].End <= l.done {
@@ -63,7 +64,7 @@ func (l *Lines) take(s string) (marks []text.Span, err error) {
 		if len(l.marks) > 0 && l.marks[0].Start <= l.done {
 			marks = append(marks, text.Span{Start: i, End: i + size})
 		}
-		l.done += size
+		l.done += ownSize
 		i += size
 	}
 	return marks, nil
@@ -80,6 +81,17 @@ func (l *Lines) mismatch(inInput string) error {
 	line := min(1+strings.Count(l.text[:l.done], "\n"), strings.Count(l.text, "\n"))
 	return format.At(l.name, line, fmt.Errorf("the marks have %s where the input has %s; "+
 		"change only the ** here, and correct words in the input itself", wordAt(l.text, l.done), inInput))
+}
+
+// straight undoes the curling of quotes, which some editors do unasked.
+func straight(r rune) rune {
+	switch r {
+	case '‘', '’':
+		return '\''
+	case '“', '”':
+		return '"'
+	}
+	return r
 }
 
 func skipSpace(s string, offset int) int {
