@@ -1,7 +1,7 @@
 package ass
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -43,13 +43,14 @@ func newShortFormWriter(w io.Writer, opts format.WriteOptions) (format.Writer, e
 		if err != nil {
 			return format.At(rec.File, rec.Line, err)
 		}
-		out := bufio.NewWriter(w)
+		out := new(bytes.Buffer)
 		fmt.Fprintf(out, shortFormHeader, d.Frame.X, d.Frame.Y, styleOf(d, typeset.IsRightToLeft(rec.Text)))
 		for _, cue := range cues {
 			out.WriteString(dialogue(cue.Start, cue.End, cue.Lines[0][0].Speaker, spell(cue, d)))
 		}
 		embedFont(out, d.Font.File)
-		return out.Flush()
+		_, err = out.WriteTo(w)
+		return err
 	}), nil
 }
 
@@ -146,7 +147,7 @@ var fontEncoding = base64.NewEncoding("!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGH
 	WithPadding(base64.NoPadding)
 
 // embedFont writes the section from which libass takes a font that is not installed.
-func embedFont(out *bufio.Writer, file []byte) {
+func embedFont(out *bytes.Buffer, file []byte) {
 	const lineLength = 80
 	out.WriteString("\n[Fonts]\nfontname: captions_0.ttf\n")
 	for line := range slices.Chunk(fontEncoding.AppendEncode(nil, file), lineLength) {
