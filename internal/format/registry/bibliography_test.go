@@ -93,6 +93,7 @@ func FuzzBibliography(f *testing.F) {
 	for _, c := range bibliographies[:3] {
 		f.Add(before(c.file), "R&D", c.format == "ris")
 	}
+	f.Add(`@misc{a, keywords = 6", title = {A}}`, "R&D", false)
 	f.Fuzz(func(t *testing.T, file, keyword string, isRIS bool) {
 		name, to := "a.bib", "bibtex"
 		if isRIS {

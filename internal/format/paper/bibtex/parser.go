@@ -19,6 +19,7 @@ var errExpansion = fmt.Errorf("the @string macros expand to more than the limit 
 type field struct {
 	name, value string // the value is LaTeX, with its macros expanded
 	start, end  int    // of the name and of the value, in the file
+	bare        bool   // the value ends in a macro or a number, not in a brace or a quote
 }
 
 type entry struct {
@@ -35,8 +36,10 @@ type parser struct {
 	// end is the next line that starts an entry. No value runs past it, so a missing brace spoils only one entry.
 	end int
 	// escapes says that \{ and \} do not count as braces. For BibTeX they do, but not for all that export it.
-	escapes  bool
-	valueEnd int // of the value last read
+	escapes bool
+	// Of the value last read.
+	valueEnd int
+	bare     bool
 
 	macros      map[string]string
 	budget      int // bytes that macros may still expand to
@@ -205,7 +208,7 @@ func (p *parser) body(e *entry) error {
 		if e.kind == "string" {
 			p.macros[name] = value
 		} else if !seen[name] { // BibTeX keeps the first
-			e.fields, seen[name] = append(e.fields, field{name, value, start, p.valueEnd}), true
+			e.fields, seen[name] = append(e.fields, field{name, value, start, p.valueEnd, p.bare}), true
 		}
 	}
 }
@@ -216,6 +219,7 @@ func (p *parser) value() (string, error) {
 	for more := true; more; more = p.take('#') {
 		var piece string
 		var err error
+		p.bare = false
 		switch {
 		case p.take('{'):
 			piece, err = p.until('}')
@@ -226,6 +230,7 @@ func (p *parser) value() (string, error) {
 			name := p.word(`,#})`)
 			p.pos = start + strings.Index(p.s[start:], name) + len(name) // before any space or comment
 			piece, err = p.expand(name)
+			p.bare = true
 		}
 		if err != nil {
 			return "", err

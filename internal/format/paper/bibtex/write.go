@@ -41,7 +41,7 @@ func insertion(file string, e entry, keywords []string) (at int, added string) {
 		return own.end, ""
 	}
 	added = escaped(paper.Continuation(list, keywords))
-	if closer := file[own.end-1]; closer == '}' || closer == '"' {
+	if !own.bare {
 		return own.end - 1, added
 	}
 	if strings.HasSuffix(strings.TrimSpace(file[own.start:own.end]), "=") { // no value at all
