@@ -39,7 +39,7 @@ import (
 
 // All holds every format. The general ones come last, so that a special one is recognised first.
 var All = []format.Format{
-	markdown.Format, webpage.Format, srt.Format, vtt.Format, ass.Format, whisper.Format, ssml.Format,
+	markdown.Format, webpage.Format, srt.Format, srt.SBV, vtt.Format, ass.Format, whisper.Format, ssml.Format,
 	card.SVG, card.PNG, card.JPEG,
 	office.PPTX, office.DOCX,
 	pdf.Format, pubmed.Format, tei.Format, catalog.ArXiv, catalog.EndNoteXML, catalog.Zotero, jats.Format,
