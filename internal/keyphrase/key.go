@@ -107,7 +107,7 @@ var pluralEndings = sync.OnceValue(func() (rules [][2]string) {
 		nuclei:nucleus radii:radius stimuli:stimulus moduli:modulus fungi:fungus loci:locus mulae:mula mice:mouse
 		matrices:matrix vortices:vortex vertices:vertex indices:index helices:helix
 		yses:ysis theses:thesis gnoses:gnosis gases:gas lenses:lens lens:lens biases:bias bias:bias viruses:virus
-		caches:cache niches:niche lanches:lanche movies:movie
+		caches:cache niches:niche lanches:lanche movies:movie news:news
 		sses:ss xes:x ches:ch shes:sh ies:y ss:ss us:us is:is s:`) {
 		plural, single, _ := strings.Cut(rule, ":")
 		rules = append(rules, [2]string{plural, single})
