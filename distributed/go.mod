@@ -26,6 +26,7 @@ require (
 	github.com/xuri/nfp v0.0.2-0.20250530014748-2ddeb826f9a9 // indirect
 	github.com/yuin/goldmark v1.8.8 // indirect
 	golang.org/x/image v0.49.0 // indirect
+	gonum.org/v1/gonum v0.17.0 // indirect
 )
 
 require (
