@@ -3,8 +3,10 @@ package distributed
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"math/rand/v2"
+	"path"
 	"reflect"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
@@ -12,8 +14,7 @@ import (
 
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/render"
-	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table/jsonl"
+	"github.com/salient/salient/internal/digest/thesaurus"
 	"github.com/salient/salient/text"
 )
 
@@ -23,7 +24,7 @@ func init() {
 	beam.RegisterDoFn(&firstPlanFn{})
 	beam.RegisterDoFn(&countFn{})
 	beam.RegisterDoFn(&reportFn{})
-	beam.RegisterDoFn(&mentionsFn{})
+	beam.RegisterDoFn(&streamsFn{})
 	beam.RegisterFunction(asWritten)
 	beam.RegisterFunction(noCounts)
 	beam.RegisterFunction(mergeCounts)
@@ -33,13 +34,21 @@ func init() {
 // DigestOptions choose what a digest counts and shows. Each is the flag of that name of salient digest, and the
 // zero value suits most corpora.
 type DigestOptions struct {
-	Terms       int
-	Threshold   float64
-	Never       []string
-	KeepGeneric bool
-	Top         int
-	Title       string
-	Offsets     string
+	Terms          int
+	Threshold      float64
+	Never          []string
+	KeepGeneric    bool
+	AuthorKeywords bool
+	Thesaurus      []byte // the file's content
+	KeepDuplicates bool
+	Having         [][]string // a paper must have a term from each list
+	Pairs          []string
+	Period         int
+	FDR            float64
+	MapTerms       int
+	Top            int
+	Title          string
+	Offsets        string
 }
 
 // Validate reports the first option that is wrong.
@@ -53,12 +62,20 @@ func (o DigestOptions) counting() (digest.Options, error) {
 	if err != nil {
 		return digest.Options{}, err
 	}
-	opts := digest.Options{Terms: o.Terms, Threshold: o.Threshold, Never: o.Never, KeepGeneric: o.KeepGeneric, Offsets: unit}
-	return opts, opts.Validate()
+	opts := digest.Options{
+		Terms: o.Terms, Threshold: o.Threshold, Never: o.Never, KeepGeneric: o.KeepGeneric,
+		AuthorKeywords: o.AuthorKeywords, KeepDuplicates: o.KeepDuplicates, Having: o.Having,
+		Pairs: o.Pairs, Period: o.Period, FDR: o.FDR, MapTerms: o.MapTerms, Offsets: unit,
+	}
+	if o.Thesaurus != nil {
+		opts.Thesaurus, err = thesaurus.Parse("thesaurus", o.Thesaurus)
+	}
+	return opts, errors.Join(err, opts.Validate())
 }
 
 // Digest writes into a folder what salient digest would make of a PCollection<Record> of keyphrase results, except
-// that the table of mentions is sharded, in mentions/. Records that have an Err are counted as failed.
+// that the outputs with a row for each paper or mention are sharded, in papers/, ris/ and mentions/. Records that have
+// an Err are counted as failed. No two records may have the same File, Number and ID.
 //
 // Each of the digest's passes counts bundles apart, merges their counts with a combiner, and hands what it found
 // to the next as a side input.
@@ -70,24 +87,19 @@ func Digest(s beam.Scope, dir string, results beam.PCollection, opts DigestOptio
 	results = beam.ParDo(s, asWritten, results)
 
 	plan := beam.ParDo(s, &firstPlanFn{Options: counting}, beam.Impulse(s))
-	for pass := range digest.Detail {
+	passes := counting.Passes()
+	for _, pass := range passes[:len(passes)-1] {
 		s := s.Scope(pass.String())
 		plan = beam.ParDo(s, nextPlan, count(s, results, plan), beam.SideInput{Input: plan})
 	}
 	counts := count(s.Scope(digest.Detail.String()), results, plan)
 	beam.ParDo0(s, &reportFn{Dir: dir, Top: opts.Top, Title: opts.Title}, counts, beam.SideInput{Input: plan})
-	beam.ParDo0(s, &mentionsFn{Dir: join(dir, "mentions")}, byShard(s, results), beam.SideInput{Input: plan})
+	beam.ParDo0(s, &streamsFn{Dir: dir}, byShard(s, results), beam.SideInput{Input: plan})
 }
 
-// asWritten returns a result as it would be read back from a file, with its scores cut short, so that its digest is
-// the same as that of the file.
-func asWritten(r Record) Record {
-	if r.Err != "" {
-		return r
-	}
-	line := jsonl.Marshal(r.inner(), format.Spans, text.CodePoints)
-	return r.with(jsonl.Unmarshal(line, format.ReadOptions{Marks: format.Spans, Labels: true}))
-}
+func asWritten(r Record) Record { return r.with(digest.AsWritten(r.inner())) }
+
+func (r Record) placed() digest.Record { return digest.Record{Record: r.inner(), Number: r.Number + 1} }
 
 // fanOut is how many workers share the merging of the bundles' counts, before one merges theirs.
 const fanOut = 32
@@ -108,7 +120,7 @@ type countFn struct {
 func (fn *countFn) StartBundle(digest.Plan, func(int, digest.Counts)) { fn.counts = digest.Counts{} }
 
 func (fn *countFn) ProcessElement(r Record, plan digest.Plan, _ func(int, digest.Counts)) {
-	plan.Count(&fn.counts, r.inner())
+	plan.Count(&fn.counts, r.placed())
 }
 
 // FinishBundle may pick any group, since the order of merging makes no difference.
@@ -147,22 +159,36 @@ func (fn *reportFn) ProcessElement(ctx context.Context, counts digest.Counts, pl
 	return nil
 }
 
-type mentionsFn struct {
+// streamsFn writes a shard's part of each stream.
+type streamsFn struct {
 	Dir string
 }
 
-func (fn *mentionsFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool, plan digest.Plan) error {
-	return writeFile(ctx, fn.Dir, shard+".csv", func(w io.Writer) error {
-		table := render.NewMentionWriter(w, render.Options{})
-		for _, r := range inOrder(next) {
-			for _, m := range plan.Mentions(r.inner()) {
-				if err := table.Write(m); err != nil {
+func (fn *streamsFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool, plan digest.Plan) error {
+	var papers []*digest.Paper
+	for _, r := range inOrder(next) {
+		if paper := plan.Paper(r.placed()); paper != nil {
+			papers = append(papers, paper)
+		}
+	}
+	for _, stream := range render.Streams {
+		err := writeFile(ctx, join(fn.Dir, stream.Name), shard+path.Ext(stream.File), func(out io.Writer) error {
+			w, err := stream.Open(out, &plan, render.Options{})
+			if err != nil {
+				return err
+			}
+			for _, paper := range papers {
+				if err := w.Write(paper); err != nil {
 					return err
 				}
 			}
+			return w.Close()
+		})
+		if err != nil {
+			return err
 		}
-		return table.Close()
-	})
+	}
+	return nil
 }
 
 // Beam finds a coder's functions by name, so they cannot be instances of one generic pair.

@@ -125,12 +125,18 @@ func columns(t *testing.T) (lines []string) {
 			return errors.Join(err, w.Close())
 		})
 	}
+	empty := &digest.Digest{PairTypes: [2]string{text.Task, text.Process}}
 	for _, file := range render.Files() {
 		if name, isTable := strings.CutSuffix(file.Name, ".csv"); isTable {
-			add("digest "+name, func(out io.Writer) error { return file.Write(out, &digest.Digest{}, render.Options{}) })
+			add("digest "+name, func(out io.Writer) error { return file.Write(out, empty, render.Options{}) })
 		}
 	}
-	add("digest mentions", func(out io.Writer) error { return render.NewMentionWriter(out, render.Options{}).Close() })
+	for _, stream := range streamedTables {
+		add("digest "+stream.Name, func(out io.Writer) error {
+			w, err := stream.Open(out, &digest.Plan{}, render.Options{})
+			return errors.Join(err, w.Close())
+		})
+	}
 	return lines
 }
 

@@ -2,59 +2,134 @@ package digest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 )
 
-// maxExamples is how many sentences a term keeps, each from another document.
-const maxExamples = 5
-
-// Counts is what one pass has seen of some documents. The zero value has seen none. Terms are named by their keys.
-//
-// Counts survive encoding/json, and equal counts give equal bytes.
+// Counts is what one pass has seen of some records. The zero value has seen none. Terms are named by their keys.
+// Counts survive encoding/json.
 type Counts struct {
-	Documents int        `json:"documents,omitempty"`
-	Failed    int        `json:"failed,omitempty"`
-	Years     Tally[int] `json:"years,omitempty"`
+	Documents int                     `json:"documents,omitempty"`
+	Inputs    map[string]*InputCounts `json:"inputs,omitempty"` // by file
 
-	Cells       Tally[uint32]          `json:"cells,omitempty"`       // Sketch
-	Definitions Table                  `json:"definitions,omitempty"` // Census: abbreviation, then long form
-	Terms       map[string]*TermCounts `json:"terms,omitempty"`       // Census and Detail
-	Hyponyms    Table                  `json:"hyponyms,omitempty"`    // Detail: specific, then general
-	Pairs       Table                  `json:"pairs,omitempty"`       // Detail: task, then process
+	// Sketch.
+	Twins map[Hash]Description `json:"twins,omitempty"`
+	Cells Tally[uint32]        `json:"cells,omitempty"`
+
+	// Census.
+	Definitions Table         `json:"definitions,omitempty"` // abbreviation, then long form
+	Undefined   Tally[string] `json:"undefined,omitempty"`   // acronyms
+	Types       Tally[string] `json:"types,omitempty"`
+
+	// Census, Rank and Detail.
+	Terms map[string]*TermCounts `json:"terms,omitempty"`
+
+	// Detail.
+	Years    Tally[int] `json:"years,omitempty"`
+	Hyponyms Table      `json:"hyponyms,omitempty"` // specific, then general
+	Synonyms Table      `json:"synonyms,omitempty"` // that the model links, in order
+	Glosses  Table      `json:"glosses,omitempty"`  // of which one follows the other in brackets, in order
+	Pairs    Table      `json:"pairs,omitempty"`    // first type, then second
+	Links    Table      `json:"links,omitempty"`    // of the map, in order
+	Papers   []Listing  `json:"papers,omitempty"`
+}
+
+// InputCounts is what one pass has seen of a file.
+type InputCounts struct {
+	Place      int        `json:"place,omitempty"`
+	Records    int        `json:"records,omitempty"`
+	Failed     int        `json:"failed,omitempty"`
+	Duplicates int        `json:"duplicates,omitempty"`
+	Excluded   int        `json:"excluded,omitempty"`
+	Identities []Identity `json:"identities,omitempty"` // Identify
 }
 
 // TermCounts is what one pass has seen of a term.
 type TermCounts struct {
-	Documents     int           `json:"documents"`
-	Mentions      int           `json:"mentions,omitempty"`
-	Forms         Tally[string] `json:"forms,omitempty"`         // Census: what each document calls it; Detail: every spelling
-	Abbreviations Tally[string] `json:"abbreviations,omitempty"` // Census
+	Documents      int `json:"documents,omitempty"` // that choose it, in the census; after that, that have it
+	Mentions       int `json:"mentions,omitempty"`
+	Marked         int `json:"marked,omitempty"`
+	MarkedMentions int `json:"marked_mentions,omitempty"`
+	Keyword        int `json:"keyword,omitempty"`
+	AuthorKeyword  int `json:"author_keyword,omitempty"`
+
+	Forms         Tally[string] `json:"forms,omitempty"` // Census: what each paper calls it; Detail: every spelling
+	Abbreviations Tally[string] `json:"abbreviations,omitempty"`
 	Types         Tally[string] `json:"types,omitempty"`
 	Years         Tally[int]    `json:"years,omitempty"`
 	Examples      []Example     `json:"examples,omitempty"` // best first
 }
 
-// Merge adds other's counts to c, and leaves other as it was. It is associative and commutative.
+// Merge adds other's counts to c, and leaves other as it was. The order of merging makes no difference to a digest.
 func (c *Counts) Merge(other *Counts) {
 	c.Documents += other.Documents
-	c.Failed += other.Failed
-	c.Years.merge(other.Years)
+	for file, from := range other.Inputs {
+		in := c.input(file, from.Place)
+		in.Records += from.Records
+		in.Failed += from.Failed
+		in.Duplicates += from.Duplicates
+		in.Excluded += from.Excluded
+		in.Identities = append(in.Identities, from.Identities...)
+	}
+	for hash, description := range other.Twins {
+		c.noteTwin(hash, description)
+	}
 	c.Cells.merge(other.Cells)
 	c.Definitions.merge(other.Definitions)
-	c.Hyponyms.merge(other.Hyponyms)
-	c.Pairs.merge(other.Pairs)
+	c.Undefined.merge(other.Undefined)
+	c.Types.merge(other.Types)
 	for key, from := range other.Terms {
-		t := c.term(key)
-		t.Documents += from.Documents
-		t.Mentions += from.Mentions
-		t.Forms.merge(from.Forms)
-		t.Abbreviations.merge(from.Abbreviations)
-		t.Types.merge(from.Types)
-		t.Years.merge(from.Years)
-		for _, e := range from.Examples {
-			t.offer(e)
-		}
+		c.term(key).merge(from)
 	}
+	c.Years.merge(other.Years)
+	c.Hyponyms.merge(other.Hyponyms)
+	c.Synonyms.merge(other.Synonyms)
+	c.Glosses.merge(other.Glosses)
+	c.Pairs.merge(other.Pairs)
+	c.Links.merge(other.Links)
+	c.Papers = append(c.Papers, other.Papers...)
+}
+
+func (t *TermCounts) merge(other *TermCounts) {
+	t.Documents += other.Documents
+	t.Mentions += other.Mentions
+	t.Marked += other.Marked
+	t.MarkedMentions += other.MarkedMentions
+	t.Keyword += other.Keyword
+	t.AuthorKeyword += other.AuthorKeyword
+	t.Forms.merge(other.Forms)
+	t.Abbreviations.merge(other.Abbreviations)
+	t.Types.merge(other.Types)
+	t.Years.merge(other.Years)
+	for _, e := range other.Examples {
+		t.offer(e)
+	}
+}
+
+func (c *Counts) input(file string, place int) *InputCounts {
+	file = valid(file)
+	if c.Inputs == nil {
+		c.Inputs = map[string]*InputCounts{}
+	}
+	if c.Inputs[file] == nil {
+		c.Inputs[file] = &InputCounts{Place: place}
+	}
+	return c.Inputs[file]
+}
+
+// files returns the inputs in order.
+func (c *Counts) files() []string {
+	return slices.SortedFunc(maps.Keys(c.Inputs), func(a, b string) int {
+		return cmp.Or(cmp.Compare(c.Inputs[a].Place, c.Inputs[b].Place), cmp.Compare(a, b))
+	})
+}
+
+func (c *Counts) noteTwin(hash Hash, d Description) {
+	if c.Twins == nil {
+		c.Twins = map[Hash]Description{}
+	}
+	c.Twins[hash] = d
 }
 
 func (c *Counts) term(key string) *TermCounts {
@@ -62,25 +137,7 @@ func (c *Counts) term(key string) *TermCounts {
 		c.Terms = map[string]*TermCounts{}
 	}
 	if c.Terms[key] == nil {
-		c.Terms[key] = &TermCounts{}
+		c.Terms[strings.Clone(key)] = &TermCounts{}
 	}
 	return c.Terms[key]
-}
-
-// wants reports whether an example with this score could be kept, which saves finding its sentence if not.
-func (t *TermCounts) wants(score float64) bool {
-	return len(t.Examples) < maxExamples || score >= t.Examples[maxExamples-1].Score
-}
-
-func (t *TermCounts) offer(e Example) {
-	if at, known := slices.BinarySearchFunc(t.Examples, e, compareExamples); !known && at < maxExamples {
-		t.Examples = slices.Insert(t.Examples[:min(len(t.Examples), maxExamples-1)], at, e)
-	}
-}
-
-// compareExamples looks at every field, so that which examples are kept never depends on which came first.
-func compareExamples(a, b Example) int {
-	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID),
-		cmp.Compare(a.Before, b.Before), cmp.Compare(a.Text, b.Text), cmp.Compare(a.After, b.After),
-		cmp.Compare(a.Title, b.Title), cmp.Compare(a.DOI, b.DOI), cmp.Compare(a.URL, b.URL), cmp.Compare(a.Year, b.Year))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"github.com/salient/salient/internal/digest"
@@ -17,10 +18,16 @@ import (
 
 func corpora() *rapid.Generator[[]format.Record] {
 	pieces := rapid.SampledFrom([]string{microscopy, modelling, "[P SEM]", "[T imaging]", "[P imaging]", "[M gold]", "[M Gold]",
-		"[M metals] like [M^ gold]", "[M gold] like [M^ metal]", "[M bad \xff byte]", "[P methods]", "🎉 Cafe\u0301.", "\r\n"})
+		"[M metals] like [M^ gold]", "[M gold] like [M^ metal]", "[M bad \xff byte]", "[P methods]", "🎉 Cafe\u0301.", "\r\n",
+		"SEM", "gold", "[K imaging]", "[M gold] ([M= aurum])"})
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) format.Record {
-		meta := fmt.Sprintf(`{"year":%d}`, rapid.IntRange(2020, 2022).Draw(t, "year"))
-		return digesttest.Record(rapid.StringMatching(`[ab]`).Draw(t, "id"), meta, strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "pieces"), " "))
+		meta := fmt.Sprintf(`{"year":%d,"title":%q,"doi":%q,"keywords":["gold"]}`, rapid.IntRange(2020, 2022).Draw(t, "year"),
+			rapid.SampledFrom([]string{"", "Gold", "On the imaging of some metals"}).Draw(t, "title"),
+			rapid.SampledFrom([]string{"", "", "", "10.1000/1", "10.1000/2"}).Draw(t, "doi"))
+		s := strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "pieces"), " ")
+		rec := digesttest.Record(rapid.StringMatching(`[abc]`).Draw(t, "id"), meta, s)
+		rec.File = rapid.StringMatching(`in/[xy]`).Draw(t, "file")
+		return rec
 	}), 0, 14)
 }
 
@@ -34,7 +41,7 @@ func travel[T any](t *rapid.T, v *T) *T {
 }
 
 // countApart splits the records anywhere, again and again, and merges the parts' counts either way round.
-func countApart(t *rapid.T, plan *digest.Plan, records []format.Record) *digest.Counts {
+func countApart(t *rapid.T, plan *digest.Plan, records []digest.Record) *digest.Counts {
 	if len(records) > 1 && rapid.IntRange(0, 3).Draw(t, "split") > 0 {
 		at := rapid.IntRange(0, len(records)).Draw(t, "at")
 		a, b := countApart(t, plan, records[:at]), countApart(t, plan, records[at:])
@@ -53,39 +60,45 @@ func countApart(t *rapid.T, plan *digest.Plan, records []format.Record) *digest.
 
 func TestCountsMergeInAnyOrderAndSurviveJSON(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		records, opts := corpora().Draw(rt, "records"), digest.Options{Terms: rapid.IntRange(1, 10).Draw(rt, "terms")}
-		want, _ := digesttest.Make(t, opts, records)
-		shuffled, plan := rapid.Permutation(records).Draw(rt, "order"), digest.NewPlan(opts)
-		for plan.Pass != digest.Detail {
-			plan = travel(rt, plan.Next(countApart(rt, plan, shuffled)))
+		records := corpora().Draw(rt, "records")
+		opts := digest.Options{
+			Terms:          rapid.IntRange(1, 10).Draw(rt, "terms"),
+			AuthorKeywords: rapid.Bool().Draw(rt, "authors"),
+			Having:         rapid.SampledFrom([][][]string{nil, {{"SEM", "gold"}}}).Draw(rt, "having"),
 		}
-		if got, want := format.Marshal(plan.Digest(countApart(rt, plan, shuffled))), format.Marshal(want); string(got) != string(want) {
-			rt.Fatalf("apart:    %s\ntogether: %s", got, want)
+		want := digesttest.Make(t, opts, records).Digest
+		shuffled, plan := rapid.Permutation(digesttest.Placed(records)).Draw(rt, "order"), digest.NewPlan(opts)
+		for _, pass := range opts.Passes()[1:] {
+			if plan = travel(rt, plan.Next(countApart(rt, plan, shuffled))); plan.Pass != pass {
+				rt.Fatalf("the pass is %v, not %v", plan.Pass, pass)
+			}
+		}
+		if diff := cmp.Diff(want, plan.Digest(countApart(rt, plan, shuffled))); diff != "" {
+			rt.Fatalf("-together +apart:\n%s", diff)
 		}
 	})
 }
 
 func TestMentionsSliceTheTextAndAddUpToTheCounts(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		records, texts := corpora().Draw(rt, "records"), map[string]string{}
-		for i := range records {
-			records[i].ID = fmt.Sprint(i)
-			texts[records[i].ID] = records[i].Text
-		}
-		d, mentions := digesttest.Make(t, digest.Options{Terms: 10, Offsets: text.CodePoints}, records)
-		ids := map[string]map[string]bool{}
-		for _, m := range mentions {
-			if got := string([]rune(texts[m.Source.ID])[m.Start:m.End]); got != string([]rune(m.Text)) {
-				rt.Fatalf("%d-%d is %q, not %q", m.Start, m.End, got, m.Text)
+		d := digesttest.Make(t, digest.Options{Terms: 10, Offsets: text.CodePoints}, corpora().Draw(rt, "records"))
+		ids := map[string]map[string]int{}
+		mentions := map[string]int{}
+		for _, p := range d.Read {
+			for _, m := range p.Mentions() {
+				if got := string([]rune(p.Text)[m.Start:m.End]); !m.InTitle && got != string([]rune(m.Text)) {
+					rt.Fatalf("%d-%d is %q, not %q", m.Start, m.End, got, m.Text)
+				}
+				if ids[m.Term] == nil {
+					ids[m.Term] = map[string]int{}
+				}
+				ids[m.Term][p.Citation.ID]++
+				mentions[m.Term]++
 			}
-			if ids[m.Term] == nil {
-				ids[m.Term] = map[string]bool{}
-			}
-			ids[m.Term][m.Source.ID] = true
 		}
 		for _, term := range d.Terms {
-			if len(ids[term.Name]) != term.Documents {
-				rt.Fatalf("%s has %d documents, and mentions in %d", term.Name, term.Documents, len(ids[term.Name]))
+			if len(ids[term.Name]) != term.Documents || len(term.Papers) != term.Documents || mentions[term.Name] != term.Mentions {
+				rt.Fatalf("%+v has the mentions %v", term, ids[term.Name])
 			}
 		}
 	})
@@ -106,7 +119,7 @@ func TestMemoryIsBoundedAndCommonTermsStayExact(t *testing.T) {
 		}
 		sentences = append(sentences, s)
 	}
-	records, plan := digesttest.Records(sentences...), digest.NewPlan(digest.Options{Terms: limit})
+	records, plan := digesttest.Placed(digesttest.Records(sentences...)), digest.NewPlan(digest.Options{Terms: limit})
 	for {
 		var c digest.Counts
 		for _, rec := range records {
@@ -116,7 +129,7 @@ func TestMemoryIsBoundedAndCommonTermsStayExact(t *testing.T) {
 			t.Errorf("%v holds %d cells and %d terms", plan.Pass, len(c.Cells), len(c.Terms))
 		}
 		if plan.Pass == digest.Detail {
-			equal(t, "documents", documents(plan.Digest(&c)), want)
+			equal(t, "documents", documents(digesttest.Result{Digest: plan.Digest(&c)}), want)
 			return
 		}
 		plan = plan.Next(&c)

@@ -6,20 +6,35 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/digest/termmap"
+	"github.com/salient/salient/internal/digest/trend"
+	"github.com/salient/salient/text"
 )
 
-// Digest is what a corpus is about. Terms have distinct names, by which hyponyms, pairs and mentions refer to them.
-// Every count is a number of documents unless its name says otherwise, and every list is commonest first.
+// Digest is what a corpus is about. Terms have distinct names, by which all else refers to them. Every count is a
+// number of documents unless its name says otherwise, and every list of terms is commonest first.
 type Digest struct {
 	Documents int `json:"documents"`
 	Failed    int `json:"failed"` // records that have no result; not among Documents
-	// MinDocuments is how many documents a term must be in to be listed.
-	MinDocuments int       `json:"min_documents"`
-	Years        []Year    `json:"years"` // in order
-	Terms        []Term    `json:"terms"`
-	Hyponyms     []Hyponym `json:"hyponyms"`
-	Pairs        []Pair    `json:"pairs"`
+	// MinDocuments is how many documents must choose a term for it to be listed.
+	MinDocuments int         `json:"min_documents"`
+	Having       [][]string  `json:"having,omitempty"` // the terms that the documents were selected by
+	Sources      []Source    `json:"sources"`
+	Duplicates   []Duplicate `json:"duplicates"`
+
+	Years   []Year         `json:"years"`   // in order
+	Periods []trend.Period `json:"periods"` // that trends compare
+	FDR     float64        `json:"fdr"`
+
+	Terms     []Term      `json:"terms"`
+	Hyponyms  []Hyponym   `json:"hyponyms"`
+	Synonyms  []Synonym   `json:"synonyms"`
+	PairTypes [2]string   `json:"pair_types"`
+	Pairs     []Pair      `json:"pairs"`
+	Map       termmap.Map `json:"map"`
+
+	// Papers is for the report, and is nil past MaxListedPapers or MaxListedLinks. The tables have them all.
+	Papers []Citation `json:"-"`
 }
 
 // Year is a year and how many documents are from it.
@@ -28,22 +43,34 @@ type Year struct {
 	Documents int `json:"documents"`
 }
 
-// Term is a keyphrase with its variants and abbreviations merged across the corpus.
+// Term is a phrase or keyword with its variants and abbreviations merged across the corpus.
 type Term struct {
-	Name         string `json:"term"`
-	Type         string `json:"type"` // the one that most documents give it
-	Documents    int    `json:"documents"`
-	Mentions     int    `json:"mentions"`
+	Name      string `json:"term"`
+	Type      string `json:"type"`      // the one that most documents give it
+	Documents int    `json:"documents"` // in whose title or text it stands
+	Mentions  int    `json:"mentions"`
+
+	MarkedDocuments        int `json:"marked_documents"` // in which the model marked it as a phrase
+	MarkedMentions         int `json:"marked_mentions"`
+	KeywordDocuments       int `json:"keyword_documents"`
+	AuthorKeywordDocuments int `json:"author_keyword_documents"`
+
 	Abbreviation string `json:"abbreviation,omitempty"`
 	// Meanings marks an abbreviation that could not be merged, and holds what other documents define it as.
 	Meanings []string    `json:"meanings,omitempty"`
 	Variants []Count     `json:"variants"`
 	Types    []TypeCount `json:"types"`
 	Years    []Year      `json:"years"` // in order; only those in which it occurs
-	// Trend is how surely its share of the documents rises (above 0) or falls, in standard errors. It is 0
-	// for a term that is too rare to tell.
-	Trend    float64   `json:"trend"`
+
+	// Trend is how surely its share of the documents rises (above 0) or falls, in standard errors. Q is the least
+	// false discovery rate at which that is a discovery. Both are nil for a term that cannot be tested.
+	Trend     *float64 `json:"trend"`
+	Q         *float64 `json:"q"`
+	Direction string   `json:"direction,omitempty"`
+
 	Examples []Example `json:"examples"`
+	// The indexes in Digest.Papers of those that have it, and of those whose authors list it.
+	Papers, AuthorPapers []int32 `json:"-"`
 }
 
 // In returns how many documents of a year have the term.
@@ -66,10 +93,13 @@ type TypeCount struct {
 	Documents int    `json:"documents"`
 }
 
-// Pair is a task and a process that occur in the same documents.
+// Pair is two terms, one of each of the digest's PairTypes, that occur in the same documents.
 type Pair struct {
-	Task      string `json:"task"`
-	Process   string `json:"process"`
+	First  string `json:"first"`
+	Second string `json:"second"`
+	// Where the types are these two, the terms also go by their names.
+	Task      string `json:"task,omitempty"`
+	Process   string `json:"process,omitempty"`
 	Documents int    `json:"documents"`
 	// Lift is how many times as often they occur together as they would by chance.
 	Lift float64 `json:"lift"`
@@ -77,72 +107,80 @@ type Pair struct {
 
 // Digest returns the result, given the Detail pass's counts of the whole corpus.
 func (p *Plan) Digest(c *Counts) *Digest {
-	d := &Digest{Documents: c.Documents, Failed: c.Failed, MinDocuments: p.Floor, Years: inOrder(c.Years), Terms: []Term{}, Pairs: []Pair{}}
-	steady := d.SteadyYears()
-	for key, t := range c.Terms {
-		if !p.reaches(c, key) {
-			continue
-		}
-		e := p.Entries[key]
-		d.Terms = append(d.Terms, Term{
-			Name: e.Name, Type: e.Type, Abbreviation: e.Abbreviation, Meanings: e.Meanings,
-			Documents: t.Documents, Mentions: t.Mentions, Variants: byCount[Count](t.Forms), Types: byCount[TypeCount](t.Types),
-			Years: inOrder(t.Years), Trend: rounded(trend(t.Years, steady)), Examples: t.Examples,
-		})
+	d := &Digest{
+		Documents: c.Documents, MinDocuments: p.Floor, Having: p.Options.Having,
+		Sources: p.Roster.sources(c), Duplicates: p.Roster.duplicates(),
+		Years: inOrder(c.Years), FDR: p.Options.FDR,
+		Terms: []Term{}, Hyponyms: p.hyponyms(c), Synonyms: p.synonyms(c), PairTypes: p.PairTypes, Pairs: p.pairs(c),
 	}
-	slices.SortFunc(d.Terms, func(a, b Term) int {
-		return cmp.Or(cmp.Compare(b.Documents, a.Documents), cmp.Compare(b.Mentions, a.Mentions), cmp.Compare(a.Name, b.Name))
-	})
-
-	for task, processes := range c.Pairs {
-		for process, n := range processes {
-			if !p.reaches(c, task) || !p.reaches(c, process) {
-				continue
-			}
-			expected := float64(c.Terms[task].Documents) * float64(c.Terms[process].Documents) / float64(c.Documents)
-			d.Pairs = append(d.Pairs, Pair{Task: p.Entries[task].Name, Process: p.Entries[process].Name, Documents: n, Lift: rounded(float64(n) / expected)})
-		}
+	for _, source := range d.Sources {
+		d.Failed += source.Failed
 	}
-	slices.SortFunc(d.Pairs, func(a, b Pair) int {
-		return cmp.Or(cmp.Compare(b.Documents, a.Documents), cmp.Compare(b.Lift, a.Lift), cmp.Compare(a.Task, b.Task), cmp.Compare(a.Process, b.Process))
+	keys := slices.SortedFunc(maps.Keys(c.Terms), func(a, b string) int {
+		s, t := c.Terms[a], c.Terms[b]
+		return cmp.Or(t.Documents-s.Documents, t.Mentions-s.Mentions, cmp.Compare(p.Entries[a].Name, p.Entries[b].Name))
 	})
-	d.Hyponyms = p.hyponyms(c)
+	for _, key := range keys {
+		d.Terms = append(d.Terms, newTerm(p.Entries[key], c.Terms[key]))
+	}
+	d.Periods = periodsOf(d.Years, p.Options.Period)
+	d.findTrends()
+	d.Map = p.fieldMap(c, d.Terms, keys)
+	if p.ListsPapers {
+		p.listPapers(d, c.Papers, keys)
+	}
 	return d
 }
 
-// reaches reports whether a term is in enough documents after all. The census counts a document twice if it has a
-// term and, without defining it, the term's abbreviation.
-func (p *Plan) reaches(c *Counts, key string) bool { return c.Terms[key].Documents >= p.Floor }
-
-// Types returns the types of the terms: the usual ones first, then any others in order.
-func (d *Digest) Types() []string {
-	present := map[string]bool{}
-	for _, t := range d.Terms {
-		present[t.Type] = true
+func newTerm(e Entry, t *TermCounts) Term {
+	return Term{
+		Name: e.Name, Type: e.Type, Abbreviation: e.Abbreviation, Meanings: e.Meanings,
+		Documents: t.Documents, Mentions: t.Mentions, MarkedDocuments: t.Marked, MarkedMentions: t.MarkedMentions,
+		KeywordDocuments: t.Keyword, AuthorKeywordDocuments: t.AuthorKeyword,
+		Variants: byCount[Count](t.Forms), Types: byCount[TypeCount](t.Types), Years: inOrder(t.Years),
+		Examples: append([]Example{}, t.Examples...),
 	}
-	var types []string
-	for _, kind := range format.UsualTypes() {
-		if present[kind] {
-			types = append(types, kind)
-			delete(present, kind)
-		}
-	}
-	return append(types, slices.Sorted(maps.Keys(present))...)
 }
 
-// Top returns a digest of the n commonest terms of each type, with the hyponyms and pairs among them.
-func (d *Digest) Top(n int) *Digest {
-	var ranks Tally[string]
-	kept := map[string]bool{}
-	for _, t := range d.Terms {
-		ranks.add(t.Type, 1)
-		kept[t.Name] = ranks[t.Type] <= n
+func (p *Plan) pairs(c *Counts) []Pair {
+	pairs := []Pair{}
+	for first, row := range c.Pairs {
+		for second, n := range row {
+			expected := float64(c.Terms[first].Documents) * float64(c.Terms[second].Documents) / float64(c.Documents)
+			pair := Pair{First: p.Entries[first].Name, Second: p.Entries[second].Name, Documents: n}
+			pair.Lift = rounded(float64(n) / expected)
+			if p.PairTypes == [2]string{text.Task, text.Process} {
+				pair.Task, pair.Process = pair.First, pair.Second
+			}
+			pairs = append(pairs, pair)
+		}
 	}
-	top := *d
-	top.Terms = slices.DeleteFunc(slices.Clone(d.Terms), func(t Term) bool { return !kept[t.Name] })
-	top.Hyponyms = slices.DeleteFunc(slices.Clone(d.Hyponyms), func(h Hyponym) bool { return !kept[h.Specific] || !kept[h.General] })
-	top.Pairs = slices.DeleteFunc(slices.Clone(d.Pairs), func(p Pair) bool { return !kept[p.Task] || !kept[p.Process] })
-	return &top
+	slices.SortFunc(pairs, func(a, b Pair) int {
+		return cmp.Or(b.Documents-a.Documents, cmp.Compare(b.Lift, a.Lift),
+			cmp.Compare(a.First, b.First), cmp.Compare(a.Second, b.Second))
+	})
+	return pairs
+}
+
+// listPapers gives the digest its papers, the latest first, and each term its own. The keys are those of d.Terms.
+func (p *Plan) listPapers(d *Digest, listings []Listing, keys []string) {
+	byNumber := map[int32]*Term{}
+	for i, key := range keys {
+		byNumber[int32(p.Entries[key].Number)] = &d.Terms[i]
+	}
+	listings = slices.SortedFunc(slices.Values(listings), func(a, b Listing) int {
+		return cmp.Or(b.Year-a.Year, a.Input-b.Input, cmp.Compare(a.Source, b.Source), a.Record-b.Record, cmp.Compare(a.ID, b.ID))
+	})
+	d.Papers = make([]Citation, len(listings))
+	for i, listing := range listings {
+		d.Papers[i] = listing.Citation
+		for _, number := range listing.Terms {
+			byNumber[number].Papers = append(byNumber[number].Papers, int32(i))
+		}
+		for _, number := range listing.AuthorKeywords {
+			byNumber[number].AuthorPapers = append(byNumber[number].AuthorPapers, int32(i))
+		}
+	}
 }
 
 func byCount[C Count | TypeCount](t Tally[string]) []C {

@@ -3,7 +3,6 @@ package digest_test
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/digesttest"
+	"github.com/salient/salient/internal/digest/thesaurus"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/text"
 )
@@ -23,7 +23,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func documents(d *digest.Digest) map[string]int {
+func documents(d digesttest.Result) map[string]int {
 	counts := map[string]int{}
 	for _, t := range d.Terms {
 		counts[t.Name] = t.Documents
@@ -69,6 +69,20 @@ func TestTermsAreMergedAndCountedByDocument(t *testing.T) {
 			want: map[string]int{"machine learning": 4}},
 		{name: "an abbreviation that spells a word", sentences: []string{"[P sparse path coding engine] ([P SPACE])", "[M space]"},
 			want: map[string]int{"sparse path coding engine": 1, "space": 1}},
+		{name: "an abbreviation that is not marked", sentences: []string{microscopy, "We took SEM-based images."},
+			want: map[string]int{"scanning electron microscopy": 2}},
+		{name: "another meaning that is not marked", sentences: []string{microscopy, "structural equation modelling (SEM)", "SEM"},
+			want: map[string]int{"scanning electron microscopy": 1}},
+		{name: "one definition against many unmarked uses", sentences: append(repeat("by SEM", 11), microscopy),
+			want: map[string]int{"scanning electron microscopy": 1}},
+		{name: "an abbreviation in small letters", sentences: []string{"[M face centred cubic] ([M fcc])", "[M fcc]", "an fcc cell"},
+			want: map[string]int{"face centred cubic": 3}},
+		{name: "an abbreviation inside a longer term", sentences: []string{microscopy, "[P SEM imaging]"},
+			want: map[string]int{"scanning electron microscopy": 2, "SEM imaging": 1}},
+		{name: "an acronym is not the word", sentences: []string{"[P PRISM]", "a prism", "PRISM", "[P sparse path coding engine] (SPACE)", "space"},
+			want: map[string]int{"PRISM": 2, "sparse path coding engine": 1}},
+		{name: "the case of most texts", sentences: []string{"[M Graphene]", "on graphene", "of graphene"},
+			want: map[string]int{"graphene": 3}},
 		{name: "generic words", sentences: []string{"Our [P Methods] and [M results] on [P language models]"},
 			want: map[string]int{"language models": 1}},
 		{name: "generic phrases", sentences: []string{"[P Extensive experiments] on our [M novel unified framework], the [P state-of-the-art], " +
@@ -88,50 +102,166 @@ func TestTermsAreMergedAndCountedByDocument(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			d, _ := digesttest.Make(t, test.options, digesttest.Records(test.sentences...))
+			d := digesttest.Make(t, test.options, digesttest.Records(test.sentences...))
 			equal(t, "documents", documents(d), test.want)
 		})
 	}
 }
 
 func TestATermInFull(t *testing.T) {
-	d, mentions := digesttest.Make(t, digest.Options{Offsets: text.CodePoints}, []format.Record{
-		digesttest.Record("a", `{"title":"Tubes","doi":"https://doi.org/10.1000/1","year":2020}`, "Café first. We grew [M carbon nanotubes] ([M CNTs])\nslowly. Done."),
-		digesttest.Record("b", "", "A [M CNT] bent."),
+	const about = `{"title":"On <i>CNTs</i>","doi":"https://doi.org/10.1000%2F1","year":2020}`
+	d := digesttest.Make(t, digest.Options{Offsets: text.CodePoints}, digesttest.From("in/x.jsonl",
+		digesttest.Record("a", about, "Café first. We grew [M carbon nanotubes] ([M CNTs])\nslowly. Done."),
+		digesttest.Record("b", "", "A CNT bent."),
 		digesttest.Record("c", "", "[P carbon nanotubes]"),
-		{Err: errors.New("bad")},
-	})
-	a := digest.Source{ID: "a", Title: "Tubes", DOI: "10.1000/1", Year: 2020}
-	equal(t, "documents and failed", []int{d.Documents, d.Failed}, []int{3, 1})
+		digesttest.Record("d", "", "[K carbon nanotubes] and [M carbon nanotubes]"),
+		format.Record{Err: errors.New("bad")},
+	))
+	cite := func(id string, record int) digest.Citation {
+		return digest.Citation{ID: id, Source: "x.jsonl", Record: record}
+	}
+	a := digest.Citation{ID: "a", Source: "x.jsonl", Record: 1, Title: "On CNTs", DOI: "10.1000/1", Year: 2020}
+	equal(t, "documents and failed", []int{d.Documents, d.Failed}, []int{4, 1})
 	equal(t, "terms", d.Terms, []digest.Term{{
-		Name: "carbon nanotubes", Type: text.Material, Documents: 3, Mentions: 4, Abbreviation: "CNTs",
-		Variants: []digest.Count{{Text: "carbon nanotubes", Documents: 2}, {Text: "CNT", Documents: 1}, {Text: "CNTs", Documents: 1}},
+		Name: "carbon nanotubes", Type: text.Material, Abbreviation: "CNTs",
+		Documents: 4, Mentions: 7, MarkedDocuments: 3, MarkedMentions: 4, KeywordDocuments: 1,
+		Variants: []digest.Count{{Text: "carbon nanotubes", Documents: 3}, {Text: "CNT", Documents: 1}, {Text: "CNTs", Documents: 1}},
 		Types:    []digest.TypeCount{{Text: text.Material, Documents: 2}, {Text: text.Process, Documents: 1}},
 		Years:    []digest.Year{{Year: 2020, Documents: 1}},
 		Examples: []digest.Example{
-			{Source: a, Before: "We grew ", Text: "carbon nanotubes", After: " (CNTs) slowly.", Score: 0.9},
-			{Source: digest.Source{ID: "b"}, Before: "A ", Text: "CNT", After: " bent.", Score: 0.9},
-			{Source: digest.Source{ID: "c"}, Text: "carbon nanotubes", Score: 0.9},
+			{Citation: a, Before: "We grew ", Text: "carbon nanotubes", After: " (CNTs) slowly.", Score: 0.9},
+			{Citation: cite("c", 3), Text: "carbon nanotubes", Score: 0.9},
+			{Citation: cite("d", 4), Before: "carbon nanotubes and ", Text: "carbon nanotubes", Score: 0.9},
+			{Citation: cite("b", 2), Before: "A ", Text: "CNT", After: " bent."},
 		},
+		Papers: []int32{0, 1, 2, 3},
 	}})
-	equal(t, "mentions", mentions[1:3], []digest.Mention{
-		{Term: "carbon nanotubes", Type: text.Material, Source: a, Start: 38, End: 42, Text: "CNTs", Score: 0.9},
-		{Term: "carbon nanotubes", Type: text.Material, Source: digest.Source{ID: "b"}, Start: 2, End: 5, Text: "CNT", Score: 0.9},
+	equal(t, "mentions", append(d.Read[0].Mentions(), d.Read[1].Mentions()...), []digest.Mention{
+		{Term: "carbon nanotubes", Type: text.Material, InTitle: true, Text: "CNTs"},
+		{Term: "carbon nanotubes", Type: text.Material, Start: 20, End: 36, Text: "carbon nanotubes", Marked: true, Score: 0.9},
+		{Term: "carbon nanotubes", Type: text.Material, Start: 38, End: 42, Text: "CNTs", Marked: true, Score: 0.9},
+		{Term: "carbon nanotubes", Type: text.Material, Start: 2, End: 5, Text: "CNT"},
+	})
+}
+
+func TestATermIsCountedWhereverItStands(t *testing.T) {
+	const common = "Fire shapes pine forests. After [P fire], woodpeckers nest in snags, and [P fire severity] decides " +
+		"how many. [P Prescribed fire] had less effect than natural fire."
+	d := digesttest.Make(t, digest.Options{}, []format.Record{
+		digesttest.Record("common", "", common),
+		digesttest.Record("title", `{"title":"Fires in bogs"}`, ""),
+		digesttest.Record("shouted", `{"title":"FIRE IN BOGS"}`, ""),
+		digesttest.Record("title in the text", `{"title":"Fire again"}`, "Fire again\n\nIt burnt."),
+		digesttest.Record("none", `{"title":"Wildfire"}`, "Firefighters met severity."),
+	})
+	fire := d.Term(t, "fire")
+	equal(t, "fire", []int{fire.Documents, fire.Mentions, fire.MarkedDocuments, fire.MarkedMentions}, []int{4, 8, 1, 1})
+	equal(t, "documents", documents(d), map[string]int{"fire": 4, "fire severity": 1, "Prescribed fire": 1})
+}
+
+func TestKeywordsAndOwnTypesHaveTheirSections(t *testing.T) {
+	records := []format.Record{
+		digesttest.Record("a", `{"keywords":["Asthma","children"]}`, "[drug: Salbutamol] eases [disease: asthma] in [K primary care]."),
+		digesttest.Record("b", `{"Author Keywords":"ASTHMA; LUNG CARE"}`, "In primary care, [K asthma] is common."),
+	}
+	sections := func(opts digest.Options) (lines []string) {
+		for _, s := range digesttest.Make(t, opts, records).Sections() {
+			for _, term := range s.Terms {
+				lines = append(lines, fmt.Sprint(s.Type, " ", s.Authors, " ", term.Name, " ", s.Count(term), "/", term.Documents))
+			}
+		}
+		return lines
+	}
+	ours := []string{
+		"disease false asthma 2/2", "drug false Salbutamol 1/1", "Keyword false asthma 1/2", "Keyword false primary care 1/2",
+	}
+	equal(t, "ours", sections(digest.Options{}), ours)
+	equal(t, "with the authors'", sections(digest.Options{AuthorKeywords: true}),
+		append(ours, "Keyword true asthma 2/2", "Keyword true children 1/0", "Keyword true lung care 1/0"))
+}
+
+func TestPairsOfAnyTwoTypes(t *testing.T) {
+	records := digesttest.Records("[drug: aspirin] for [disease: gout] and [disease: acne] in [K wards]", "aspirin, gout")
+	for named, want := range map[string][]string{
+		"":                {"gout aspirin 2", "acne aspirin 1"},
+		"Drug disease":    {"aspirin gout 2", "aspirin acne 1"},
+		"disease disease": {"gout acne 1"},
+		"keyword drug":    {"wards aspirin 1"},
+	} {
+		var got []string
+		for _, p := range digesttest.Make(t, digest.Options{Pairs: strings.Fields(named)}, records).Pairs {
+			got = append(got, fmt.Sprint(p.First, " ", p.Second, " ", p.Documents, p.Task, p.Process))
+		}
+		equal(t, named, got, want)
+	}
+}
+
+func TestHavingKeepsThePapersThatATermIsCountedIn(t *testing.T) {
+	records := digesttest.Records(microscopy+" of [M gold]", "SEM of iron", "[M iron] and [M gold]", "unmarked zinc",
+		"We use machine learning (ML).")
+	for having, want := range map[string]string{
+		"scanning electron microscopy": "12", "SEM": "12", "Irons": "23", "zinc,gold": "134", "gold;iron": "3", "ML": "5", "tin": "",
+	} {
+		var opts digest.Options
+		for list := range strings.SplitSeq(having, ";") {
+			opts.Having = append(opts.Having, strings.Split(list, ","))
+		}
+		d, got := digesttest.Make(t, opts, records), ""
+		for _, p := range d.Read {
+			got += p.Citation.ID
+		}
+		equal(t, having, got, want)
+		equal(t, "documents and excluded", []int{d.Documents, d.Sources[0].Excluded}, []int{len(want), 5 - len(want)})
+	}
+}
+
+func TestAThesaurusHoldsEverywhere(t *testing.T) {
+	words, err := thesaurus.Parse("t.txt", []byte("label\treplace by\ttype\n"+
+		"wildfire\tfire\nprescribed fire\tfire\nplots\t\nsnags\t\ttask\ndead wood\tdead wood\tHabitat\n"+
+		"scanning electron microscopy\tSEM\nnowhere\tnowhere\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := digesttest.Make(t, digest.Options{Thesaurus: words}, digesttest.Records(
+		"[P Wildfires] leave [M snags] on [M plots].", "Prescribed fire leaves deadwood and snags.", microscopy, modelling))
+	var terms, mapped []string
+	for _, term := range d.Terms {
+		terms = append(terms, fmt.Sprint(term.Name, " ", term.Type, " ", term.Documents, " ", term.Mentions))
+	}
+	for _, item := range d.Map.Items {
+		mapped = append(mapped, item.Term)
+	}
+	equal(t, "terms", terms, []string{
+		"fire Process 2 2", "snags Task 2 2", "SEM Process 1 2", "structural equation modelling Process 1 2", "dead wood Habitat 1 1",
+	})
+	equal(t, "map", mapped, []string{"fire", "snags", "SEM", "structural equation modelling", "dead wood"})
+	equal(t, "a pair", d.Pairs[0], digest.Pair{First: "snags", Second: "fire", Task: "snags", Process: "fire", Documents: 2, Lift: 2})
+	equal(t, "a paper", d.Read[0].Terms(), map[string][]string{text.Process: {"fire"}, text.Task: {"snags"}})
+}
+
+func TestSynonymsThatPapersState(t *testing.T) {
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records(
+		"the [M Marsh Woodpecker] ([M Picoides paludis])", "Marsh Woodpeckers (Picoides paludis)", "Picoides paludis",
+		"[M quicksilver] or [M= mercury]", "mercury",
+		"[M birds] ([M owls])", "[M metals] ([M^ gold])", "[M metals] ([M^ gold])", microscopy, microscopy))
+	equal(t, "synonyms", d.Synonyms, []digest.Synonym{
+		{Term: "Marsh Woodpecker", Preferred: "Picoides paludis", Documents: 2},
+		{Term: "quicksilver", Preferred: "mercury", Documents: 1},
 	})
 }
 
 func TestAnAmbiguousAbbreviationNamesItsMeanings(t *testing.T) {
-	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(append(repeat("[P SEM]", 3), modelling, modelling, microscopy)...))
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records(append(repeat("[P SEM]", 3), modelling, modelling, microscopy)...))
 	equal(t, "meanings", d.Terms[0].Meanings, []string{"structural equation modelling", "scanning electron microscopy"})
 }
 
 func TestOnePapersShorthandLabelsNoCommonTerm(t *testing.T) {
-	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(append(repeat("[M graphene]", 10), "[M graphene] ([M Gr])")...))
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records(append(repeat("graphene", 10), "[M graphene] ([M Gr])")...))
 	equal(t, "abbreviation", d.Terms[0].Abbreviation, "")
 }
 
 func TestEveryTermReachesTheLeastNumberOfDocuments(t *testing.T) {
-	d, _ := digesttest.Make(t, digest.Options{Terms: 2}, digesttest.Records(microscopy+" for [T imaging]",
+	d := digesttest.Make(t, digest.Options{Terms: 2}, digesttest.Records(microscopy+" for [T imaging]",
 		"[T imaging] like [P^ scanning electron microscopy] or [P SEM]", "[T imaging] [M iron]", "[M iron]"))
 	equal(t, "documents", documents(d), map[string]int{"imaging": 3})
 	equal(t, "least documents, pairs and hyponyms", []int{d.MinDocuments, len(d.Pairs), len(d.Hyponyms)}, []int{3, 0, 0})
@@ -139,7 +269,7 @@ func TestEveryTermReachesTheLeastNumberOfDocuments(t *testing.T) {
 
 func TestLongSentencesAreCutAtWords(t *testing.T) {
 	filler := strings.Repeat("déjà vu ", 100)
-	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(filler+"[M gold] "+filler))
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records(filler+"[M gold] "+filler))
 	e := d.Terms[0].Examples[0]
 	if len(e.Before) > 170 || len(e.After) > 170 || strings.Trim(strings.NewReplacer("déjà", "", "vu", "").Replace(e.Before+e.After), " …") != "" {
 		t.Errorf("got %q and %q", e.Before, e.After)
@@ -147,7 +277,7 @@ func TestLongSentencesAreCutAtWords(t *testing.T) {
 }
 
 func TestTheTreeHasNoCyclesAndOneParentEach(t *testing.T) {
-	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records(
 		"[M noble metals] such as [M^ gold] and [M^ silver], [M^ gold] above all",
 		"[M noble metals] such as [M^ gold]",
 		"[M elements] such as [M^ noble metals]", "[M elements] such as [M^ noble metals] or [M^ gold]",
@@ -168,54 +298,19 @@ func TestTheTreeHasNoCyclesAndOneParentEach(t *testing.T) {
 }
 
 func TestAStrayLinkPutsNoRareTermAtTheRoot(t *testing.T) {
-	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records("[M metals] such as [M^ gold]", "[M mirrors] of [M^ metals]"))
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records("[M metals] such as [M^ gold]", "[M mirrors] of [M^ metals]"))
 	equal(t, "tree", d.Tree(), []digest.Node{{Name: "metals", Weight: 1, Kinds: []digest.Node{{Name: "gold", Documents: 1}}}})
 	equal(t, "links", len(d.Hyponyms), 2)
 }
 
 func TestPairs(t *testing.T) {
-	d, _ := digesttest.Make(t, digest.Options{}, digesttest.Records(
+	d := digesttest.Make(t, digest.Options{}, digesttest.Records(
 		"[T imaging] by "+microscopy, "[T imaging] of [M gold] by [P SEM] and [P SEM]", "[T imaging] and [P etching]", "[P etching]"))
 	equal(t, "pairs", d.Pairs, []digest.Pair{
-		{Task: "imaging", Process: "scanning electron microscopy", Documents: 2, Lift: 1.33},
-		{Task: "imaging", Process: "etching", Documents: 1, Lift: 0.67},
+		{First: "imaging", Second: "scanning electron microscopy", Task: "imaging", Process: "scanning electron microscopy", Documents: 2, Lift: 1.33},
+		{First: "imaging", Second: "etching", Task: "imaging", Process: "etching", Documents: 1, Lift: 0.67},
 	})
 	equal(t, "pairs of the top one", len(d.Top(1).Pairs), 1)
-}
-
-func TestTrendsIgnoreStrayYears(t *testing.T) {
-	records := []format.Record{digesttest.Record("old", `{"year":1990}`, "[M graphene]")}
-	for year, share := range map[int]int{2020: 10, 2021: 20, 2022: 30} {
-		for i := range 50 {
-			s := map[bool]string{true: "[M graphene] in [M water]", false: "[M silicon] in [M water]"}[i < share]
-			records = append(records, digesttest.Record(fmt.Sprint(year, i), fmt.Sprintf(`{"year":%d}`, year), s))
-		}
-	}
-	d, _ := digesttest.Make(t, digest.Options{}, records)
-	trends := map[string]float64{}
-	for _, term := range d.Terms {
-		trends[term.Name] = term.Trend
-	}
-	// (30 - 10) / sqrt(0.4 * 0.6 * 100)
-	equal(t, "trends", trends, map[string]float64{"graphene": 4.08, "silicon": -4.08, "water": 0})
-	equal(t, "years and steady years", []int{len(d.Years), len(d.SteadyYears())}, []int{4, 3})
-}
-
-func TestAFewEarlyDocumentsMakeNoTrend(t *testing.T) {
-	var records []format.Record
-	add := func(n, year int, s string) {
-		records = append(records, slices.Repeat([]format.Record{digesttest.Record("a", fmt.Sprintf(`{"year":%d}`, year), s)}, n)...)
-	}
-	add(58, 1970, "")
-	add(2, 1970, "[M mica] [M talc]")
-	for year := 2020; year < 2024; year++ {
-		add(3, year, "[M mica]")
-		add(997, year, "")
-	}
-	d, _ := digesttest.Make(t, digest.Options{Terms: 2}, records)
-	if mica, talc := d.Terms[0].Trend, d.Terms[1].Trend; mica >= 0 || mica < -2 || talc != 0 {
-		t.Errorf("mica has the trend %v, and talc %v", mica, talc)
-	}
 }
 
 func TestYears(t *testing.T) {
@@ -227,16 +322,8 @@ func TestYears(t *testing.T) {
 		`{"update_date":"2024-01-01","year":2021}`: 2021, `{"year":null,"date":"2021"}`: 2021,
 		`{"year":"n.d."}`: 0, `{"year":9999}`: 0, `{"volume":2021}`: 0, `[2021]`: 0,
 	} {
-		_, mentions := digesttest.Make(t, digest.Options{Terms: 1}, []format.Record{digesttest.Record("a", meta, "[M gold]")})
-		equal(t, meta, mentions[0].Source.Year, want)
-	}
-}
-
-func TestMakeRefusesResultsThatGrow(t *testing.T) {
-	records := digesttest.Records("[M gold]", "[M iron]", "[M zinc]")
-	_, err := digest.Make(func(p digest.Pass) iter.Seq2[format.Record, error] { return digesttest.All(records[:p+1]) }, digest.Options{}, nil)
-	if err == nil || !strings.Contains(err.Error(), "changed") {
-		t.Errorf("got %v", err)
+		d := digesttest.Make(t, digest.Options{Terms: 1}, []format.Record{digesttest.Record("a", meta, "[M gold]")})
+		equal(t, meta, d.Read[0].Citation.Year, want)
 	}
 }
 
@@ -244,7 +331,7 @@ func TestDoubtfulLinksAreLeftOut(t *testing.T) {
 	for score, want := range map[float64]int{0: 1, 0.2: 0, 0.5: 1} {
 		records := digesttest.Records("[M gold] is one of the [M metals]")
 		records[0].Relations = []text.Relation{{Type: text.HyponymOf, From: 0, To: 1, Score: score}}
-		d, _ := digesttest.Make(t, digest.Options{}, records)
+		d := digesttest.Make(t, digest.Options{}, records)
 		equal(t, "links", len(d.Hyponyms), want)
 	}
 }

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,12 +48,16 @@ func isGeneric(key string) bool {
 	})
 }
 
-// omitted returns the keys of the terms that the user leaves out, in lower case.
-func omitted(never []string) map[string]bool {
-	keys := map[string]bool{}
-	for _, term := range never {
-		// Two keys, because capitals tell that NPs is a plural and that SERS is none.
-		keys[strings.ToLower(keyphrase.Key(term))], keys[keyphrase.Key(strings.ToLower(term))] = true, true
+// omitted returns the keys of the terms that the user leaves out, in lower case, with all that they abbreviate.
+func omitted(never []string, definitions Table) map[string]bool {
+	keys := keyphrase.Exclude(never)
+	named := maps.Clone(keys)
+	for short, longs := range definitions {
+		if named[strings.ToLower(short)] {
+			for long := range longs {
+				keys[strings.ToLower(long)] = true
+			}
+		}
 	}
 	return keys
 }

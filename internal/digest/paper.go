@@ -1,173 +1,221 @@
 package digest
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/salient/salient/internal/digest/lexicon"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/text"
 )
 
-// paper is a document whose phrases are grouped into the corpus's terms.
-type paper struct {
-	text.Document
-	source    Source
-	uses      []*use      // one for each term
-	sentences []text.Span // found when the first example needs them
+// Keyword is the type of a term that was chosen as a keyword, and never as a phrase.
+const Keyword = "Keyword"
+
+// Paper is a record whose phrases, keywords and words are grouped into the corpus's terms.
+type Paper struct {
+	format.Record
+	Citation Citation
+	AlsoIn   []string // the other sources that have it
+
+	plan        *Plan
+	input       int
+	definitions map[string]Definition // by the abbreviation's key
+	uses        []*use                // one for each term
+	byKey       map[string]*use
+	keywords    []*use      // the model's, best first
+	authors     []*use      // the authors' keywords, if they are counted
+	sentences   []text.Span // found when the first example needs them
 }
 
-// use is what one document does with a term.
+// use is what one paper does with a term.
 type use struct {
-	key, name, kind string
-	abbreviations   []string // that the document gives it, as written
-	mentions        []int    // indexes into Phrases
+	key, name string
+	kind      string // that the paper's phrases give it
+	phrases   []int  // the indexes of those that mark it
+	mentions  []mention
 }
 
-// keys returns the term's key and those of its abbreviations.
-func (u *use) keys() []string {
-	keys := []string{u.key}
-	for _, short := range u.abbreviations {
-		keys = append(keys, keyphrase.Key(short))
+func (u *use) marked() bool { return len(u.phrases) > 0 }
+
+// mention is a place at which a term stands.
+type mention struct {
+	text.Span
+	inTitle bool
+	marked  bool
+	score   float64 // if it is marked
+}
+
+// read groups a record's marks, and once the terms are settled it also looks for them in the title and the text.
+func (p *Plan) read(rec Record) *Paper {
+	about, alsoIn := p.Roster.describe(rec)
+	doc := &Paper{
+		Record: rec.Record, Citation: about.Citation, AlsoIn: alsoIn,
+		plan: p, input: rec.Input, definitions: map[string]Definition{}, byKey: map[string]*use{},
 	}
-	return keys
-}
+	doc.Title = about.Title
 
-// read groups a record's phrases. It merges them afresh, since the record's own summary may have been cut by --top.
-func (p *Plan) read(rec format.Record) *paper {
-	doc := &paper{Document: rec.Document, source: sourceOf(rec)}
-	byKey := map[string]*use{}
-	for _, term := range keyphrase.Merge(rec.Document) {
-		u := doc.useOf(term)
-		u.mentions = slices.DeleteFunc(u.mentions, func(i int) bool { return doc.Phrases[i].Score < p.Options.Threshold })
-		if long, ok := p.Meanings[u.key]; ok {
-			u.key = long
+	// The phrases are merged afresh, since the record's own summary may have been cut by --top.
+	terms := keyphrase.Merge(rec.Document)
+	for i, term := range terms {
+		terms[i].Text = p.nameOf(doc, term)
+	}
+	for _, d := range slices.Concat(keyphrase.Definitions(doc.Text), keyphrase.Definitions(doc.Title)) {
+		p.define(doc, d.Short, d.Long)
+	}
+	for _, term := range terms {
+		p.addPhrases(doc, term)
+	}
+	for _, keyword := range rec.Keywords {
+		if keyword.Score >= p.Options.Threshold {
+			doc.keywords = appendNew(doc.keywords, p.useOf(doc, keyword.Text))
 		}
-		switch first := byKey[u.key]; {
-		case u.key == "" || len(u.mentions) == 0 || p.Pass == Detail && p.omits(u.key):
-		case first != nil:
-			first.mentions = append(first.mentions, u.mentions...)
-			first.abbreviations = distinctKeys(append(first.abbreviations, u.abbreviations...))
-		default:
-			byKey[u.key] = u
-			doc.uses = append(doc.uses, u)
+	}
+	if p.Options.AuthorKeywords {
+		for _, keyword := range about.Keywords {
+			doc.authors = appendNew(doc.authors, p.useOf(doc, keyword))
 		}
+	}
+	if p.Pass >= Rank {
+		p.search(doc)
 	}
 	return doc
 }
 
-func (p *paper) useOf(term text.Term) *use {
-	u := &use{name: valid(term.Text), kind: valid(term.Type), mentions: term.Mentions}
-	for _, i := range term.Mentions {
-		if long, ok := spelledOut(p.Text, p.Phrases[i].Span); ok && keyphrase.Key(p.Phrases[i].Text) == keyphrase.Key(term.Text) {
-			u.name = long
-			break
-		}
+func appendNew(uses []*use, u *use) []*use {
+	if u == nil || slices.Contains(uses, u) {
+		return uses
 	}
-	u.key = keyphrase.Key(u.name)
-	for _, i := range term.Mentions {
-		for _, short := range shortForms(p.Text, p.Phrases[i].Span) {
-			if keyphrase.Abbreviates(short, u.name) && keyphrase.Key(short) != u.key {
-				u.abbreviations = append(u.abbreviations, short)
+	return append(uses, u)
+}
+
+func (p *Plan) addPhrases(doc *Paper, term text.Term) {
+	sure := slices.DeleteFunc(term.Mentions, func(i int) bool { return doc.Phrases[i].Score < p.Options.Threshold })
+	if len(sure) == 0 {
+		return
+	}
+	u := p.useOf(doc, term.Text)
+	if u == nil {
+		return
+	}
+	if !u.marked() {
+		u.kind = valid(term.Type)
+	}
+	u.phrases = append(u.phrases, sure...)
+	for _, i := range sure {
+		phrase := doc.Phrases[i]
+		u.mentions = append(u.mentions, mention{Span: phrase.Span, marked: true, score: phrase.Score})
+	}
+}
+
+// useOf returns the paper's use of a term that it chooses, or nil if the term is left out.
+func (p *Plan) useOf(doc *Paper, name string) *use {
+	name = tidy(name)
+	own := keyphrase.Key(name)
+	key := p.keyOf(doc, name, own)
+	if _, listed := p.Entries[key]; key == "" || !listed && p.Pass >= Rank && p.omits(key) {
+		return nil
+	}
+	if d, ok := doc.definitions[own]; ok && d.Term == key {
+		name = d.Long
+	}
+	return doc.use(key, name)
+}
+
+func (p *Paper) use(key, name string) *use {
+	if p.byKey[key] == nil {
+		p.byKey[key] = &use{key: key, name: name, kind: Keyword}
+		p.uses = append(p.uses, p.byKey[key])
+	}
+	return p.byKey[key]
+}
+
+// keyOf returns the key of the term that a spelling counts for, or "" if the thesaurus drops it. What the paper itself
+// says of an abbreviation comes first, then what the user says, and then what the other papers do.
+func (p *Plan) keyOf(doc *Paper, spelling, key string) string {
+	if d, ok := doc.definitions[key]; ok && d.isSpelt(spelling) {
+		return d.Term
+	}
+	if term, ok := p.Options.Thesaurus.Lookup(spelling, key); ok {
+		return term
+	}
+	if d, ok := p.Meanings[key]; ok && d.isSpelt(spelling) {
+		return d.Term
+	}
+	return key
+}
+
+// search adds the mentions that the model did not mark.
+func (p *Plan) search(doc *Paper) {
+	var abbreviations []string
+	for _, d := range doc.definitions {
+		abbreviations = append(abbreviations, d.Short)
+	}
+	own := lexicon.New(abbreviations)
+	find := func(s string, inTitle bool) {
+		passage := lexicon.Read(s)
+		for _, match := range append(passage.Find(p.Lexicon), passage.Find(own)...) {
+			key := p.keyOf(doc, match.Spelling, match.Key)
+			entry, listed := p.Entries[key]
+			if !listed || entry.Acronym && !lexicon.IsAcronym(match.Spelling) && key == match.Key {
+				continue
 			}
+			u := doc.use(key, entry.Name)
+			u.mentions = append(u.mentions, mention{Span: match.Span, inTitle: inTitle})
 		}
 	}
-	u.abbreviations = distinctKeys(u.abbreviations)
-	return u
+	if firstLine, _, _ := strings.Cut(doc.Text, "\n"); text.Tidy(firstLine) != doc.Title {
+		find(doc.Title, true)
+	}
+	find(doc.Text, false)
+	for _, u := range doc.uses {
+		u.mentions = withoutOverlaps(u.mentions)
+	}
 }
 
-// distinctKeys keeps the shortest spelling of each abbreviation, which is the singular.
-func distinctKeys(forms []string) []string {
-	slices.SortStableFunc(forms, func(a, b string) int { return len(a) - len(b) })
-	seen := map[string]bool{}
-	return slices.DeleteFunc(forms, func(form string) bool {
-		key := keyphrase.Key(form)
-		known := seen[key]
-		seen[key] = true
-		return known
-	})
+// withoutOverlaps puts a term's mentions in order. Of two that overlap it keeps the marked one, or else the earlier.
+func withoutOverlaps(mentions []mention) []mention {
+	slices.SortStableFunc(mentions, compareMentions)
+	kept := mentions[:0]
+	for _, m := range mentions {
+		last := len(kept) - 1
+		switch {
+		case last < 0 || kept[last].inTitle != m.inTitle || !kept[last].Overlaps(m.Span):
+			kept = append(kept, m)
+		case m.marked && !kept[last].marked:
+			kept[last] = m
+		}
+	}
+	return kept
 }
 
-// forms returns the distinct spellings of a term in the document.
-func (p *paper) forms(u *use) []string {
+// compareMentions puts the title first, and of two mentions that start together, the longer.
+func compareMentions(a, b mention) int {
+	switch {
+	case a.inTitle == b.inTitle:
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	case a.inTitle:
+		return -1
+	}
+	return 1
+}
+
+// passage returns the text that a mention's offsets are in.
+func (p *Paper) passage(m mention) string {
+	if m.inTitle {
+		return p.Title
+	}
+	return p.Text
+}
+
+// forms returns the distinct spellings of a term in the paper.
+func (p *Paper) forms(u *use) []string {
 	forms := make([]string, len(u.mentions))
-	for n, i := range u.mentions {
-		forms[n] = tidy(p.Phrases[i].In(p.Text))
+	for i, m := range u.mentions {
+		forms[i] = tidy(m.In(p.passage(m)))
 	}
 	slices.Sort(forms)
 	return slices.Compact(forms)
-}
-
-// best returns the mention that the model is surest of, and the earliest of equals.
-func (p *paper) best(u *use) text.Phrase {
-	best := p.Phrases[u.mentions[0]]
-	for _, i := range u.mentions {
-		if p.Phrases[i].Score > best.Score {
-			best = p.Phrases[i]
-		}
-	}
-	return best
-}
-
-// link joins two terms by their keys.
-type link struct{ specific, general string }
-
-// hyponyms yields each link between two terms once.
-func (p *paper) hyponyms() iter.Seq[link] {
-	keys := make([]string, len(p.Phrases))
-	for _, u := range p.uses {
-		for _, i := range u.mentions {
-			keys[i] = u.key
-		}
-	}
-	return func(yield func(link) bool) {
-		seen := map[link]bool{}
-		for _, r := range p.Relations {
-			l := link{keys[r.From], keys[r.To]}
-			doubtful := r.Score > 0 && r.Score < 0.5 // people's labels have no score
-			if r.Type != text.HyponymOf || doubtful || l.specific == l.general || seen[l] {
-				continue
-			}
-			if seen[l] = true; !yield(l) {
-				return
-			}
-		}
-	}
-}
-
-// A model often marks only one half of "long form (SHORT)". The other half is read from the text, so that the
-// abbreviation keeps the meaning that its own document gives it. This is how far to look, in bytes.
-const maxLongForm, maxShortForm = 120, 16
-
-// spelledOut returns the fewest words before a phrase in brackets that the phrase abbreviates.
-func spelledOut(s string, at text.Span) (string, bool) {
-	before, opened := strings.CutSuffix(s[max(0, at.Start-maxLongForm):at.Start], "(")
-	if !opened || !strings.HasPrefix(s[at.End:], ")") || at.End-at.Start > maxShortForm {
-		return "", false
-	}
-	words := strings.Fields(before[strings.LastIndexAny(before, ".,;:()")+1:])
-	for first := range slices.Backward(words) {
-		if long := tidy(strings.Join(words[first:], " ")); keyphrase.Abbreviates(at.In(s), long) {
-			return long, true
-		}
-	}
-	return "", false
-}
-
-// shortForms returns what might be a phrase's abbreviation: itself, what it holds in brackets or before them, and
-// what follows it in brackets.
-func shortForms(s string, at text.Span) []string {
-	outer, inner, _ := strings.Cut(at.In(s), " (")
-	forms := []string{outer, strings.TrimSuffix(inner, ")")}
-	if next, opened := strings.CutPrefix(s[at.End:min(len(s), at.End+maxShortForm)], " ("); opened {
-		if inner, _, closed := strings.Cut(next, ")"); closed {
-			forms = append(forms, inner)
-		}
-	}
-	forms = slices.DeleteFunc(forms, func(form string) bool { return form == "" || len(form) > maxShortForm })
-	for i := range forms {
-		forms[i] = tidy(forms[i])
-	}
-	return forms
 }

@@ -1,57 +1,57 @@
 package digest
 
 import (
-	"fmt"
 	"iter"
-	"slices"
 
+	"github.com/salient/salient/internal/digest/lexicon"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/keyphrase"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 
-// How many terms a digest lists, unless Options say otherwise, and the most that they may say.
-const (
-	DefaultTerms = 20_000
-	MaxTerms     = 2_000_000
-)
-
-// Options choose what is counted. The zero value suits most corpora.
-type Options struct {
-	// Terms is the most terms that are listed, and so bounds memory. Zero means DefaultTerms.
-	Terms int `json:"terms"`
-	// Threshold leaves out phrases that score less.
-	Threshold float64 `json:"threshold"`
-	// Never leaves out these terms, in any case, singular or plural.
-	Never []string `json:"never"`
-	// KeepGeneric also lists words such as "method" and "results", which say nothing about a field.
-	KeepGeneric bool `json:"keep_generic"`
-	// Offsets is the unit of the mentions' offsets.
-	Offsets text.Unit `json:"offsets"`
+// Record is a result and its place in the corpus. File, Number and ID together must tell it from all others.
+type Record struct {
+	format.Record
+	Input  int // the place of its file among the inputs; files in the same place go by name
+	Number int // its place in the file, from 1
 }
 
-// Validate reports the first option that is out of range.
-func (o Options) Validate() error {
-	if o.Terms < 0 || o.Terms > MaxTerms {
-		return fmt.Errorf("terms is %d; give a number between 1 and %d", o.Terms, MaxTerms)
+// AsWritten returns a fresh result as it would be read back from a file, with its scores cut short, so that its digest
+// is the same as that of the file.
+func AsWritten(rec format.Record) format.Record {
+	if rec.Err != nil {
+		return rec
 	}
-	if !(o.Threshold >= 0 && o.Threshold <= 1) { // also refuses NaN
-		return fmt.Errorf("threshold is %v; give a number between 0 and 1", o.Threshold)
-	}
-	return nil
+	line := jsonl.Marshal(rec, format.Spans, text.CodePoints)
+	read := jsonl.Unmarshal(line, format.ReadOptions{Marks: format.Spans, Labels: true})
+	read.File, read.Title = rec.File, rec.Title
+	return read
 }
 
 // Pass is one reading of the corpus.
 type Pass int
 
-// The passes, in order. The package's overview says what each is for.
+// The passes. The package's overview says what each is for.
 const (
-	Sketch Pass = iota
+	Identify Pass = iota
+	Sketch
 	Census
+	Rank
 	Detail
 )
 
-func (p Pass) String() string { return [...]string{"Sketch", "Census", "Detail"}[p] }
+func (p Pass) String() string {
+	return [...]string{"Identify", "Sketch", "Census", "Rank", "Detail"}[p]
+}
+
+// Passes returns those that a digest takes, in order. To tell which papers have a term, it takes a census of the whole
+// corpus first, and then one of those papers.
+func (o Options) Passes() []Pass {
+	if len(o.Having) > 0 {
+		return []Pass{Identify, Sketch, Census, Sketch, Census, Rank, Detail}
+	}
+	return []Pass{Identify, Sketch, Census, Rank, Detail}
+}
 
 // Plan says what a pass counts, from what the passes before it found. It survives encoding/json, and is safe for
 // concurrent use.
@@ -59,158 +59,139 @@ type Plan struct {
 	Options Options `json:"options"`
 	Pass    Pass    `json:"pass"`
 
-	Omit     map[string]bool   `json:"omit,omitempty"`     // the keys of the terms that the user leaves out
-	Floor    int               `json:"floor"`              // the fewest documents that a term must be in
-	Sieve    Sieve             `json:"sieve,omitempty"`    // Census
-	Meanings map[string]string `json:"meanings,omitempty"` // Detail: the key that an undefined abbreviation counts for
-	Entries  map[string]Entry  `json:"entries,omitempty"`  // Detail: the terms to count, by key
+	Roster    Roster     `json:"roster"`
+	Selection *Selection `json:"selection,omitempty"`
+	Documents int        `json:"documents"` // that the pass before counted
+
+	Floor int   `json:"floor"`           // the fewest documents that must choose a term
+	Sieve Sieve `json:"sieve,omitempty"` // Census
+
+	// From Rank on.
+	Omit     map[string]bool       `json:"omit,omitempty"`     // the keys of the terms that the user leaves out
+	Meanings map[string]Definition `json:"meanings,omitempty"` // of abbreviations, where a paper gives none
+	Entries  map[string]Entry      `json:"entries,omitempty"`  // the terms to count, by key
+	Lexicon  lexicon.Lexicon       `json:"lexicon"`            // of the entries, and of all that counts for them
+	Types    []string              `json:"types,omitempty"`    // that the papers' terms have, in the order of a report
+
+	// Detail.
+	PairTypes   [2]string `json:"pair_types"`
+	ListsPapers bool      `json:"lists_papers"`
 }
 
 // NewPlan returns the plan of the first pass. The options must be valid.
-func NewPlan(opts Options) *Plan {
-	if opts.Terms == 0 {
-		opts.Terms = DefaultTerms
-	}
-	return &Plan{Options: opts, Omit: omitted(opts.Never)}
-}
+func NewPlan(opts Options) *Plan { return &Plan{Options: opts.withDefaults()} }
 
 // Next returns the plan of the following pass, given this pass's counts of the whole corpus. After Detail there
 // is none: call Digest.
 func (p *Plan) Next(c *Counts) *Plan {
 	next := *p
 	next.Pass++
+	next.Documents = c.Documents
 	switch p.Pass {
+	case Identify:
+		next.Roster = newRoster(c, p.Options.KeepDuplicates)
 	case Sketch:
+		next.Roster = p.Roster.withTwins(c.Twins)
 		next.Sieve, next.Floor = newSieve(c.Cells, p.Options.Terms)
 	case Census:
-		next.settle(c)
+		next.Sieve = nil
+		if len(p.Options.Having) > 0 && p.Selection == nil {
+			next.Pass, next.Selection = Sketch, newSelection(c, p.Options)
+		} else {
+			next.settle(c)
+		}
+	case Rank:
+		next.choose(c)
 	default:
 		panic("digest: Detail is the last pass")
 	}
 	return &next
 }
 
-// Count adds a record of keyphrase results to c. A bad record is counted as failed.
-func (p *Plan) Count(c *Counts, rec format.Record) { p.count(c, rec) }
-
-// count also returns the record as it was read, or nil if it is bad.
-func (p *Plan) count(c *Counts, rec format.Record) *paper {
-	if rec.Err != nil {
-		c.Failed++
+// Count adds a record to c. It returns the record's paper, or nil if this pass makes none of it.
+func (p *Plan) Count(c *Counts, rec Record) *Paper {
+	input := c.input(rec.File, rec.Input)
+	input.Records++
+	switch {
+	case rec.Err != nil:
+		input.Failed++
+		return nil
+	case p.Pass == Identify:
+		input.Identities = append(input.Identities, identify(rec))
+		return nil
+	case p.Pass == Sketch:
+		p.Roster.noteTwin(c, rec)
+	}
+	switch {
+	case p.Roster.drops(rec):
+		input.Duplicates++
+		return nil
+	case !p.Selection.keeps(rec):
+		input.Excluded++
 		return nil
 	}
-	doc := p.read(rec)
 	c.Documents++
-	if doc.source.Year != 0 {
-		c.Years.add(doc.source.Year, 1)
-	}
+	doc := p.read(rec)
 	switch p.Pass {
 	case Sketch:
 		p.sketch(c, doc)
 	case Census:
 		p.census(c, doc)
+	case Rank:
+		p.rank(c, doc)
 	case Detail:
 		p.detail(c, doc)
 	}
 	return doc
 }
 
-func (p *Plan) sketch(c *Counts, doc *paper) {
-	for _, u := range doc.uses {
-		for _, key := range u.keys() {
-			for _, cell := range cellsOf(key, p.Options.Terms*cellsPerTerm) {
-				c.Cells.add(cell, 1)
-			}
-		}
+// Paper returns what the last pass makes of a record, or nil if it is bad, merged into another, or not selected.
+func (p *Plan) Paper(rec Record) *Paper {
+	if rec.Err != nil || p.Roster.drops(rec) || !p.Selection.keeps(rec) {
+		return nil
 	}
+	return p.read(rec)
 }
 
-func (p *Plan) census(c *Counts, doc *paper) {
-	for _, u := range doc.uses {
-		if !slices.ContainsFunc(u.keys(), p.Sieve.passes) {
-			continue
-		}
-		t := c.term(u.key)
-		t.Documents++
-		t.Forms.add(u.name, 1)
-		t.Types.add(u.kind, 1)
-		for _, short := range u.abbreviations {
-			t.Abbreviations.add(short, 1)
-			c.Definitions.add(keyphrase.Key(short), u.key, 1)
-		}
-	}
-}
+// Corpus yields the same records each time that it is ranged over. Its first error ends the work.
+type Corpus = iter.Seq2[Record, error]
 
-func (p *Plan) detail(c *Counts, doc *paper) {
-	paired := map[string][]string{} // keys by type
-	for _, u := range doc.uses {
-		entry, listed := p.Entries[u.key]
-		if !listed {
-			continue
-		}
-		if entry.Paired {
-			paired[entry.Type] = append(paired[entry.Type], u.key)
-		}
-		t := c.term(u.key)
-		t.Documents++
-		t.Mentions += len(u.mentions)
-		t.Types.add(u.kind, 1)
-		if doc.source.Year != 0 {
-			t.Years.add(doc.source.Year, 1)
-		}
-		for _, form := range doc.forms(u) {
-			t.Forms.add(form, 1)
-		}
-		if best := doc.best(u); t.wants(best.Score) {
-			t.offer(doc.example(best))
-		}
-	}
-	for link := range doc.hyponyms() {
-		if p.lists(link.specific) && p.lists(link.general) {
-			c.Hyponyms.add(link.specific, link.general, 1)
-		}
-	}
-	for _, task := range paired[text.Task] {
-		for _, process := range paired[text.Process] {
-			c.Pairs.add(task, process, 1)
-		}
-	}
-}
-
-func (p *Plan) lists(key string) bool {
-	_, ok := p.Entries[key]
-	return ok
-}
-
-// Make digests a corpus on this machine. It calls corpus once for each pass, and must get the same records each
-// time; the sequence's first error ends the work. Unless mention is nil, it gets every mention during the last pass.
-func Make(corpus func(Pass) iter.Seq2[format.Record, error], opts Options, mention func(Mention) error) (*Digest, error) {
+// Prepare makes every pass but the last on this machine, and returns the plan of that one.
+func Prepare(corpus Corpus, opts Options) (*Plan, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	plan, before := NewPlan(opts), 0
-	for {
-		var counts Counts
-		for rec, err := range corpus(plan.Pass) {
-			if err != nil {
+	plan := NewPlan(opts)
+	for plan.Pass != Detail {
+		counts, err := plan.countAll(corpus, nil)
+		if err != nil {
+			return nil, err
+		}
+		plan = plan.Next(counts)
+	}
+	return plan, nil
+}
+
+// Run makes the last pass. Unless each is nil, it gets every paper on the way.
+func (p *Plan) Run(corpus Corpus, each func(*Paper) error) (*Digest, error) {
+	counts, err := p.countAll(corpus, each)
+	if err != nil {
+		return nil, err
+	}
+	return p.Digest(counts), nil
+}
+
+func (p *Plan) countAll(corpus Corpus, each func(*Paper) error) (*Counts, error) {
+	var counts Counts
+	for rec, err := range corpus {
+		if err != nil {
+			return nil, err
+		}
+		if doc := p.Count(&counts, rec); doc != nil && each != nil {
+			if err := each(doc); err != nil {
 				return nil, err
 			}
-			doc := plan.count(&counts, rec)
-			if doc == nil || plan.Pass != Detail || mention == nil {
-				continue
-			}
-			for _, m := range plan.mentions(doc) {
-				if err := mention(m); err != nil {
-					return nil, err
-				}
-			}
 		}
-		switch {
-		case plan.Pass != Sketch && counts.Documents != before:
-			return nil, fmt.Errorf("the results changed while they were being read, from %d documents to %d; wait until they are complete", before, counts.Documents)
-		case plan.Pass == Detail:
-			return plan.Digest(&counts), nil
-		}
-		plan, before = plan.Next(&counts), counts.Documents
 	}
+	return &counts, nil
 }

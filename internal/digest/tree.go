@@ -14,16 +14,17 @@ type Hyponym struct {
 	InTree bool `json:"in_tree"`
 }
 
+// link joins two terms by their keys.
+type link struct{ specific, general string }
+
 // hyponyms returns the links, best attested first, and grows the tree from them in that order.
 func (p *Plan) hyponyms(c *Counts) []Hyponym {
 	var links []link
 	hasKinds := map[string]bool{}
 	for specific, generals := range c.Hyponyms {
 		for general := range generals {
-			if p.reaches(c, specific) && p.reaches(c, general) {
-				links = append(links, link{specific, general})
-				hasKinds[general] = true
-			}
+			links = append(links, link{specific, general})
+			hasKinds[general] = true
 		}
 	}
 	slices.SortFunc(links, func(a, b link) int {

@@ -13,6 +13,7 @@ import (
 type word struct {
 	index        int // in the document's Words
 	span         text.Span
+	score        float64
 	folded, stem string
 	gap          string // the text since the word before
 	sentence     int
@@ -35,6 +36,7 @@ func newWords(doc text.Document) []word {
 		words = append(words, word{
 			index:    i,
 			span:     w.Span,
+			score:    w.Score,
 			folded:   folded,
 			stem:     stem(folded),
 			gap:      doc.Text[min(end, w.Start):w.Start],

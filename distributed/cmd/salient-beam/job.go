@@ -29,6 +29,7 @@ const resultsDir, badDir, digestDir = "/results", "/bad", "/digest"
 // job is what the flags ask for.
 type job struct {
 	name, input, output, model     string
+	thesaurus                      string
 	settings                       []setting
 	task                           pipeline.Task // without a job, if that is digestOnly
 	read                           distributed.ReadOptions
@@ -51,11 +52,25 @@ func parseFlags() *job {
 	f.StringVar(&j.read.IDField, "id_field", "", "the field that holds the id (default: id)")
 	f.IntVar(&j.read.ShardSize, "shard_size", distributed.DefaultShardSize, "the most records in one file of results")
 	f.StringVar(&j.write.Format, "to", "jsonl", "the results' `format`, such as parquet")
-	f.StringVar(&j.write.Offsets, "offsets", "codepoints", "the `unit` of offsets: codepoints, bytes or utf16")
+	f.StringVar(&j.write.Offsets, "offsets", "", "the `unit` of offsets: codepoints, bytes or utf16 (default: codepoints, or the format's own)")
 	f.BoolVar(&j.noDigest, "no_digest", false, "write the results alone")
 	f.IntVar(&j.digest.Terms, "terms", 0, "digest: count at most this many terms (default: as salient digest)")
 	f.StringVar(&j.digest.Title, "title", "", "digest: the page's title")
 	f.BoolVar(&j.digest.KeepGeneric, "keep_generic", false, `digest: also count words such as "method" and "results"`)
+	f.BoolVar(&j.digest.AuthorKeywords, "author_keywords", false, "digest: also count the authors' own keywords")
+	f.BoolVar(&j.digest.KeepDuplicates, "keep_duplicates", false, "digest: list the duplicate papers, but merge none")
+	f.StringVar(&j.thesaurus, "thesaurus", "", "digest: merge, drop, retype or add terms as this local `file` says")
+	f.Func("having", "digest: keep only the papers that have one of these `terms`; it may be repeated", func(s string) error {
+		j.digest.Having = append(j.digest.Having, format.SplitList(s))
+		return nil
+	})
+	f.Func("pairs", "digest: pair the terms of these two `types` (default: task,process)", func(s string) error {
+		j.digest.Pairs = format.SplitList(s)
+		return nil
+	})
+	f.IntVar(&j.digest.Period, "period", 0, "digest: compare periods of so many years (default: pool the thin years)")
+	f.Float64Var(&j.digest.FDR, "fdr", 0, "digest: the false discovery rate of trends (default: as salient digest)")
+	f.IntVar(&j.digest.MapTerms, "map_terms", 0, "digest: put so many terms on the map (default: as salient digest)")
 	f.BoolVar(&j.exposePrism, "expose_prism", false, "let the built-in runner listen on every network interface")
 	f.BoolVar(&j.verbose, "verbose", false, "show the built-in runner's log")
 	f.VisitAll(share)
@@ -67,7 +82,12 @@ func parseFlags() *job {
 }
 
 // validate checks the flags, and completes the options from them.
-func (j *job) validate() error {
+func (j *job) validate() (err error) {
+	if j.thesaurus != "" {
+		if j.digest.Thesaurus, err = os.ReadFile(j.thesaurus); err != nil {
+			return err
+		}
+	}
 	row := jobs.Find(j.name)
 	switch {
 	case flag.NArg() > 0:
@@ -109,7 +129,7 @@ func (j *job) checkFiles(ctx context.Context) error {
 	if len(inputs) == 0 {
 		return fmt.Errorf("no file matches %s", j.input)
 	}
-	for _, dir := range []string{resultsDir, badDir, digestDir, digestDir + "/mentions"} {
+	for _, dir := range []string{resultsDir, badDir, digestDir, digestDir + "/*"} {
 		old, err := distributed.Match(ctx, j.output+dir+"/*")
 		if err != nil {
 			return err

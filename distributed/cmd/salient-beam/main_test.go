@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/salient/salient/distributed/internal/loopback"
+	"github.com/salient/salient/internal/digest/render"
 )
 
 // All of the module's tests are in this package, because a program with Beam in it is slow to link. The test
@@ -174,21 +175,26 @@ func sorted(results string) (good, bad string) {
 
 func sameDigest(t *testing.T, dir, beam, cli string) {
 	t.Helper()
-	for _, name := range []string{"digest.json", "report.html", "terms.csv", "hyponyms.csv", "pairs.csv", "trends.csv"} {
-		got, _ := joined(t, dir, beam+"/"+name)
-		want, _ := joined(t, dir, cli+"/"+name)
-		same(t, name, got, want)
+	for _, file := range render.Files() {
+		got, _ := joined(t, dir, beam+"/"+file.Name)
+		want, _ := joined(t, dir, cli+"/"+file.Name)
+		same(t, file.Name, got, want)
 	}
-	got, _ := joined(t, dir, beam+"/mentions/*")
-	want, _ := joined(t, dir, cli+"/mentions.csv")
-	header, rows, _ := strings.Cut(want, "\n")
-	same(t, "mentions", strings.ReplaceAll(got, header+"\n", ""), rows)
+	for _, stream := range render.Streams {
+		got, _ := joined(t, dir, beam+"/"+stream.Name+"/*")
+		want, _ := joined(t, dir, cli+"/"+stream.File)
+		if filepath.Ext(stream.File) == ".csv" { // each shard has the header
+			header, _, _ := strings.Cut(want, "\n")
+			got = header + "\n" + strings.ReplaceAll(got, header+"\n", "")
+		}
+		same(t, stream.File, got, want)
+	}
 }
 
 func TestKeyphrasesAndTheirDigestEqualTheCLIs(t *testing.T) {
 	dir := corpus(t)
 	onCLI(t, dir, 1, "keyphrases", "in", "--top", "3", "--offsets", "utf16", "-o", "cli.jsonl")
-	onCLI(t, dir, 0, "digest", "cli.jsonl", "--offsets", "utf16", "-o", "cli")
+	onCLI(t, dir, 1, "digest", "in", "--offsets", "utf16", "-o", "cli")
 	said := onBeam(t, dir, exitFailed, "--input", "in/*", "--output", "out", "--shard_size", "5", "--top", "3", "--offsets", "utf16")
 	for _, want := range []string{"read 29, marked 29, bad 2", "model loads 1\n", "out/bad"} {
 		if !strings.Contains(said, want) || strings.Contains(said, "batches 29") {
@@ -205,6 +211,9 @@ func TestKeyphrasesAndTheirDigestEqualTheCLIs(t *testing.T) {
 	failed, _ := joined(t, dir, "out/bad/*")
 	same(t, "bad records", failed, bad)
 	sameDigest(t, dir, "out/digest", "cli")
+	if merges, _ := joined(t, dir, "out/digest/duplicates.csv"); !strings.Contains(merges, "\nmerged,") {
+		t.Errorf("the files share papers, and none is merged:\n%s", merges)
+	}
 
 	if said := onBeam(t, dir, exitFailed, "--input", "in/*", "--output", "out"); !strings.Contains(said, "earlier run") {
 		t.Errorf("a second run into the folder said: %s", said)
@@ -218,8 +227,11 @@ func TestParquetResultsAndADigestOfThem(t *testing.T) {
 	got, _ := joined(t, dir, "out/*/*")
 	same(t, "Parquet", got, want)
 
-	onBeam(t, dir, 0, "--job", "digest", "--input", "out/results", "--output", "again", "--never", "gold", "--terms", "8")
-	onCLI(t, dir, 0, "digest", "out/results", "--never", "gold", "--terms", "8", "-o", "cli")
+	const thesaurus = "label\treplace by\ttype\nplatinum\tnoble metals\tmetal\nwalls\t\tpart\n"
+	check(t, os.WriteFile(filepath.Join(dir, "t.txt"), []byte(thesaurus), 0o666))
+	options := []string{"--never", "gold", "--terms", "8", "--thesaurus", "t.txt", "--having", "SEM,walls", "--pairs", "metal,part", "--period", "2"}
+	onBeam(t, dir, 0, append([]string{"--job", "digest", "--input", "out/results", "--output", "again"}, options...)...)
+	onCLI(t, dir, 0, append([]string{"digest", "out/results", "-o", "cli"}, options...)...)
 	sameDigest(t, dir, "again/digest", "cli")
 }
 

@@ -6,19 +6,20 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/trend"
 	"github.com/salient/salient/internal/format"
 )
 
 // The plotting area of a chart, in the units of its viewBox, which page.html sets to 240 by 110.
 const left, right, top, bottom = 40, 226, 10, 88
 
-// chart is a term's share of each year's documents, on an axis that starts at zero.
+// chart is a term's share of each period's documents, on an axis that starts at zero.
 type chart struct {
 	Line, Area string // SVG points
 	Dots       []dot
 	Ceiling    string // the share at the top of the axis
-	From, To   int
-	Change     string
+	From, To   string
+	Shares     string
 }
 
 type dot struct {
@@ -26,24 +27,28 @@ type dot struct {
 	Tip  string
 }
 
-// newChart returns nil if there are too few years to draw a line.
-func newChart(t digest.Term, years []digest.Year) *chart {
-	if len(years) < 2 {
+// newChart returns nil if there are too few periods to draw a line.
+func newChart(t digest.Term, periods []trend.Period) *chart {
+	if len(periods) < 2 {
 		return nil
 	}
-	shares := each(years, func(y digest.Year) float64 { return float64(t.In(y.Year)) / float64(y.Documents) })
+	with, percents := t.ByPeriod(periods), shares(t, periods)
+	share := func(i int) float64 { return float64(with[i]) / float64(periods[i].Documents) }
 	ceiling := 0.0
-	for _, s := range shares {
-		ceiling = max(ceiling, s)
+	for i := range periods {
+		ceiling = max(ceiling, share(i))
 	}
 	ceiling = roundUp(ceiling)
-	c := &chart{From: years[0].Year, To: years[len(years)-1].Year, Ceiling: fmt.Sprintf("%.3g%%", 100*ceiling), Change: change(t, years)}
-	for i, y := range years {
-		n := t.In(y.Year)
+	last := len(periods) - 1
+	c := &chart{
+		From: periods[0].String(), To: periods[last].String(),
+		Ceiling: fmt.Sprintf("%.3g%%", 100*ceiling), Shares: strings.Join(percents, arrow),
+	}
+	for i, period := range periods {
 		c.Dots = append(c.Dots, dot{
-			X:   math.Round(left + (right-left)*float64(y.Year-c.From)/float64(c.To-c.From)),
-			Y:   math.Round(bottom - (bottom-top)*shares[i]/ceiling),
-			Tip: fmt.Sprintf("%d: %s of %s (%s)", y.Year, format.Commas(n), counted(y.Documents, "document"), percent(n, y.Documents)),
+			X:   math.Round(left + (right-left)*float64(i)/float64(last)),
+			Y:   math.Round(bottom - (bottom-top)*share(i)/ceiling),
+			Tip: fmt.Sprintf("%s: %s of %s (%s)", period, format.Commas(with[i]), format.Commas(period.Documents), percents[i]),
 		})
 	}
 	c.Line = strings.Join(each(c.Dots, func(d dot) string { return fmt.Sprintf("%g,%g", d.X, d.Y) }), " ")
@@ -77,7 +82,6 @@ func columnsOf(years []digest.Year) (bars []column, most int) {
 		most = max(most, y.Documents)
 	}
 	step := (right - left) / float64(years[len(years)-1].Year-years[0].Year+1)
-	tenths := func(x float64) float64 { return math.Round(10*x) / 10 }
 	return each(years, func(y digest.Year) column {
 		height := tenths(max(1, (bottom-top)*float64(y.Documents)/float64(most)))
 		return column{
@@ -86,3 +90,5 @@ func columnsOf(years []digest.Year) (bars []column, most int) {
 		}
 	}), most
 }
+
+func tenths(x float64) float64 { return math.Round(10*x) / 10 }

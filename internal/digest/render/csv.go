@@ -4,26 +4,36 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/trend"
 	safe "github.com/salient/salient/internal/format/table/csv"
 )
 
-// Table is one of the tables that a digest makes.
+// Table is one of the tables that are made from a digest. Those with a row for each paper or mention are [Streams].
 type Table struct {
 	Name   string
-	header []string
+	header func(d *digest.Digest) []string
 	rows   func(d *digest.Digest, row func(cells ...any))
 }
 
-// Tables holds every table of a digest. The mentions are streamed instead: see [MentionWriter].
+// Tables holds them all.
 var Tables = []Table{
-	{"terms", []string{"term", "type", "documents", "share", "mentions", "trend", "abbreviation", "meanings", "variants"}, termRows},
-	{"hyponyms", []string{"specific", "general", "documents", "in_tree"}, hyponymRows},
-	{"pairs", []string{"task", "process", "documents", "lift"}, pairRows},
-	{"trends", []string{"term", "type", "year", "documents", "year_documents", "share"}, trendRows},
+	{"terms", columns("term type documents share mentions trend abbreviation meanings variants " +
+		"marked_documents marked_mentions keyword_documents author_keyword_documents direction q"), termRows},
+	{"hyponyms", columns("specific general documents in_tree"), hyponymRows},
+	{"pairs", pairColumns, pairRows},
+	{"trends", columns("term type year documents year_documents share period period_share"), trendRows},
+	{"sources", columns("source records failed duplicates excluded documents"), sourceRows},
+	{"duplicates", columns("status reason id source record title year doi " +
+		"other_id other_source other_record other_title other_year other_doi"), duplicateRows},
+}
+
+func columns(names string) func(*digest.Digest) []string {
+	return func(*digest.Digest) []string { return strings.Fields(names) }
 }
 
 // listSeparator joins the items of a list in one cell. Terms hold commas and semicolons far more often.
@@ -31,13 +41,14 @@ const listSeparator = " | "
 
 func termRows(d *digest.Digest, row func(...any)) {
 	for _, t := range d.Terms {
-		variants := make([]string, len(t.Variants))
-		for i, v := range t.Variants {
-			variants[i] = v.Text
-		}
-		row(t.Name, t.Type, t.Documents, share(t.Documents, d.Documents), t.Mentions, t.Trend, t.Abbreviation,
-			strings.Join(t.Meanings, listSeparator), strings.Join(variants, listSeparator))
+		row(t.Name, t.Type, t.Documents, digest.Share(t.Documents, d.Documents), t.Mentions, t.Trend,
+			t.Abbreviation, t.Meanings, spellings(t),
+			t.MarkedDocuments, t.MarkedMentions, t.KeywordDocuments, t.AuthorKeywordDocuments, t.Direction, t.Q)
 	}
+}
+
+func spellings(t digest.Term) []string {
+	return each(t.Variants, func(v digest.Count) string { return v.Text })
 }
 
 func hyponymRows(d *digest.Digest, row func(...any)) {
@@ -46,26 +57,69 @@ func hyponymRows(d *digest.Digest, row func(...any)) {
 	}
 }
 
+func pairColumns(d *digest.Digest) []string {
+	counts := []string{"documents", "lift"}
+	types := []string{strings.ToLower(d.PairTypes[0]), strings.ToLower(d.PairTypes[1])}
+	return append(typeColumns(types, counts), counts...)
+}
+
+// typeColumns names a column after each type, such that no two columns of the table have one name.
+func typeColumns(types, others []string) []string {
+	taken := slices.Clone(others)
+	for _, kind := range types {
+		name := cmp.Or(kind, "untyped")
+		for slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {
+			name = "other_" + name
+		}
+		taken = append(taken, name)
+	}
+	return taken[len(others):]
+}
+
 func pairRows(d *digest.Digest, row func(...any)) {
 	for _, p := range d.Pairs {
-		row(p.Task, p.Process, p.Documents, p.Lift)
+		row(p.First, p.Second, p.Documents, p.Lift)
 	}
 }
 
 // trendRows has a row for every year of the corpus, so that a plot shows the years without the term as zeros.
 func trendRows(d *digest.Digest, row func(...any)) {
 	for _, t := range d.Terms {
+		byPeriod := t.ByPeriod(d.Periods)
 		for _, y := range d.Years {
 			n := t.In(y.Year)
-			row(t.Name, t.Type, y.Year, n, y.Documents, share(n, y.Documents))
+			i := slices.IndexFunc(d.Periods, func(p trend.Period) bool { return y.Year <= p.To })
+			row(t.Name, t.Type, y.Year, n, y.Documents, digest.Share(n, y.Documents),
+				d.Periods[i].String(), digest.Share(byPeriod[i], d.Periods[i].Documents))
 		}
 	}
 }
 
-// share keeps four significant digits.
-func share(part, whole int) float64 {
-	s, _ := strconv.ParseFloat(strconv.FormatFloat(float64(part)/float64(whole), 'g', 4, 64), 64)
-	return s
+func sourceRows(d *digest.Digest, row func(...any)) {
+	for _, s := range d.Sources {
+		row(s.Name, s.Records, s.Failed, s.Duplicates, s.Excluded, s.Documents)
+	}
+}
+
+func duplicateRows(d *digest.Digest, row func(...any)) {
+	cells := func(c digest.Citation) []any { return []any{c.ID, c.Source, c.Record, c.Title, year(c), c.DOI} }
+	for _, pair := range d.Duplicates {
+		row(slices.Concat([]any{status(pair), pair.Reason}, cells(pair.Paper), cells(pair.Other))...)
+	}
+}
+
+func status(pair digest.Duplicate) string {
+	if pair.Merged {
+		return "merged"
+	}
+	return "doubtful"
+}
+
+func year(c digest.Citation) string {
+	if c.Year == 0 {
+		return ""
+	}
+	return strconv.Itoa(c.Year)
 }
 
 func writeCSV(w io.Writer, d *digest.Digest, opts Options) error {
@@ -73,31 +127,10 @@ func writeCSV(w io.Writer, d *digest.Digest, opts Options) error {
 }
 
 func (t *Table) write(w io.Writer, d *digest.Digest, opts Options) error {
-	s := newSheet(w, t.header, opts)
+	s := newSheet(w, ',', t.header(d), opts)
 	t.rows(opts.cut(d), s.row)
 	return s.flush()
 }
-
-// MentionWriter writes the table that leads from each term to its documents and offsets.
-type MentionWriter struct{ sheet *sheet }
-
-// NewMentionWriter starts the table on w.
-func NewMentionWriter(w io.Writer, opts Options) MentionWriter {
-	return MentionWriter{newSheet(w, []string{"term", "type", "id", "start", "end", "text", "score", "year", "doi", "title"}, opts)}
-}
-
-// Write adds a row.
-func (w MentionWriter) Write(m digest.Mention) error {
-	year := ""
-	if m.Source.Year != 0 {
-		year = strconv.Itoa(m.Source.Year)
-	}
-	w.sheet.row(m.Term, m.Type, m.Source.ID, m.Start, m.End, m.Text, m.Score, year, m.Source.DOI, m.Source.Title)
-	return w.sheet.err
-}
-
-// Close ends the table. It does not close the io.Writer beneath.
-func (w MentionWriter) Close() error { return w.sheet.flush() }
 
 // sheet writes rows in which no text is taken for a formula, and keeps the first error.
 type sheet struct {
@@ -105,24 +138,33 @@ type sheet struct {
 	err error
 }
 
-func newSheet(w io.Writer, header []string, opts Options) *sheet {
+func newSheet(w io.Writer, delimiter rune, header []string, opts Options) *sheet {
+	s := &sheet{out: csv.NewWriter(w)}
+	s.out.Comma = delimiter
 	if opts.BOM {
-		header = append([]string{"\ufeff" + header[0]}, header[1:]...)
+		_, s.err = io.WriteString(w, "\ufeff")
 	}
-	out := csv.NewWriter(w)
-	return &sheet{out: out, err: out.Write(header)}
+	s.row(each(header, func(name string) any { return name })...)
+	return s
 }
 
+// row leaves the cell of a nil value empty.
 func (s *sheet) row(cells ...any) {
 	record := make([]string, len(cells))
 	for i, cell := range cells {
 		switch v := cell.(type) {
 		case string:
 			record[i] = v
+		case []string:
+			record[i] = strings.Join(v, listSeparator)
 		case int:
 			record[i] = strconv.Itoa(v)
 		case float64:
 			record[i] = strconv.FormatFloat(v, 'f', -1, 64)
+		case *float64:
+			if v != nil {
+				record[i] = strconv.FormatFloat(*v, 'g', -1, 64)
+			}
 		case bool:
 			record[i] = strconv.FormatBool(v)
 		}

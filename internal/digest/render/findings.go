@@ -7,13 +7,12 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/termmap"
+	"github.com/salient/salient/internal/digest/trend"
 	"github.com/salient/salient/internal/format"
 )
 
 // What the text and the page, which are for people, pick from a digest.
-
-// clearTrend is the least trend that is called rising or falling. Among a thousand steady terms, about three reach it.
-const clearTrend = 3
 
 // overview says in a line how large the corpus is.
 func overview(d *digest.Digest) string {
@@ -24,7 +23,17 @@ func overview(d *digest.Digest) string {
 		parts[0] += fmt.Sprintf(" from %d to %d", d.Years[0].Year, d.Years[n-1].Year)
 	}
 	if parts = append(parts, counted(len(d.Terms), "term")); d.MinDocuments > 1 {
-		parts[1] += " in at least " + counted(d.MinDocuments, "document")
+		parts[1] += " that are marked in at least " + counted(d.MinDocuments, "document")
+	}
+	total := totalOf(d.Sources)
+	if total.Duplicates > 0 {
+		parts = append(parts, counted(total.Duplicates, "duplicate")+" merged")
+	}
+	if n := len(doubtful(d)); n > 0 {
+		parts = append(parts, counted(n, "possible duplicate")+" kept")
+	}
+	if len(d.Having) > 0 {
+		parts = append(parts, format.Commas(total.Excluded)+" left out for want of "+wanted(d.Having))
 	}
 	if d.Failed > 0 {
 		parts = append(parts, counted(d.Failed, "record")+" without a result")
@@ -32,12 +41,64 @@ func overview(d *digest.Digest) string {
 	return strings.Join(parts, "; ")
 }
 
+func wanted(having [][]string) string {
+	return strings.Join(each(having, func(terms []string) string { return strings.Join(terms, " or ") }), ", and ")
+}
+
+func totalOf(sources []digest.Source) digest.Source {
+	total := digest.Source{Name: "all"}
+	for _, s := range sources {
+		total.Records += s.Records
+		total.Failed += s.Failed
+		total.Duplicates += s.Duplicates
+		total.Excluded += s.Excluded
+		total.Documents += s.Documents
+	}
+	return total
+}
+
+// sourceLines returns the first n sources, then the rest in one, and then their total.
+func sourceLines(d *digest.Digest, n int) []digest.Source {
+	lines := slices.Clone(d.Sources)
+	if len(lines) > n+1 {
+		rest := totalOf(lines[n:])
+		rest.Name = counted(len(lines)-n, "more file")
+		lines = append(lines[:n], rest)
+	}
+	if len(lines) > 1 {
+		lines = append(lines, totalOf(d.Sources))
+	}
+	return lines
+}
+
+func doubtful(d *digest.Digest) []digest.Duplicate {
+	return slices.DeleteFunc(slices.Clone(d.Duplicates), func(pair digest.Duplicate) bool { return pair.Merged })
+}
+
 // heading names a list of terms. A type of the user's own stays as it is, since its plural is not known.
 func heading(kind string) string {
-	if slices.Contains(format.UsualTypes(), kind) {
+	if kind == digest.Keyword || slices.Contains(format.UsualTypes(), kind) {
 		return plural(kind)
 	}
 	return cmp.Or(kind, "Terms without a type")
+}
+
+func sectionHeading(s digest.Section) string {
+	if s.Authors {
+		return "Authors’ keywords"
+	}
+	return heading(s.Type)
+}
+
+func pairHeading(d *digest.Digest) string {
+	leading, following := d.PairTypes[0], d.PairTypes[1]
+	switch {
+	case leading == following:
+		return heading(leading) + " that go together"
+	case heading(leading) == leading || heading(following) == following:
+		return "What goes with each " + leading + ": " + following
+	}
+	return heading(following) + " that go with each " + strings.ToLower(leading)
 }
 
 // label is a term's name with its abbreviation.
@@ -60,47 +121,48 @@ func termsWhere(d *digest.Digest, test func(digest.Term) bool) []digest.Term {
 	return terms
 }
 
-func ofType(d *digest.Digest, kind string) []digest.Term {
-	return termsWhere(d, func(t digest.Term) bool { return t.Type == kind })
-}
-
-// moving returns the terms that clearly rise (direction 1) or fall (-1), clearest first.
-func moving(d *digest.Digest, direction float64) []digest.Term {
-	terms := termsWhere(d, func(t digest.Term) bool { return direction*t.Trend >= clearTrend })
-	slices.SortStableFunc(terms, func(a, b digest.Term) int { return cmp.Compare(direction*b.Trend, direction*a.Trend) })
+// moving returns the terms that are rising, or those that are falling, clearest first.
+func moving(d *digest.Digest, direction string) []digest.Term {
+	terms := termsWhere(d, func(t digest.Term) bool { return t.Direction == direction })
+	slices.SortStableFunc(terms, func(a, b digest.Term) int { return cmp.Compare(*a.Q, *b.Q) })
 	return terms
 }
 
-// change gives a term's share of the first and the last of the years.
-func change(t digest.Term, years []digest.Year) string {
-	from, to := years[0], years[len(years)-1]
-	return percent(t.In(from.Year), from.Documents) + " → " + percent(t.In(to.Year), to.Documents)
+// shares gives a term's share of each period, which is what its test compared.
+func shares(t digest.Term, periods []trend.Period) []string {
+	all := make([]string, len(periods))
+	for i, n := range t.ByPeriod(periods) {
+		all[i] = percent(n, periods[i].Documents)
+	}
+	return all
 }
 
-// partners is a task and the processes that go with it.
+const arrow = " → "
+
+// partners is a term of the first type of the pairs, and those of the second that go with it.
 type partners struct {
-	task  digest.Term
+	term  digest.Term
 	pairs []digest.Pair
 }
 
-// leastLift is how many times as often as by chance a process must occur with a task to go with it.
+// leastLift is how many times as often as by chance two terms must occur together to go with each other.
 const leastLift = 2
 
-// partnersOf returns, for the commonest tasks, the processes that go with them. They are ranked by the number of
-// documents in excess of chance, so that a single meeting of two rare terms does not come first.
-func partnersOf(d *digest.Digest, tasks, each int) []partners {
-	byTask := map[string][]digest.Pair{}
+// partnersOf returns the partners of the n commonest terms that have any. They are ranked by the number of documents in
+// excess of chance, so that a single meeting of two rare terms does not come first.
+func partnersOf(d *digest.Digest, n, each int) []partners {
+	byFirst := map[string][]digest.Pair{}
 	for _, p := range d.Pairs {
-		if p.Lift >= leastLift && (p.Documents > 1 || d.Pairs[0].Documents == 1) {
-			byTask[p.Task] = append(byTask[p.Task], p)
+		if p.Lift >= leastLift && (p.Documents > 1 || d.Pairs[0].Documents == 1) && !termmap.Nested(p.First, p.Second) {
+			byFirst[p.First] = append(byFirst[p.First], p)
 		}
 	}
 	excess := func(p digest.Pair) float64 { return float64(p.Documents) * (1 - 1/p.Lift) }
 	var found []partners
-	for _, task := range first(termsWhere(d, func(t digest.Term) bool { return len(byTask[t.Name]) > 0 }), tasks) {
-		pairs := byTask[task.Name]
+	for _, t := range first(termsWhere(d, func(t digest.Term) bool { return len(byFirst[t.Name]) > 0 }), n) {
+		pairs := byFirst[t.Name]
 		slices.SortStableFunc(pairs, func(a, b digest.Pair) int { return cmp.Compare(excess(b), excess(a)) })
-		found = append(found, partners{task, first(pairs, each)})
+		found = append(found, partners{t, first(pairs, each)})
 	}
 	return found
 }

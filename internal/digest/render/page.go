@@ -2,12 +2,15 @@ package render
 
 import (
 	"cmp"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/salient/salient/internal/digest"
@@ -16,17 +19,19 @@ import (
 
 // How much the page shows.
 const (
-	pageTerms    = 100 // of each type, unless Options say otherwise
-	openTerms    = 15  // of those, before "more"
-	pageQuotes   = 2   // for each type
-	pageTasks    = 12
-	pageRoots    = 18
-	pageKinds    = 8 // beneath one node
-	pageCharts   = 8 // in one group
-	pageDoubts   = 12
-	pagePartners = 5 // of one task
-	cardItems    = 8 // variants, and related terms of each sort
-	hues         = 8 // that page.css defines
+	pageTerms      = 100 // of each type, unless Options say otherwise
+	openTerms      = 15  // of those, before "more"
+	pageQuotes     = 2   // for each type
+	pagePaired     = 12  // terms whose partners are shown
+	pageSources    = 20
+	pageDuplicates = 200
+	pageRoots      = 18
+	pageKinds      = 8 // beneath one node
+	pageCharts     = 8 // in one group
+	pageDoubts     = 12
+	pagePartners   = 5 // of one term
+	cardItems      = 8 // variants, and related terms of each sort
+	hues           = 8 // that page.css defines
 )
 
 var (
@@ -34,22 +39,41 @@ var (
 	pageHTML string
 	//go:embed page.css
 	pageCSS string
+	//go:embed page.js
+	pageScript string
+	//go:embed picture.svg
+	pictureSVG string
 
-	pageTemplate = sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("page").Funcs(template.FuncMap{
-			"grouped": format.Commas[int], "counted": counted, "percent": percent, "heading": heading,
-			"style": func() template.CSS { return template.CSS(pageCSS) },
-		}).Parse(pageHTML))
+	templates = sync.OnceValue(func() *template.Template {
+		page := template.New("page").Funcs(template.FuncMap{
+			"grouped": format.Commas[int], "counted": counted, "percent": percent, "status": status,
+			"style":  func() template.CSS { return template.CSS(pageCSS) },
+			"script": func() template.JS { return template.JS(pageScript) },
+		})
+		template.Must(page.New("picture").Parse(pictureSVG))
+		return template.Must(page.Parse(pageHTML))
 	})
 )
 
-// page is what page.html shows. Every term on it links to a card, which opens without any script.
+// policy lets the page run its own script and style, and load nothing.
+func policy() string {
+	sum := sha256.Sum256([]byte(pageScript))
+	return "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// page is what page.html shows. Every term on it links to a card, which opens without any script. The script adds the
+// search, and each card's papers.
 type page struct {
 	*digest.Digest
 	Title, Overview string
+	Policy          string
+	Index           []indexed
 	Lists           []list
+	Picture         picture
+	Clusters        []cluster
 	Quotes          []*card
-	Tasks           []list
+	PairHeading     string
+	Partners        []list
 	Roots           []branch
 	Trends          []list
 	Columns         []column
@@ -57,11 +81,13 @@ type page struct {
 	From, To        int
 	Doubts          []*card
 	Cards           []*card
+	SourceLines     []digest.Source
+	Shown           []digest.Duplicate // the doubtful ones first
+	Limits          string
 
-	types  []string
-	steady []digest.Year
-	terms  map[string]int // index in Terms, by name
-	cards  map[string]*card
+	types []string
+	terms map[string]int // index in Terms, by name
+	cards map[string]*card
 }
 
 // card is all that the page knows of one term.
@@ -74,9 +100,27 @@ type card struct {
 	Related []list
 }
 
+// indexed is what the script knows of each term. page.js describes the fields.
+type indexed struct {
+	Name         string   `json:"name"`
+	Type         string   `json:"type"`
+	Hue          int      `json:"hue"`
+	Documents    int      `json:"documents"`
+	Spellings    []string `json:"spellings,omitempty"`
+	Papers       []int32  `json:"papers,omitempty"`
+	AuthorPapers []int32  `json:"authors,omitempty"`
+}
+
+// cluster is one of the map's, with its terms.
+type cluster struct {
+	Name, Color string
+	Cards       []*card
+}
+
 // list is some terms under a title, or under a term.
 type list struct {
 	Title      string
+	Note       string
 	Head       *card
 	Hue        int
 	Rows, More []row
@@ -99,19 +143,33 @@ type branch struct {
 
 func writePage(w io.Writer, d *digest.Digest, opts Options) error {
 	p := &page{
-		Digest: d, Title: cmp.Or(opts.Title, "What is in this corpus"), Overview: overview(d),
-		types: d.Types(), steady: d.SteadyYears(), terms: map[string]int{}, cards: map[string]*card{},
+		Digest: d, Title: cmp.Or(opts.Title, "What is in this corpus"), Overview: overview(d), Policy: policy(),
+		PairHeading: pairHeading(d), SourceLines: sourceLines(d, pageSources),
+		Limits: fmt.Sprintf("%s papers, or %s links between terms and papers",
+			format.Commas(digest.MaxListedPapers), format.Commas(digest.MaxListedLinks)),
+		types: append(format.UsualTypes(), digest.Keyword), terms: map[string]int{}, cards: map[string]*card{},
+	}
+	sections := d.Sections()
+	for _, s := range sections {
+		if !slices.Contains(p.types, s.Type) {
+			p.types = append(p.types, s.Type)
+		}
 	}
 	for i, t := range d.Terms {
 		p.terms[t.Name] = i
 	}
-	p.listTerms(cmp.Or(opts.Top, pageTerms))
-	p.listTasks()
+	p.Index = each(d.Terms, p.indexed)
+	merged := slices.DeleteFunc(slices.Clone(d.Duplicates), func(pair digest.Duplicate) bool { return !pair.Merged })
+	p.Shown = first(append(doubtful(d), merged...), pageDuplicates)
+	p.listTerms(sections, cmp.Or(opts.Top, pageTerms))
+	p.drawMap()
+	p.listPartners()
 	p.listTrends()
 	p.Roots = each(first(d.Tree(), pageRoots), p.branch)
-	p.Doubts = each(first(termsWhere(d, func(t digest.Term) bool { return len(t.Meanings) > 1 }), pageDoubts), func(t digest.Term) *card { return p.card(t.Name) })
+	ambiguous := termsWhere(d, func(t digest.Term) bool { return len(t.Meanings) > 1 })
+	p.Doubts = each(first(ambiguous, pageDoubts), func(t digest.Term) *card { return p.card(t.Name) })
 	p.relate()
-	return pageTemplate().Execute(w, p)
+	return templates().Execute(w, p)
 }
 
 // card returns a term's card, and puts it on the page if it is not there yet.
@@ -119,47 +177,66 @@ func (p *page) card(name string) *card {
 	if p.cards[name] == nil {
 		t := p.Terms[p.terms[name]]
 		t.Variants = first(t.Variants, cardItems)
-		c := &card{Term: t, ID: fmt.Sprint("t", p.terms[name]+1), Hue: hue(t.Type, p.types), Of: p.Documents, Chart: newChart(t, p.steady)}
+		c := &card{Term: t, ID: fmt.Sprint("t", p.terms[name]+1), Hue: p.hue(t.Type), Of: p.Documents}
+		c.Chart = newChart(t, p.Periods)
 		p.cards[name], p.Cards = c, append(p.Cards, c)
 	}
 	return p.cards[name]
 }
 
 // hue gives the built-in types the colours that they have on every page of Salient's.
-func hue(kind string, types []string) int {
-	order := format.UsualTypes()
-	for _, t := range types {
-		if !slices.Contains(order, t) {
-			order = append(order, t)
-		}
+func (p *page) hue(kind string) int { return slices.Index(p.types, kind) % hues }
+
+func (p *page) indexed(t digest.Term) indexed {
+	others := slices.DeleteFunc(spellings(t), func(s string) bool { return strings.EqualFold(s, t.Name) })
+	return indexed{
+		Name: label(t), Type: t.Type, Hue: p.hue(t.Type), Documents: t.Documents,
+		Spellings: others, Papers: t.Papers, AuthorPapers: t.AuthorPapers,
 	}
-	return slices.Index(order, kind) % hues
 }
 
-func (p *page) termRow(t digest.Term) row {
-	return row{Card: p.card(t.Name), Count: t.Documents, Note: percent(t.Documents, p.Documents)}
+func (p *page) termRow(t digest.Term, count int) row {
+	return row{Card: p.card(t.Name), Count: count, Note: percent(count, p.Documents)}
 }
 
-func (p *page) listTerms(n int) {
-	for _, kind := range p.types {
-		rows := withBars(each(first(ofType(p.Digest, kind), n), p.termRow))
+func (p *page) listTerms(sections []digest.Section, n int) {
+	for _, s := range sections {
+		rows := withBars(each(first(s.Terms, n), func(t digest.Term) row { return p.termRow(t, s.Count(t)) }))
 		open := first(rows, openTerms)
-		p.Lists = append(p.Lists, list{Title: kind, Hue: rows[0].Card.Hue, Rows: open, More: rows[len(open):]})
+		l := list{Title: sectionHeading(s), Hue: p.hue(s.Type), Rows: open, More: rows[len(open):]}
+		if s.Type == digest.Keyword {
+			l.Note = "by the documents that have it as a keyword"
+		}
+		p.Lists = append(p.Lists, l)
 	}
 	for rank := range pageQuotes {
 		for _, l := range p.Lists {
-			if rank < len(l.Rows) {
+			if rank < len(l.Rows) && len(l.Rows[rank].Card.Examples) > 0 && !slices.Contains(p.Quotes, l.Rows[rank].Card) {
 				p.Quotes = append(p.Quotes, l.Rows[rank].Card)
 			}
 		}
 	}
 }
 
-func (p *page) listTasks() {
-	for _, found := range partnersOf(p.Digest, pageTasks, pagePartners) {
-		p.Tasks = append(p.Tasks, list{Head: p.card(found.task.Name), Rows: each(found.pairs, func(pair digest.Pair) row {
-			return row{Card: p.card(pair.Process), Count: pair.Documents, Note: times(pair.Lift), Bar: barOf(pair.Documents, found.task.Documents)}
-		})})
+func (p *page) drawMap() {
+	p.Picture = draw(p.Map)
+	for number, c := range p.Map.Clusters {
+		p.Clusters = append(p.Clusters, cluster{Name: c.Name, Color: colorOf(number + 1)})
+	}
+	for i, item := range p.Map.Items {
+		c, in := p.card(item.Term), &p.Clusters[item.Cluster-1]
+		p.Picture.Nodes[i].Link = "#" + c.ID
+		in.Cards = append(in.Cards, c)
+	}
+}
+
+func (p *page) listPartners() {
+	for _, found := range partnersOf(p.Digest, pagePaired, pagePartners) {
+		partner := func(pair digest.Pair) row {
+			bar := barOf(pair.Documents, found.term.Documents)
+			return row{Card: p.card(pair.Second), Count: pair.Documents, Note: times(pair.Lift), Bar: bar}
+		}
+		p.Partners = append(p.Partners, list{Head: p.card(found.term.Name), Rows: each(found.pairs, partner)})
 	}
 }
 
@@ -170,12 +247,13 @@ func (p *page) listTrends() {
 	p.Columns, p.MostInAYear = columnsOf(p.Years)
 	p.From, p.To = p.Years[0].Year, p.Years[len(p.Years)-1].Year
 	add := func(title string, terms []digest.Term) {
-		if len(terms) > 0 && len(p.steady) > 1 {
-			p.Trends = append(p.Trends, list{Title: title, Rows: each(first(terms, pageCharts), p.termRow)})
+		if len(terms) > 0 && len(p.Periods) > 1 {
+			rows := each(first(terms, pageCharts), func(t digest.Term) row { return p.termRow(t, t.Documents) })
+			p.Trends = append(p.Trends, list{Title: title, Rows: rows})
 		}
 	}
-	add("Rising", moving(p.Digest, 1))
-	add("Falling", moving(p.Digest, -1))
+	add("Rising", moving(p.Digest, digest.Rising))
+	add("Falling", moving(p.Digest, digest.Falling))
 	add("The commonest terms", p.Terms)
 }
 
@@ -203,8 +281,8 @@ func (p *page) relate() {
 		add(h.General, "Its kinds", h.Specific, h.Documents)
 	}
 	for _, pair := range p.Pairs {
-		add(pair.Task, "Processes in the same documents", pair.Process, pair.Documents)
-		add(pair.Process, "Tasks in the same documents", pair.Task, pair.Documents)
+		add(pair.First, heading(p.PairTypes[1])+" in the same documents", pair.Second, pair.Documents)
+		add(pair.Second, heading(p.PairTypes[0])+" in the same documents", pair.First, pair.Documents)
 	}
 }
 
@@ -216,7 +294,7 @@ func withBars(rows []row) []row {
 	return rows
 }
 
-func barOf(part, whole int) float64 { return math.Ceil(1000*float64(part)/float64(whole)) / 10 }
+func barOf(part, whole int) float64 { return math.Ceil(1000*float64(part)/float64(max(whole, 1))) / 10 }
 
 func times(lift float64) string {
 	if lift < 9.95 {

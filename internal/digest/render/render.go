@@ -1,4 +1,5 @@
-// Package render writes a digest: as text for a terminal, as JSON, as CSV tables, and as one self-contained page.
+// Package render writes a digest: as text for a terminal, as JSON, as CSV tables and as one self-contained page, with
+// its map for other programs and its papers as RIS.
 package render
 
 import (
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/thesaurus"
 	"github.com/salient/salient/internal/format"
 )
 
@@ -25,29 +27,48 @@ type Options struct {
 type Format struct {
 	Name       string
 	Extensions []string
-	Write      func(w io.Writer, d *digest.Digest, opts Options) error
+	Write      Writer
+	Stream     *Stream // instead, for a format that holds the papers
 }
 
+// Writer writes a digest, or a part of it.
+type Writer func(w io.Writer, d *digest.Digest, opts Options) error
+
 // CSV is the format that holds one table.
-var CSV = &Format{"csv", []string{".csv"}, writeCSV}
+var CSV = &Format{Name: "csv", Extensions: []string{".csv"}, Write: writeCSV}
 
 // Formats holds every format. The first is the default.
 var Formats = []*Format{
-	{"text", []string{".txt"}, writeText},
-	{"json", []string{".json"}, writeJSON},
+	{Name: "text", Extensions: []string{".txt"}, Write: writeText},
+	{Name: "json", Extensions: []string{".json"}, Write: writeJSON},
 	CSV,
-	{"html", []string{".html", ".htm"}, writePage},
+	{Name: "html", Extensions: []string{".html", ".htm"}, Write: writePage},
+	{Name: "ris", Extensions: []string{".ris"}, Stream: References},
+	{Name: "thesaurus", Write: WriteThesaurus},
+	{Name: "svg", Extensions: []string{".svg"}, Write: writeSVG},
+	{Name: "graphml", Extensions: []string{".graphml"}, Write: writeGraphML},
+	{Name: "vosviewer", Extensions: []string{".vosviewer.json"}, Write: writeVOSviewer},
 }
+
+// Synonyms names the one file of a folder that is there to be edited.
+const Synonyms = "synonyms.txt"
 
 // File is one file of a folder that holds a whole digest.
 type File struct {
 	Name  string
-	Write func(w io.Writer, d *digest.Digest, opts Options) error
+	Write Writer
 }
 
-// Files returns the page, the JSON and every table but the mentions, which are not part of a digest.
+// Files returns those that are made from the digest. The folder's others are the [Streams].
 func Files() []File {
-	files := []File{{"report.html", writePage}, {"digest.json", writeJSON}}
+	files := []File{
+		{"report.html", writePage},
+		{"digest.json", writeJSON},
+		{Synonyms, WriteThesaurus},
+		{"map.svg", writeSVG},
+		{"map.graphml", writeGraphML},
+		{"map.vosviewer.json", writeVOSviewer},
+	}
 	for _, t := range Tables {
 		files = append(files, File{t.Name + ".csv", t.write})
 	}
@@ -65,6 +86,15 @@ func writeJSON(w io.Writer, d *digest.Digest, opts Options) error {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	return enc.Encode(opts.cut(d))
+}
+
+// WriteThesaurus writes the synonyms in the form that package thesaurus and VOSviewer read.
+func WriteThesaurus(w io.Writer, d *digest.Digest, opts Options) error {
+	s := newSheet(w, '\t', []string{thesaurus.Label, thesaurus.ReplaceBy}, opts)
+	for _, synonym := range opts.cut(d).Synonyms {
+		s.row(synonym.Term, synonym.Preferred)
+	}
+	return s.flush()
 }
 
 // counted writes a count and a noun that has a regular plural.

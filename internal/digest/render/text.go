@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/salient/salient/internal/digest"
+	"github.com/salient/salient/internal/digest/termmap"
+	"github.com/salient/salient/internal/digest/trend"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/plain"
 )
@@ -22,27 +25,57 @@ func writeText(w io.Writer, d *digest.Digest, opts Options) error {
 		}
 	}
 	fmt.Fprintln(&b, overview(d))
-	for _, kind := range d.Types() {
-		section(heading(kind), each(first(ofType(d, kind), cmp.Or(opts.Top, textTerms)), func(t digest.Term) string {
-			row := fmt.Sprintf("%*s %6s  %s", len(format.Commas(d.Terms[0].Documents)), format.Commas(t.Documents), percent(t.Documents, d.Documents), label(t))
-			if len(t.Meanings) > 0 {
-				row += " (undefined; elsewhere " + strings.Join(first(t.Meanings, textNames), ", or ") + ")"
-			}
-			return row
+	if len(d.Sources) > 1 {
+		section("Sources", each(sourceLines(d, textRows), sourceLine))
+	}
+	for _, s := range d.Sections() {
+		section(sectionHeading(s), each(first(s.Terms, cmp.Or(opts.Top, textTerms)), func(t digest.Term) string {
+			return termLine(d, s, t)
 		}))
 	}
-	section("Processes that go with each task", each(partnersOf(d, textRows, textNames), func(p partners) string {
-		return p.task.Name + ": " + strings.Join(each(p.pairs, func(p digest.Pair) string { return fmt.Sprintf("%s (%s)", p.Process, format.Commas(p.Documents)) }), ", ")
-	}))
+	section(pairHeading(d), each(partnersOf(d, textRows, textNames), partnerLine))
 	section("Kinds of", each(first(d.Tree(), textRows), kinds))
-	if years := d.SteadyYears(); len(years) > 1 {
-		row := func(t digest.Term) string { return label(t) + ": " + change(t, years) }
-		period := fmt.Sprintf(", %d to %d", years[0].Year, years[len(years)-1].Year)
-		section("Rising"+period, each(first(moving(d, 1), textRows), row))
-		section("Falling"+period, each(first(moving(d, -1), textRows), row))
+	clusters := slices.DeleteFunc(slices.Clone(d.Map.Clusters), func(c termmap.Cluster) bool { return c.Terms == 1 })
+	if len(clusters) > 1 {
+		section("Clusters", each(first(clusters, textRows), func(c termmap.Cluster) string { return c.Name }))
 	}
+	periods := strings.Join(each(d.Periods, trend.Period.String), arrow)
+	trendLine := func(t digest.Term) string { return label(t) + ": " + strings.Join(shares(t, d.Periods), arrow) }
+	section("Rising, "+periods, each(first(moving(d, digest.Rising), textRows), trendLine))
+	section("Falling, "+periods, each(first(moving(d, digest.Falling), textRows), trendLine))
 	_, err := io.WriteString(w, plain.Printable(b.String()))
 	return err
+}
+
+func sourceLine(s digest.Source) string {
+	line := s.Name + ": " + counted(s.Records, "record")
+	less := func(n int, words string) {
+		if n > 0 {
+			line += ", " + words
+		}
+	}
+	less(s.Failed, format.Commas(s.Failed)+" without a result")
+	less(s.Duplicates, counted(s.Duplicates, "duplicate"))
+	less(s.Excluded, format.Commas(s.Excluded)+" left out")
+	less(s.Records-s.Documents, format.Commas(s.Documents)+" kept")
+	return line
+}
+
+func termLine(d *digest.Digest, s digest.Section, t digest.Term) string {
+	width := len(format.Commas(max(d.Terms[0].Documents, s.Count(s.Terms[0]))))
+	line := fmt.Sprintf("%*s %6s  %s", width, format.Commas(s.Count(t)), percent(s.Count(t), d.Documents), label(t))
+	if s.Count(t) != t.Documents {
+		line += " (stands in " + format.Commas(t.Documents) + ")"
+	}
+	if len(t.Meanings) > 0 {
+		line += " (undefined; elsewhere " + strings.Join(first(t.Meanings, textNames), ", or ") + ")"
+	}
+	return line
+}
+
+func partnerLine(p partners) string {
+	names := each(p.pairs, func(pair digest.Pair) string { return pair.Second + " (" + format.Commas(pair.Documents) + ")" })
+	return p.term.Name + ": " + strings.Join(names, ", ")
 }
 
 func kinds(n digest.Node) string {
