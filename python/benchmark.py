@@ -61,7 +61,7 @@ def single_call() -> tuple[float, float]:
 
 def filter_call() -> float:
     """The same ten words through the command line, kept open as a filter."""
-    command = [_child.program(), "emphasize", "--from", "text", "--to", "jsonl"]
+    command = [_child.program(), "emphasize", "--quiet", "--from", "text", "--to", "jsonl"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=1, text=True) as process:
 
         def call(text: str) -> None:
