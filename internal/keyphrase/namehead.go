@@ -54,7 +54,8 @@ func prepareNames(part *model.Part, corpora []*model.Corpus) error {
 		head = model.StoredHead{Name: namesName, Job: text.Keyphrases, Threshold: 0.25}
 		startNames(part)
 	}
-	if existed && !hasAll(head.Labels, types) {
+	teachesFixedTypes := len(model.Teaching(corpora[0].Peers, spansName)) > 0
+	if !teachesFixedTypes && !hasAll(head.Labels, types) {
 		head.Labels = types
 	}
 	for _, c := range corpora {

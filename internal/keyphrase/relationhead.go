@@ -231,9 +231,9 @@ func (h *Relations) Tune(ctx context.Context, corpora []*model.Corpus) error {
 	return err
 }
 
-// trustedLink is the least calibrated score of a relation between phrases that were found. The threshold with the best
-// F1 is lower, and most of what it shows is wrong.
-const trustedLink = 0.3
+// trustedLink is the least calibrated score of a relation between phrases that were found: one that is shown is more
+// likely right than wrong. The threshold with the best F1 is lower, and gains little.
+const trustedLink = 0.5
 
 func (h *Relations) predict(ctx context.Context, gold []text.Document, given bool) ([]text.Document, error) {
 	docs := slices.Clone(gold)
