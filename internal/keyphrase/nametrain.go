@@ -36,7 +36,8 @@ func (h *Names) AddLoss(s *model.States, c *model.Corpus) {
 		return
 	}
 	types := typesToShow(labels, c, g.Random())
-	names := h.encode(g, namesToShow(types, c, g.Random()))
+	names := namesToShow(types, c, g.Random())
+	vectors := h.encode(g, names)
 	states := h.layer.Forward(s, rows)
 	found := g.Linear(h.found, states)
 
@@ -55,18 +56,45 @@ func (h *Names) AddLoss(s *model.States, c *model.Corpus) {
 	}
 	g.SigmoidLoss(found, targets, agnostic*lossWeight)
 	g.SigmoidLoss(only(found, marked), pick(targets, marked), (1-agnostic)*lossWeight)
-	annotated := g.Mean(names, len(types), nn.At)
-	g.NoneLoss(only(found, doubtful), h.fit(s, pick(rows, doubtful), only(states, doubtful), annotated), (1-agnostic)*lossWeight)
+	annotated := only(vectors, annotatedNames(names[:len(types)], c))
+	if annotated.Rows > 0 {
+		g.NoneLoss(only(found, doubtful), h.fit(s, pick(rows, doubtful), only(states, doubtful), annotated), (1-agnostic)*lossWeight)
+	}
 
-	fits := h.fit(s, pick(rows, marked), only(states, marked), names)
-	fitting := make([]float32, len(fits.Data))
+	// Every name of a span's type fits it, and the one that stands for that type in this batch fits best.
+	fits := h.fit(s, pick(rows, marked), only(states, marked), vectors)
+	fitting, best := make([]float32, len(fits.Data)), make([]bool, len(fits.Data))
 	for j, i := range marked {
 		for _, label := range labels[i] {
-			fitting[j*fits.Cols+slices.Index(types, label.name)] = 1
+			shown := names[slices.Index(types, label.name)]
+			for k, name := range names {
+				cell := j*len(names) + k
+				best[cell] = best[cell] || name == shown
+				if name == label.name || slices.Contains(c.Synonyms[label.name], name) {
+					fitting[cell] = 1
+				}
+			}
 		}
 	}
 	g.SigmoidLoss(fits, fitting, lossWeight)
-	g.SoftmaxSetLoss(fits, func(j, name int) bool { return fitting[j*fits.Cols+name] > 0 }, lossWeight)
+	g.SoftmaxSetLoss(fits, func(j, k int) bool { return best[j*len(names)+k] }, lossWeight)
+}
+
+// annotatedNames returns the indexes of the names that fit no unmarked span. A synonym that several types share is
+// broader than they are: a corpus that marks athletes and actors as "person" need not mark every person.
+func annotatedNames(names []string, c *model.Corpus) (indexes []int) {
+	for i, name := range names {
+		sharers := 0
+		for _, synonyms := range c.Synonyms {
+			if slices.Contains(synonyms, name) {
+				sharers++
+			}
+		}
+		if sharers < 2 || slices.Contains(c.Types, name) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 type typedScore struct {
