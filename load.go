@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/lang/encoder"
@@ -108,6 +109,7 @@ func newClient(progress func(Progress)) *hub.Client {
 		client.Progress = func(file string, done, total int64) {
 			progress(Progress{Download: file, Size: total, Done: min(1, float64(done)/float64(max(total, 1)))})
 		}
+		client.Waiting = func(pause time.Duration) { progress(Progress{Download: client.Endpoint, Wait: pause}) }
 	}
 	return client
 }

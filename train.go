@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/ml/train"
@@ -17,12 +18,13 @@ import (
 
 // Progress is how far a call of Train or Download has come.
 type Progress struct {
-	Download string  // the file that is being fetched; empty once training has begun
-	Size     int64   // of that file, in bytes
-	Done     float64 // the share of the download, or of all training
-	Epoch    int     // from 1; the papers' recipes leave it and what follows at 0
-	Loss     float64 // the epoch's mean so far
-	Score    float64 // the best of the finished epochs on the validation documents: Match_m, F1@10, or F1 on typed spans
+	Download string        // the file that is being fetched; empty once training has begun
+	Size     int64         // of that file, in bytes
+	Wait     time.Duration // if not zero, the hub has asked for this pause in the download, and only Download is set besides
+	Done     float64       // the share of the download, or of all training
+	Epoch    int           // from 1; the papers' recipes leave it and what follows at 0
+	Loss     float64       // the epoch's mean so far
+	Score    float64       // the best of the finished epochs on the validation documents: Match_m, F1@10, or F1 on typed spans
 }
 
 // Train makes a model for one job. For emphasis it learns the Score of each document's Words, which is the share of

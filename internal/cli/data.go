@@ -84,7 +84,7 @@ func (a *app) pullCorpora(ctx context.Context, store *dataset.Store, corpora []d
 		if len(store.Missing(c)) > 0 {
 			a.note(fmt.Sprintf("Downloading %s, by %s (terms: %s)", c.Name, c.Credit, c.Terms))
 		}
-		store.Progress = a.downloadProgress()
+		store.Progress, store.Waiting = a.downloadProgress(), a.sayWaiting
 		dir, err := store.Pull(ctx, c)
 		a.console.clear()
 		if err != nil && (len(corpora) == 1 || ctx.Err() != nil) {

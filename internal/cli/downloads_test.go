@@ -27,7 +27,8 @@ func expectRun(t *testing.T, command string, status int, parts ...string) (stdou
 
 func TestModelsCommand(t *testing.T) {
 	h := hubtest.New(t)
-	files := map[string]string{"config.json": `{"model_type":"bert"}`, "tokenizer.json": "{}", "model.safetensors": strings.Repeat("w", 2e6)}
+	tokenizer, _ := os.ReadFile("../lang/encoder/testdata/bert/tokenizer.json")
+	files := map[string]string{"config.json": `{"model_type":"bert"}`, "tokenizer.json": string(tokenizer), "model.safetensors": strings.Repeat("w", 2e6)}
 	first := h.Push("org/tiny", "main", files)
 	t.Setenv("HF_ENDPOINT", h.URL)
 	t.Setenv("HF_HUB_CACHE", t.TempDir())

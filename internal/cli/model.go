@@ -34,7 +34,13 @@ func (a *app) fetchModel(ctx context.Context, name string) (*salient.Model, erro
 // modelProgress shows the library's downloads.
 func (a *app) modelProgress() func(salient.Progress) {
 	show := a.downloadProgress()
-	return func(p salient.Progress) { show(p.Download, int64(p.Done*float64(p.Size)), p.Size) }
+	return func(p salient.Progress) {
+		if p.Wait > 0 {
+			a.sayWaiting(p.Wait)
+			return
+		}
+		show(p.Download, int64(p.Done*float64(p.Size)), p.Size)
+	}
 }
 
 // jobsUsage stands for the argument that names a job, in a command's first line.

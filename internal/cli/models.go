@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -142,7 +143,12 @@ func (a *app) pull(ctx context.Context, client *hub.Client, name string) error {
 func (a *app) hub() *hub.Client {
 	client := hub.FromEnv()
 	client.Progress, client.Supported = a.downloadProgress(), encoder.Supported
+	client.Waiting = a.sayWaiting
 	return client
+}
+
+func (a *app) sayWaiting(pause time.Duration) {
+	a.say(fmt.Sprintf("The server asks for a pause of %v. The download goes on after it.", pause.Round(time.Second)))
 }
 
 // downloadProgress returns a callback that shows a bar for each file in turn.

@@ -12,7 +12,16 @@ import (
 )
 
 // EncoderFiles are the files that make an encoder.
-var EncoderFiles = []string{"config.json", "tokenizer.json", "model.safetensors"}
+var EncoderFiles = []string{"config.json", "tokenizer.json", weightsFile}
+
+const (
+	weightsFile       = "model.safetensors"
+	shardIndex        = weightsFile + ".index.json"
+	tokenizerSettings = "tokenizer_config.json"
+)
+
+var errSharded = errors.New("its weights are split into shards, and Salient reads only one " + weightsFile +
+	`; load it in Python, write a folder with save_pretrained(folder, max_shard_size="100GB"), and name that folder`)
 
 // Encoder returns a folder with config.json, tokenizer.json and model.safetensors. An existing folder is used as it
 // is, and anything else is a name for Fetch.
@@ -26,6 +35,9 @@ func (c *Client) Encoder(ctx context.Context, nameOrFolder string) (dir string, 
 		return "", fmt.Errorf("%q is neither a folder nor a model's name on the hub, which looks like org/model", nameOrFolder)
 	case !info.IsDir():
 		return "", fmt.Errorf("%s is a file; an encoder is a folder with %s", nameOrFolder, strings.Join(EncoderFiles, ", "))
+	}
+	if isFile(filepath.Join(nameOrFolder, shardIndex)) && !isFile(filepath.Join(nameOrFolder, weightsFile)) {
+		return "", fmt.Errorf("%s: %w", nameOrFolder, errSharded)
 	}
 	if missing := absent(nameOrFolder, EncoderFiles); len(missing) > 0 {
 		return "", fmt.Errorf("the folder %s lacks %s; Python's save_pretrained, of the model and of its tokenizer, writes what an encoder needs",

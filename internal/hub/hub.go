@@ -31,7 +31,7 @@ type Client struct {
 	Symlinks bool   // link snapshots to blobs where the system allows it
 	Refresh  bool   // ask the hub even about cached files, and replace those that are old or damaged
 
-	// Supported, if set, judges an encoder by the config.json in dir. Encoder asks it before the large download,
+	// Supported, if set, judges an encoder by its small files in dir. Encoder asks it before the large download,
 	// and Snapshots lists only what it accepts.
 	Supported func(dir string) error
 }
@@ -53,7 +53,8 @@ func (c *Client) Fetch(ctx context.Context, name string, files ...string) (dir s
 	return c.fetch(ctx, name, files, nil)
 }
 
-// fetch stops if approve, which may be nil, refuses a folder that has the first of the files.
+// fetch stops if approve, which may be nil, refuses a folder that has all but the last of the files, and the
+// tokenizer's settings if the model has any.
 func (c *Client) fetch(ctx context.Context, name string, files []string, approve func(dir string) error) (dir string, err error) {
 	r, err := c.repo(name)
 	if err != nil {
@@ -87,18 +88,29 @@ func (c *Client) fetch(ctx context.Context, name string, files []string, approve
 	revision := r.revision
 	remotes := make([]download.File, len(files))
 	for i, file := range files {
-		if remotes[i], revision, err = c.describe(ctx, r, revision, file); err != nil {
-			return "", c.explain(name, file, err)
+		var commit string
+		if remotes[i], commit, err = c.describe(ctx, r, revision, file); err == nil {
+			revision = commit
+			continue
 		}
+		if file == weightsFile && isNotFound(err) {
+			if _, _, err := c.describe(ctx, r, revision, shardIndex); err == nil {
+				return "", fmt.Errorf("%s: %w", name, errSharded)
+			}
+		}
+		return "", c.explain(name, file, err)
 	}
 	for i, file := range files {
-		if err := c.store(ctx, r, remotes[i], filepath.Join(r.snapshot(revision), file)); err != nil {
-			return "", c.explain(name, file, err)
-		}
-		if i == 0 && approve != nil {
+		if i == len(files)-1 && approve != nil {
+			if err := c.storeIfThere(ctx, r, revision, tokenizerSettings); err != nil {
+				return "", c.explain(name, tokenizerSettings, err)
+			}
 			if err := approve(r.snapshot(revision)); err != nil {
 				return "", fmt.Errorf("%s: %w", name, err)
 			}
+		}
+		if err := c.store(ctx, r, remotes[i], filepath.Join(r.snapshot(revision), file)); err != nil {
+			return "", c.explain(name, file, err)
 		}
 	}
 	// The ref moves last, so that a failed update leaves the old snapshot in use.
@@ -106,6 +118,23 @@ func (c *Client) fetch(ctx context.Context, name string, files []string, approve
 		return "", fmt.Errorf("%w; name the commit instead: %s@%s", err, r.id, revision)
 	}
 	return r.snapshot(revision), nil
+}
+
+func isNotFound(err error) bool {
+	status, ok := errors.AsType[*download.StatusError](err)
+	return ok && status.Code == http.StatusNotFound
+}
+
+// storeIfThere fetches a file that a model need not have.
+func (c *Client) storeIfThere(ctx context.Context, r repo, commit, file string) error {
+	remote, _, err := c.describe(ctx, r, commit, file)
+	switch {
+	case isNotFound(err):
+		return nil
+	case err != nil:
+		return err
+	}
+	return c.store(ctx, r, remote, filepath.Join(r.snapshot(commit), file))
 }
 
 // describe asks the hub for a file's checksum and size, and for the commit that revision stands for.

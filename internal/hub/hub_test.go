@@ -293,13 +293,34 @@ func TestUnsupportedEncoderIsRefusedEarly(t *testing.T) {
 		return fmt.Errorf("%q is no encoder", config)
 	}
 	expectError(t, &picky, model, `org/tiny: "hello\n" is no encoder`)
-	if n := downloads(h); n != 1 {
-		t.Errorf("%d downloads, want only config.json", n)
+	if n := downloads(h); n != 2 {
+		t.Errorf("%d downloads, want only config.json and tokenizer.json", n)
 	}
 	expect(t, c, model, modelFiles)
 	if listed, err := picky.Snapshots(); len(listed) > 0 || err != nil {
 		t.Errorf("listed %v, %v", listed, err)
 	}
+}
+
+func TestShardedWeightsAreNamedAsTheCause(t *testing.T) {
+	h, _, c := setUp(t)
+	h.Push("org/large", "main", map[string]string{"config.json": "{}", "tokenizer.json": "{}", shardIndex: "{}"})
+	expectError(t, c, "org/large", "split into shards")
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, shardIndex), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	expectError(t, c, dir, "split into shards")
+}
+
+func TestTheTokenizersSettingsArriveBeforeTheEncoderIsJudged(t *testing.T) {
+	h, _, c := setUp(t)
+	h.Push("org/cased", "main", map[string]string{"config.json": "{}", "tokenizer.json": "{}", weightsFile: "w", tokenizerSettings: "cased"})
+	c.Supported = func(dir string) error {
+		settings, _ := os.ReadFile(filepath.Join(dir, tokenizerSettings))
+		return fmt.Errorf("it is %s", settings)
+	}
+	expectError(t, c, "org/cased", "it is cased")
 }
 
 func TestHeadersCannotNameAPath(t *testing.T) {

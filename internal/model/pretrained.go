@@ -25,9 +25,17 @@ type Pretrained struct {
 	Encoder *encoder.Encoder `json:"-"` // nil until it is opened
 }
 
+// newEncoder returns the folder of an encoder that a user wants to train on.
+func newEncoder(ctx context.Context, client *hub.Client, name string) (dir string, err error) {
+	if dir, err = client.Encoder(ctx, name); err != nil {
+		return "", err
+	}
+	return dir, encoder.Supported(dir)
+}
+
 // Pin opens the encoder that a user named, and records which it is.
 func Pin(ctx context.Context, client *hub.Client, name string) (*Pretrained, error) {
-	dir, err := client.Encoder(ctx, name)
+	dir, err := newEncoder(ctx, client, name)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func (t Training) Stage(from, to float64) func(done float64) {
 
 // WholeEncoder returns the base for training all of a pretrained encoder, and a checksum of it.
 func WholeEncoder(ctx context.Context, client *hub.Client, name string) (Part, string, error) {
-	dir, err := client.Encoder(ctx, name)
+	dir, err := newEncoder(ctx, client, name)
 	if err != nil {
 		return Part{}, "", err
 	}

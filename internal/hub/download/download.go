@@ -26,6 +26,8 @@ type Client struct {
 	// Progress, if set, hears how many bytes of a file have arrived. total is 0 while it is unknown. The last call
 	// for a file that arrives has done == total.
 	Progress func(file string, done, total int64)
+	// Waiting, if set, hears of each pause that a server has asked for.
+	Waiting func(pause time.Duration)
 }
 
 // File is something to download.

@@ -186,6 +186,21 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 	}
 }
 
+func TestTheWaitOfARateLimitIsObeyedAndTold(t *testing.T) {
+	for header, want := range map[string]time.Duration{
+		`"resolvers";r=0;t=247`:                    247 * time.Second,
+		`"api";r=9;t=10, "resolvers"; r=0; t=5000`: maxPause,
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		var told time.Duration
+		c := Client{Waiting: func(pause time.Duration) { told = pause; cancel() }}
+		if _, err := get(ctx, t, c, serve(t, reply(429, "", "RateLimit", header), whole).URL); !errors.Is(err, context.Canceled) || told != want {
+			t.Errorf("%s: got %v after a wait of %v, want one of %v", header, err, told, want)
+		}
+		cancel()
+	}
+}
+
 func TestTokenStaysWithItsHost(t *testing.T) {
 	other := serve(t, whole) // on another port, to which net/http alone would pass the token
 	home := serve(t, reply(307, "", "Location", "/moved"), reply(302, "", "Location", other.URL))

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
 )
@@ -16,7 +17,7 @@ import (
 const (
 	maxAttempts  = 5 // in a row that bring no new bytes
 	maxRedirects = 10
-	maxPause     = time.Minute // however long a server asks us to wait
+	maxPause     = 6 * time.Minute // however long a server asks us to wait; the hub counts requests in windows of five
 )
 
 // StatusError is a server's refusal.
@@ -95,8 +96,22 @@ func statusError(resp *http.Response) error {
 	if err.Code != http.StatusRequestTimeout && err.Code != http.StatusTooManyRequests && err.Code < http.StatusInternalServerError {
 		return err
 	}
-	seconds, _ := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32)
-	return transient{error: err, wait: time.Duration(seconds) * time.Second}
+	return transient{error: err, wait: waitAskedFor(resp)}
+}
+
+// windowEnd finds the seconds that are left of a used-up quota, as in `RateLimit: "resolvers";r=0;t=120`.
+var windowEnd = regexp.MustCompile(`;\s*r=0\s*;\s*t=(\d+)`)
+
+func waitAskedFor(resp *http.Response) time.Duration {
+	asked := resp.Header.Get("Retry-After")
+	if date, err := http.ParseTime(asked); err == nil {
+		return time.Until(date)
+	}
+	if window := windowEnd.FindStringSubmatch(resp.Header.Get("RateLimit")); asked == "" && window != nil {
+		asked = window[1]
+	}
+	seconds, _ := strconv.ParseInt(asked, 10, 32)
+	return time.Duration(seconds) * time.Second
 }
 
 func networkError(host string, err error) error {
@@ -144,8 +159,14 @@ func (c *Client) retry(ctx context.Context, attempt func(context.Context, *watch
 			return fmt.Errorf("%w (tried %d times)", failure.error, maxAttempts)
 		}
 		pause := cmp.Or(c.Pause, time.Second/2) << (failures - 1)
+		if failure.wait > pause {
+			pause = min(failure.wait, maxPause)
+			if c.Waiting != nil {
+				c.Waiting(pause)
+			}
+		}
 		select {
-		case <-time.After(min(max(pause, failure.wait), maxPause)):
+		case <-time.After(pause):
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -46,11 +46,15 @@ func New(t testing.TB) *Hub {
 	return h
 }
 
-// Push makes a commit of these files, by name, and moves the model's branch to it.
+// Push makes a commit of these files, by name, and moves the model's branch to it. A branch as long as a commit is
+// that commit.
 func (h *Hub) Push(model, branch string, files map[string]string) (commit string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	commit = fmt.Sprintf("%x", sha1.Sum(fmt.Append(nil, model, files)))
+	if len(branch) == len(commit) {
+		commit = branch
+	}
 	h.commits[model+"@"+branch], h.commits[model+"@"+commit] = commit, commit
 	for name, content := range files {
 		h.files[commit+"/"+name] = content

@@ -53,6 +53,7 @@ type pretrainedConfig struct {
 	Layers           int     `json:"num_hidden_layers"`
 	Heads            int     `json:"num_attention_heads"`
 	Activation       string  `json:"hidden_act"`
+	Decoder          bool    `json:"is_decoder"`
 	DistilWidth      int     `json:"dim"`
 	DistilInner      int     `json:"hidden_dim"`
 	DistilLayers     int     `json:"n_layers"`
@@ -80,12 +81,6 @@ func readConfig(dir string) (p pretrainedConfig, a architecture, err error) {
 		err = fmt.Errorf("%q position embeddings are not supported; only absolute ones are", p.PositionKind)
 	}
 	return p, a, err
-}
-
-// Supported returns an error unless Import takes the encoder that the folder's config.json describes.
-func Supported(dir string) error {
-	_, _, err := readConfig(dir)
-	return err
 }
 
 // folder holds Hugging Face's config.json, tokenizer.json and model.safetensors. The families differ only in names

@@ -1,6 +1,7 @@
 package vectors
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 type Set struct {
 	Name   string
 	Repo   string
+	pin    string // the revision, with its "@", unless the user names another
 	member string // of gloveArchive; without one, the repository is laid out as sentence-transformers does it
 }
 
@@ -24,8 +26,8 @@ type Set struct {
 func Sets() []Set {
 	const averaged = "sentence-transformers/average_word_embeddings_"
 	return []Set{
-		{Name: "glove-50", Repo: "stanfordnlp/glove", member: "glove.6B.50d.txt"},
-		{Name: "glove-100", Repo: "stanfordnlp/glove", member: "glove.6B.100d.txt"},
+		{Name: "glove-50", Repo: "stanfordnlp/glove", member: "glove.6B.50d.txt", pin: gloveCommit},
+		{Name: "glove-100", Repo: "stanfordnlp/glove", member: "glove.6B.100d.txt", pin: gloveCommit},
 		{Name: "glove-300", Repo: averaged + "glove.6B.300d"},
 		{Name: "levy", Repo: averaged + "levy_dependency"},
 		{Name: "komninos", Repo: averaged + "komninos"},
@@ -33,6 +35,7 @@ func Sets() []Set {
 }
 
 const (
+	gloveCommit    = "@1db2080b2d94def6e5b0386a523102f9d8849e9d"
 	gloveArchive   = "glove.6B.zip"
 	vocabularyFile = "0_WordEmbeddings/whitespacetokenizer_config.json"
 	weightsFile    = "0_WordEmbeddings/model.safetensors"
@@ -44,7 +47,7 @@ func setNamed(name string) (set Set, revision string, ok bool) {
 	id, _, _ := strings.Cut(name, "@")
 	for _, set := range Sets() {
 		if id == set.Name || id == set.Repo && set.member == "" {
-			return set, name[len(id):], true
+			return set, cmp.Or(name[len(id):], set.pin), true
 		}
 	}
 	return Set{}, "", false
