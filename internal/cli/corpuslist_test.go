@@ -57,6 +57,13 @@ weight = 2
 	expectRun(t, "train keyphrases --data lists/meals.toml -o lists/meals.toml", exitUsage, "meals.toml")
 }
 
+func TestATextWithARareTypeIsNotHeldOut(t *testing.T) {
+	encoder, _ := filepath.Abs("../lang/encoder/testdata/bert")
+	t.Chdir(t.TempDir())
+	writeFile(t, "a.jsonl", `{"text":"rice","label":[[0,4,"Dish"]]}`+"\n"+`{"text":"jam","label":[[0,3,"Sauce"]]}`)
+	expectRun(t, "train keyphrases --data a.jsonl --holdout 0.5 --epochs 1 -o m --encoder "+encoder, exitOK, "Trained on 2 texts")
+}
+
 func TestABadListIsExplained(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeLines(t, "a.jsonl", 5, func(pick func(string) string) string { return meal(pick, "dish") })

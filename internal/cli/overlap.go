@@ -97,7 +97,7 @@ func (t *training) separate(ctx context.Context, given []salient.Corpus) ([]sali
 	known, public := t.learntByBase(ctx, t.job, t.data, t.opts)
 	if !slices.ContainsFunc(corpora, isForValidation) {
 		fresh, old := folds.Apart(learntTexts(corpora), known)
-		_, held := folds.HoldOut(fresh, t.holdout, t.opts.Seed)
+		held := withoutRareTypes(folds.HoldOut(fresh, t.holdout, t.opts.Seed))
 		dev := dataset.DevelopmentSplit(public)
 		if len(old) == 0 || len(held) > 0 || t.holdout == 0 || dev == "" {
 			return holdOut(corpora, held), nil
@@ -114,6 +114,14 @@ func (t *training) separate(ctx context.Context, given []salient.Corpus) ([]sali
 			format.Commas(shared), format.Commas(all)))
 	}
 	return corpora, nil
+}
+
+// withoutRareTypes returns the held texts but those that have a type which the kept ones lack. The model would lack it too.
+func withoutRareTypes(kept, held []text.Document) []text.Document {
+	learnt := keyphrase.TypesIn(kept)
+	return slices.DeleteFunc(held, func(doc text.Document) bool {
+		return slices.ContainsFunc(doc.Phrases, func(p text.Phrase) bool { return !slices.Contains(learnt, p.Type) })
+	})
 }
 
 // keepUnseen takes the texts that are learnt or known out of the validation corpora, and says how many of all those were.
