@@ -60,6 +60,7 @@ func prepareNames(part *model.Part, corpora []*model.Corpus) error {
 	}
 	for _, c := range corpora {
 		warnOfMisfits(c)
+		warnOfConflicts(c)
 	}
 	part.SetHead(head)
 	return nil

@@ -54,6 +54,7 @@ func prepareSpans(part *model.Part, corpora []*model.Corpus) error {
 	}
 	for _, c := range corpora {
 		warnOfMisfits(c)
+		warnOfConflicts(c)
 	}
 	part.SetHead(model.StoredHead{Name: spansName, Job: text.Keyphrases, Labels: types, Threshold: 0.25})
 	return nil
