@@ -93,7 +93,7 @@ func (l Limits) checkSize(what string, size int64) error {
 }
 
 func tooLargef(message string, args ...any) error {
-	const advice = "; send it in parts, or start the server with a larger --max-body"
+	const advice = "; send it in parts, or ask whoever runs the server to raise its limit"
 	return problemf(http.StatusRequestEntityTooLarge, message+advice, args...)
 }
 

@@ -9,7 +9,7 @@ import (
 func TestWhatASmallRequestGrowsToIsCounted(t *testing.T) {
 	const tooLarge = http.StatusRequestEntityTooLarge
 	s := start(t, Config{Limits: Limits{Body: 1 << 20}})
-	s.upload(emphasisPath, "a.txt.gz", gzipped(t, strings.Repeat("a ", 100_000))).want(tooLarge, "65,536 words", "--max-body")
+	s.upload(emphasisPath, "a.txt.gz", gzipped(t, strings.Repeat("a ", 100_000))).want(tooLarge, "65,536 words", "raise its limit")
 	for _, name := range []string{"a.txt.gz", "a.jsonl.gz", "a.csv.gz", "a.html.gz"} { // after a good record, where there can be one
 		s.upload(emphasisPath, name, gzipped(t, "\"text\"\n\"a\"\n"+strings.Repeat("a", 2<<20))).want(tooLarge, "unpacked file", "1 MB")
 	}

@@ -25,7 +25,7 @@ func (s *Server) guard(loopback bool, next handler) handler {
 		h.Set("Vary", "Origin")
 
 		if host := hostname(r.Host); (loopback || len(s.config.Hosts) > 0) && !s.knowsHost(host) {
-			return problemf(http.StatusForbidden, "this server does not answer to the name %.80q; use localhost, or start it with --allow-host", host)
+			return problemf(http.StatusForbidden, "this server does not answer to the name %.80q; use localhost, or ask whoever runs it to allow this host", host)
 		}
 		switch origin := r.Header.Get("Origin"); {
 		case origin == "" || isSameOrigin(r, origin):
@@ -35,7 +35,7 @@ func (s *Server) guard(loopback bool, next handler) handler {
 		case slices.Contains(s.config.Origins, origin):
 			h.Set("Access-Control-Allow-Origin", origin)
 		default:
-			return problemf(http.StatusForbidden, "pages from %.80q may not call this server; start it with --cors to let them", origin)
+			return problemf(http.StatusForbidden, "pages from %.80q may not call this server; ask whoever runs it to allow this origin for CORS", origin)
 		}
 		if r.Method == http.MethodOptions {
 			h.Set("Access-Control-Allow-Methods", "GET, POST")

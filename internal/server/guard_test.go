@@ -18,7 +18,7 @@ func TestOnLoopbackOnlyLocalNamesAreAnswered(t *testing.T) {
 		s.get("/healthz", "Host: "+host).want(http.StatusOK)
 	}
 	for _, host := range []string{"other.example", "localhost.example", "127.0.0.1.example:8080"} {
-		s.get("/", "Host: "+host).want(http.StatusForbidden, "--allow-host")
+		s.get("/", "Host: "+host).want(http.StatusForbidden, "allow this host")
 		s.post(emphasisPath, hello, "Host: "+host).want(http.StatusForbidden)
 	}
 }
@@ -46,7 +46,7 @@ func TestOtherSitesNeedCORS(t *testing.T) {
 	closed.post(emphasisPath, hello, "Origin: "+closed.url).want(http.StatusOK).wantHeader(allow, "")
 	closed.post(emphasisPath, hello, "Origin: "+site, "Sec-Fetch-Site: same-origin").want(http.StatusOK) // behind a proxy
 	for _, origin := range []string{site, "null", "http://127.0.0.1:1"} {
-		closed.post(emphasisPath, hello, "Origin: "+origin).want(http.StatusForbidden, "--cors").wantHeader(allow, "")
+		closed.post(emphasisPath, hello, "Origin: "+origin).want(http.StatusForbidden, "allow this origin").wantHeader(allow, "")
 	}
 
 	open := start(t, Config{Origins: []string{"https://App.example:443/"}, Token: "t"})

@@ -140,12 +140,12 @@ func TestStoppingCutsOffWhatOutlastsTheGrace(t *testing.T) {
 func TestLimitsAreNamed(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Body: 1 << 20, Texts: 2}})
 	huge := `{"text":"` + strings.Repeat("a", 3<<20) + `"}`
-	s.post(emphasisPath, huge).want(http.StatusRequestEntityTooLarge, "1 MB", "--max-body")
+	s.post(emphasisPath, huge).want(http.StatusRequestEntityTooLarge, "1 MB", "raise its limit")
 	s.do(s.request(http.MethodPost, emphasisPath, io.MultiReader(strings.NewReader(huge)))).want(http.StatusRequestEntityTooLarge, "1 MB") // of unknown length
 	s.replyOn(s.dial(len(huge), huge)).want(http.StatusRequestEntityTooLarge)                                                              // to a client that reads only once it has sent all
 	s.upload(keyphrasesPath, "a.txt.gz", gzipped(t, huge[9:])).want(http.StatusRequestEntityTooLarge, "the unpacked file")
 	s.post(emphasisPath, `{"texts":["a","b"]}`).want(http.StatusOK)
-	s.post(emphasisPath, `{"texts":["a","b","c"]}`).want(http.StatusRequestEntityTooLarge, "limit of 2", "--max-texts")
+	s.post(emphasisPath, `{"texts":["a","b","c"]}`).want(http.StatusRequestEntityTooLarge, "limit of 2", "raise its limit")
 	s.upload(emphasisPath, "a.txt", "a\nb\nc\n").want(http.StatusRequestEntityTooLarge, "limit of 2")
 	until(t, "the budget to be free", func() bool { return s.memory.held.Load() == 0 })
 }
@@ -172,7 +172,7 @@ func TestTheTimeoutIsForSlowClientsAndNotForSlowModels(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Timeout: 300 * time.Millisecond}})
 	held := s.hold()
 	for range 2 { // together these outlast the connection's first write deadline too
-		s.replyOn(s.dial(100, `{"text":`)).want(http.StatusRequestTimeout, "300ms", "--timeout")
+		s.replyOn(s.dial(100, `{"text":`)).want(http.StatusRequestTimeout, "300ms", "give it longer")
 	}
 	close(s.model.release)
 	(<-held).want(http.StatusOK)

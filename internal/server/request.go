@@ -288,7 +288,7 @@ func (req *request) readFile() (err error) {
 // add appends a record, and numbers it if it has no id.
 func (req *request) add(rec format.Record) error {
 	if limit := req.limits.Texts; len(req.records) == limit {
-		return problemf(http.StatusRequestEntityTooLarge, "the request has more texts than the limit of %d; send them in parts, or start the server with a larger --max-texts", limit)
+		return problemf(http.StatusRequestEntityTooLarge, "the request has more texts than the limit of %d; send them in parts, or ask whoever runs the server to raise its limit", limit)
 	}
 	if err := req.admitRecord(rec); err != nil {
 		return err

@@ -50,7 +50,7 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, req *request) 
 			return body, conn.SetReadDeadline(time.Time{})
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			w.Header().Set("Connection", "close")
-			return nil, problemf(http.StatusRequestTimeout, "the request came too slowly: a client has %v, and a second more for every %d KB; --timeout gives it longer",
+			return nil, problemf(http.StatusRequestTimeout, "the request came too slowly: a client has %v, and a second more for every %d KB; whoever runs the server can give it longer",
 				s.config.Limits.Timeout, slowestRate>>10)
 		case err != nil:
 			return nil, badRequestf("the request broke off after %d bytes: %w", len(body), err)
