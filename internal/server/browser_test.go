@@ -2,10 +2,12 @@ package server
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,13 +44,18 @@ func chromium(t *testing.T) tab {
 	if os.Geteuid() == 0 {
 		opts = append(opts, chromedp.NoSandbox)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 9*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, opts...)
 	t.Cleanup(cancel)
 	b.ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
 
+	t.Cleanup(func() {
+		if faults := b.faults.String(); faults != "" {
+			t.Errorf("the console shows:\n%s", faults)
+		}
+	})
 	console := chromedp.Console(b.ctx)
 	go func() {
 		for m, err := range console {
@@ -73,6 +80,7 @@ func (b tab) run(name string, c Config, test func(tab, *running)) {
 		c.Limits.Grace = time.Millisecond // Chromium holds spare connections open
 		s := start(t, c)
 		b.do(chromedp.Navigate(s.url))
+		b.sees("true", `!$("#corrections").hidden || !$("#sign-in").hidden`)
 		test(b, s)
 		b.do(chromedp.Navigate("about:blank"))
 	})
@@ -101,12 +109,13 @@ func (b tab) eval(script string, args ...any) string {
 func (b tab) sees(want, script string, args ...any) {
 	b.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		got := b.eval(`$("[aria-busy=true]") ? "(busy)" : `+script, append([]any{}, args...)...)
+		got := b.eval(`$("[aria-busy=true]") && $("#sign-in").hidden ? "(busy)" : `+script, append([]any{}, args...)...)
 		if got == want {
 			return
 		}
 		if time.Now().After(deadline) {
-			b.t.Fatalf("%s %v\n got %q\nwant %q\n%s", script, args, got, want, b.faults)
+			notices := b.eval(`$$(".notice").filter((e) => e.checkVisibility()).map((e) => e.textContent)`)
+			b.t.Fatalf("%s %v\n got %q\nwant %q\nnotices: %s", script, args, got, want, notices)
 		}
 	}
 }
@@ -125,15 +134,41 @@ func (b tab) click(selector string) {
 // enter gives a text area or a slider a value, as pasting or dragging does.
 func (b tab) enter(selector, value string) {
 	b.t.Helper()
-	b.eval(`Object.assign($(%s), {value: %s}).dispatchEvent(new Event("input"))`, selector, value)
+	b.eval(`Object.assign($(%s), {value: %s}).dispatchEvent(new Event("input", {bubbles: true}))`, selector, value)
 }
 
-func (b tab) drop(name, mediaType, content string) {
+// choose gives a control a value, and leaves it.
+func (b tab) choose(selector, value string) {
 	b.t.Helper()
+	b.enter(selector, value)
+	b.eval(`$(%s).dispatchEvent(new Event("change", {bubbles: true}))`, selector)
+}
+
+func (b tab) typeIn(selector, keys string) {
+	b.t.Helper()
+	b.do(chromedp.SendKeys(chromedp.CSS(selector), keys))
+}
+
+func (b tab) reload() {
+	b.t.Helper()
+	b.do(chromedp.Reload())
+	b.sees("false", `$("#corrections").hidden`)
+}
+
+// drop takes the name and the content of each file in turn.
+func (b tab) drop(namesAndContents ...string) {
+	b.t.Helper()
+	var files []any
+	for pair := range slices.Chunk(namesAndContents, 2) {
+		files = append(files, []any{pair[0], base64.StdEncoding.EncodeToString([]byte(pair[1]))})
+	}
 	b.eval(`((dataTransfer) => {
-		dataTransfer.items.add(new File([%s], %s, {type: %s}));
+		for (const [name, content] of %s) {
+			const type = name.endsWith(".pdf") ? "application/pdf" : "";
+			dataTransfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name, {type}));
+		}
 		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-	})(new DataTransfer())`, content, name, mediaType)
+	})(new DataTransfer())`, files)
 }
 
 // downloaded waits for a download, and takes it away.

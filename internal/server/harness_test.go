@@ -22,8 +22,9 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// fake is a model whose answers a test can foresee. A word scores by its length, and the longest is stressed.
-// Phrases come from a glossary. A text that starts with "hold" waits for release, and "refuse" and "panic" do so.
+// fake is a model whose answers a test can foresee. A word scores by its length, and the longest is stressed
+// (on a slide, the two longest). Phrases come from a glossary. A text that starts with "hold" waits for release,
+// and "refuse" and "panic" do so.
 type fake struct {
 	held    chan struct{} // receives once for each batch that is held
 	release chan struct{}
@@ -44,7 +45,7 @@ var glossary = []text.Phrase{
 
 func (f *fake) Info() salient.Info {
 	return salient.Info{Name: "/secret/path", Jobs: []text.Job{text.Emphasis, text.Keywords, text.Keyphrases}, Threshold: 0.5,
-		PhraseTypes: []string{text.Material, text.Process, text.Task}}
+		Heads: []string{"names"}, PhraseTypes: []string{text.Material, text.Process, text.Task}}
 }
 
 func (f *fake) each(ctx context.Context, docs []text.Document, mark func(*text.Document)) ([]text.Document, error) {
@@ -80,6 +81,9 @@ func (f *fake) EmphasizeAll(ctx context.Context, docs []text.Document, opts sali
 		}
 		if opts.Top == 0 && opts.Threshold == 0 && opts.Rate == 0 {
 			opts.Top = 1
+			if opts.Style == text.Slide {
+				opts.Top = 2
+			}
 		}
 		emphasis.Select(doc, emphasis.Selection(opts))
 	})

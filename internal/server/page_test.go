@@ -1,10 +1,12 @@
 package server
 
 import (
-	"encoding/base64"
 	"fmt"
+	"net"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -27,11 +29,23 @@ func TestPage(t *testing.T) {
 	b := chromium(t)
 	b.run("emphasis", Config{}, testEmphasisTab)
 	b.run("keyphrases", Config{}, testKeyphrasesTab)
-	b.run("files", Config{}, testFiles)
+	b.run("keywords", Config{}, testKeywordsTab)
 	b.run("token and errors", Config{Token: "sesame"}, testTokenAndErrors)
-	if faults := b.faults.String(); faults != "" {
-		t.Errorf("the console shows:\n%s", faults)
-	}
+	b.run("another token", Config{Token: "sesame"}, testAnotherToken)
+	b.run("no stale result", Config{}, testNoStaleResult)
+	b.run("table", Config{}, testTableStaysUnderThePointer)
+	b.run("fresh text", Config{}, testFreshTextStartsFresh)
+	b.run("card", Config{}, testCardLooks)
+	b.run("options", Config{Models: []Model{{"other", &fake{}}}}, testModelStyleAndLabels)
+
+	b.run("threshold", Config{}, testThresholdIsOnlyAView)
+	b.run("kept slogans", Config{}, testKeptSlogans)
+	b.run("rewording", Config{}, testRewordingCarriesCorrections)
+	b.run("mentions and relations", Config{}, testMentionsAndRelations)
+
+	b.run("captions and Word", Config{}, testFilesThatComeBack)
+	b.run("records", Config{}, testFilesOfRecords)
+	b.run("PDF", Config{}, testPDF)
 }
 
 // labels reads a downloaded line as `salient train` does.
@@ -40,6 +54,30 @@ func labels(b tab, job text.Job, line string) text.Document {
 	check(b.t, rec.Err)
 	return rec.Document
 }
+
+// open goes to a job's tab, and waits for its first result.
+func (b tab) open(job text.Job) {
+	b.t.Helper()
+	b.click("#" + string(job) + "-tab")
+	b.sees("false", `$(%s).hidden`, "#"+job)
+}
+
+// kept downloads a job's corrections, which must be one text.
+func (b tab) kept(job text.Job) text.Document {
+	b.t.Helper()
+	b.reads("#corrections-count", "1 corrected text")
+	b.click("#corrections-save")
+	return labels(b, job, b.downloaded(string(job)+"-corrections.jsonl"))
+}
+
+// shows waits until the passage has these phrases, each given as its text and its type.
+func (b tab) shows(want ...string) {
+	b.t.Helper()
+	b.sees(strings.Join(want, "|"), `$$("#passage [role=button]").map((m) => m.ariaLabel.replace(/, (.*), score.*/, " $1")).join("|")`)
+}
+
+// phrase is the selector of the first mention of a phrase.
+func phrase(words string) string { return `#passage [aria-label^="` + words + `,"]` }
 
 func testEmphasisTab(b tab, _ *running) {
 	b.reads(stressed, "remarkable")
@@ -69,7 +107,8 @@ func testEmphasisTab(b tab, _ *running) {
 	b.reads(".overridden .letters", "opens", "tonight")
 	b.sees("true", `/^The font lacks [^-+]*🚀[^-+]*$/u.test($("#card-notice").textContent)`) // names no flag and no code point
 
-	b.do(chromedp.Reload())
+	b.reload()
+	b.reads(stressed, "Cafe\u0301", "opens")
 	b.reads("#corrections-count", "1 corrected text")
 	b.click("#corrections-save")
 	var got string
@@ -78,9 +117,7 @@ func testEmphasisTab(b tab, _ *running) {
 	}
 	b.wantIn(got, "Cafe\u0301=1 ", "opens=1 tonight=0")
 
-	b.enter("#emphasis-text", "🎉 Cafe\u0301 <i> opens tonight") // a corrected text comes back as it was left
-	b.reads(stressed, "Cafe\u0301", "opens")
-	b.click("#emphasis-reset")
+	b.click("#corrections-keep") // which now forgets it
 	b.reads(stressed, "tonight")
 	b.reads("#corrections-count", "Your corrections")
 	for _, want := range []string{"1 corrected text", "Your corrections"} { // a click that is taken back teaches nothing
@@ -90,7 +127,7 @@ func testEmphasisTab(b tab, _ *running) {
 }
 
 func testKeyphrasesTab(b tab, _ *running) {
-	b.click("#keyphrases-tab")
+	b.open(text.Keyphrases)
 	b.enter("#keyphrases-text", abstract)
 	b.reads("#passage", abstract)
 	b.reads(marks, "zinc oxide films", "zinc oxide", "atomic layer deposition", "ALD", "zinc oxide", "gas sensing")
@@ -101,12 +138,13 @@ func testKeyphrasesTab(b tab, _ *running) {
 	b.reads(`#passage [data-phrase="2"]`, "films", " grown")
 	b.enter("#threshold", "0.65")
 	b.reads(terms, "zinc oxide", "atomic layer deposition")
-	for _, phrase := range []string{"0", "3"} {
+	for _, index := range []string{"0", "3"} {
 		b.click("#terms tr:first-child")
-		b.sees(phrase, `$("#passage .current").dataset.phrase`)
+		b.sees(index, `$("#passage .current").dataset.phrase`)
 	}
 
 	b.click(`#passage [data-phrase="0"]`)
+	b.click("#editor .tick input") // this mention alone
 	b.click("#editor .remove")
 	b.reads(marks, "atomic layer deposition", "ALD", "zinc oxide")
 	b.do(chromedp.KeyEvent(kb.End + " " + kb.Tab + kb.Tab + kb.Enter)) // retypes the last phrase
@@ -119,65 +157,55 @@ func testKeyphrasesTab(b tab, _ *running) {
 	b.do(chromedp.SendKeys(chromedp.CSS("#add-text"), "FILMS"+kb.Enter))
 	b.reads(marks, "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide")
 
-	b.click(`#exports [data-save="csv"]`)
+	b.click(`#keyphrases-exports [data-save="csv"]`)
 	b.wantIn(b.downloaded("keyphrases.csv"), "bare silicon,Material")
 	b.click("#corrections-save")
 	doc := labels(b, text.Keyphrases, b.downloaded("keyphrases-corrections.jsonl"))
-	b.wantIn(fmt.Sprint(doc.Phrases, doc.Relations), "films Material 1", "ALD Process 1", "bare silicon Material 1", "zinc oxide Task 1", "[{Synonym-of 1 2 1}]")
+	b.wantIn(fmt.Sprint(doc.Phrases, doc.Relations), "films Material 1", "ALD Process 1", "bare silicon Material 1", "zinc oxide Task 1", "[{Synonym-of 2 3 1}]")
 	b.click("#relations .quiet")
 	b.reads("#relations .link")
 
 	b.click("#keyphrases-examples button:last-child")
 	b.reads(marks)
-	b.enter("#keyphrases-text", abstract) // comes back as it was left, though the threshold is the model's again
-	b.reads(marks, "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide")
+	b.enter("#keyphrases-text", abstract) // comes back with what the threshold hid
+	b.reads(marks, "zinc oxide films", "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide", "gas sensing")
 	b.reads("#relations .link")
-	b.click("#keyphrases-reset")
+	b.click("#corrections-keep")
 	b.reads("#relations .link", "atomic layer deposition is the same as ALD")
 	b.reads("#corrections-count", "Your corrections")
 
 	b.do(chromedp.EmulateViewport(320, 640))
-	for _, id := range []string{"keyphrases", "emphasis"} {
+	for _, id := range []string{"keyphrases", "keywords", "emphasis"} {
 		b.click("#" + id + "-tab")
 		b.sees("true", `$(%s).checkVisibility() && document.documentElement.scrollWidth <= innerWidth`, "#"+id)
 	}
 	b.do(chromedp.EmulateReset())
 }
 
-func testFiles(b tab, _ *running) {
-	b.reads(stressed, "remarkable")
-	b.drop("talk.srt", "", captionFile)
-	b.wantIn(b.downloaded("talk.marked.srt"), "00:00:02,500\r\nKeep on <b>learning</b>\r\n")
+func testKeywordsTab(b tab, _ *running) {
+	const keywords = "#keyword-list .link"
+	b.open(text.Keywords)
+	b.reads("#keyword-count", "5 keywords")
+	b.enter("#keywords-title", "On gas sensing")
+	b.enter("#keywords-text", "🎉 Our zinc oxide was grown by ALD on silicen.")
+	b.reads(keywords, "zinc oxide", "ALD", "gas sensing")
+	b.reads("#keyword-passage mark", "zinc oxide", "ALD")
 
-	const cyrillic = "1\n00:00:01,000 --> 00:00:02,500\nKeep on learning \xec\xe8\xf0\n"
-	b.eval(`((dataTransfer) => {
-		dataTransfer.items.add(new File([Uint8Array.from(atob(%s), (c) => c.charCodeAt(0))], "old.srt"));
-		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-	})(new DataTransfer())`, base64.StdEncoding.EncodeToString([]byte(cyrillic)))
-	b.reads("#caption-notice.error span", "old.srt is not in UTF-8. Which encoding was it saved in?")
-	b.eval(`Object.assign($("#caption-notice select"), {value: "windows-1251"}).dispatchEvent(new Event("change"))`)
-	b.wantIn(b.downloaded("old.marked.srt"), "<b>learning</b> \xec\xe8\xf0")
+	b.click("#keyword-list li:nth-child(2) .quiet")
+	b.typeIn("#keyword-add-text", "silicen"+kb.Enter)
+	b.reads(keywords, "silicen", "zinc oxide", "gas sensing")
+	b.enter("#keywords-text", "🎉 Our zinc oxide was grown by ALD on silicon.")
+	b.reads(keywords, "silicon", "zinc oxide", "gas sensing")
+	b.enter("#keyword-top", "1")
+	b.reads(keywords, "silicon", "zinc oxide")
 
-	b.drop("notes.txt", "", "No times here")
-	b.wantIn(b.downloaded("notes.marked.json"), `"text":"times"`)
-
-	const line = "BT /F 12 Tf 72 700 Td (We found that zinc oxide suits gas sensing in air.) Tj ET"
-	b.drop("paper.pdf", "application/pdf", strings.Join([]string{
-		"%PDF-1.4",
-		"1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj",
-		"2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj",
-		"3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj",
-		fmt.Sprintf("4 0 obj <</Length %d>> stream\n%s\nendstream endobj", len(line), line),
-		"trailer <</Root 1 0 R>>\n%%EOF",
-	}, "\n"))
-	b.reads(marks, "zinc oxide", "gas sensing")
-	b.enter("#threshold", "0.8")
-	b.reads(marks, "zinc oxide")
-	b.click(`#exports [data-save="json"]`)
-	b.wantIn(b.downloaded("keyphrases.json"), `"text":"zinc oxide"`, `"page":1`)
-
-	b.drop("torn.pdf", "application/pdf", "%PDF-1.4\nno more")
-	b.sees("true", `$("#paper-notice.error")?.textContent.startsWith("torn.pdf")`)
+	b.reload()
+	b.reads(keywords, "silicon", "zinc oxide")
+	b.click(`#keywords-exports [data-save="csv"]`)
+	b.wantIn(b.downloaded("keywords.csv"), "silicon", "On gas sensing")
+	doc := b.kept(text.Keywords)
+	b.wantIn(fmt.Sprint(doc.Keywords), "silicon", "zinc oxide")
+	b.sees("On gas sensing", `JSON.parse(localStorage["salient-keywords"])[0][1].meta.title`)
 }
 
 func testTokenAndErrors(b tab, s *running) {
@@ -194,4 +222,111 @@ func testTokenAndErrors(b tab, s *running) {
 	_ = s.stop()
 	b.enter("#emphasis-text", "Anybody there?")
 	b.reads(".error > *", "The server does not answer. Is salient serve still running?", "Try again")
+}
+
+func testAnotherToken(b tab, s *running) {
+	b.typeIn("#token", "sesame"+kb.Enter)
+	b.reads(stressed, "remarkable")
+
+	_ = s.stop()
+	startOn(b.t, Config{Token: "changed", Limits: Limits{Grace: time.Millisecond}}, func(spare net.Listener) net.Listener {
+		check(b.t, spare.Close())
+		listener, err := net.Listen("tcp", strings.TrimPrefix(s.url, "http://"))
+		check(b.t, err)
+		return listener
+	})
+	b.enter("#emphasis-text", "Anybody there?")
+	b.reads("#sign-in label, .error", "This server asks for its token")
+	b.typeIn("#token", "changed"+kb.Enter)
+	b.reads(stressed, "Anybody")
+}
+
+func testNoStaleResult(b tab, s *running) {
+	const offered = `$$("[data-save]:enabled, #corrections-keep:enabled").filter((e) => e.checkVisibility()).length`
+	for _, job := range []string{"keyphrases", "keywords", "emphasis"} {
+		b.click("#" + job + "-tab")
+		b.sees("3", `!$(%s).hidden && `+offered, "#"+job)
+		b.enter("#"+job+"-text", "hold the zinc oxide")
+		<-s.model.held
+		if got := b.eval(offered); got != "0" {
+			b.t.Errorf("%s: %s buttons work while the answer is slow", job, got)
+		}
+		b.enter("#"+job+"-text", "refuse this")
+		b.reads(".error", "The model will not read this")
+		b.sees("0", offered)
+		b.reads(".word, #card, .passage mark, #terms tr, #keyword-list li")
+	}
+
+	b.enter("#emphasis-text", "Dream big")
+	b.sees("true", `$("#card").checkVisibility()`)
+	b.enter("#emphasis-text", strings.Repeat("far too long ", 160))
+	b.sees("true", `$("#card").hidden && $('[data-save="svg"]').matches(":disabled")`)
+	b.click(`[data-copy="markdown"]`)
+	b.sees("true", `$("#snippet").textContent.includes("too") && $("#card-notice.error").checkVisibility()`)
+}
+
+func testTableStaysUnderThePointer(b tab, _ *running) {
+	b.do(chromedp.EmulateViewport(1280, 800))
+	defer b.do(chromedp.EmulateReset())
+	b.open(text.Keyphrases)
+	b.enter("#keyphrases-text", "ALD and gas sensing."+strings.Repeat("\nAnd so on.", 30)+" zinc oxide"+strings.Repeat("\nAnd so on.", 30)+" zinc oxide")
+	b.reads(marks, "ALD", "gas sensing", "zinc oxide", "zinc oxide")
+
+	var x, y float64
+	_, err := fmt.Sscan(b.eval(`(({x, y}) => (x + 5) + " " + (y + 5))($$(%s).find((e) => e.textContent === "zinc oxide").getBoundingClientRect())`, terms), &x, &y)
+	check(b.t, err)
+	for _, index := range []string{"2", "3"} {
+		b.do(chromedp.MouseClickXY(x, y))
+		b.sees(index+" 0", `$("#passage .current")?.dataset.phrase + " " + scrollY`)
+		b.sees("true", `$("#passage .current").getBoundingClientRect().bottom < innerHeight || $("#toast").textContent.includes("on. zinc oxide")`)
+	}
+}
+
+func testFreshTextStartsFresh(b tab, _ *running) {
+	b.enter("#emphasis-text", "We doubled our profit")
+	b.reads(stressed, "doubled")
+	b.enter("#top", "2")
+	b.reads(stressed, "doubled", "profit")
+	b.click("#words .word")
+	b.reads(stressed, "We", "doubled", "profit")
+	b.enter("#emphasis-text", "We love strong coffee beans")
+	b.reads(stressed, "strong")
+	b.sees("We doubled our profit", `$$("#kept .link").map((e) => e.textContent)`)
+}
+
+func testCardLooks(b tab, _ *running) {
+	b.enter("#emphasis-text", "Well done is better than well said")
+	b.reads(stressed, "better")
+	b.click(`#themes [value="paper"]`)
+	b.click(`#sizes [value="wide"]`)
+	b.click("#card-more summary")
+	b.enter("#author", "Benjamin Franklin")
+	b.enter("#background", "#fedcba")
+	b.enter("#color", "#123456")
+
+	b.reload()
+	b.reads(stressed, "better")
+	b.sees("wide,paper", `$$(".segments :checked").map((e) => e.value)`)
+	b.click(`[data-save="svg"]`)
+	b.wantIn(b.downloaded("card.svg"), `width="1920"`, "#fedcba", "#123456", "Benjamin Franklin")
+
+	b.enter("#emphasis-text", "Dream big")
+	b.sees("", `$("#author").value`)
+}
+
+func testModelStyleAndLabels(b tab, s *running) {
+	b.reads(stressed, "remarkable")
+	b.sees("fake,other", `$$("#emphasis-model:not([hidden]) option").map((e) => e.value)`)
+	b.choose("#emphasis-model", "other")
+	b.choose("#style", "slide")
+	b.reads(stressed, "remarkable", "places")
+	b.reads("#corrections-command", "salient train emphasis --data emphasis-corrections.jsonl --style slide --holdout 0 -o mine.safetensors")
+	s.get("/metrics").want(http.StatusOK, `job="emphasis",model="other"`)
+
+	b.open(text.Keyphrases)
+	b.reads("#legend mark", "Material", "Process", "Task")
+	b.enter("#keyphrases-text", "We like ALD.")
+	b.choose("#labels", "disease, method, ")
+	b.reads("#legend mark", "disease", "method")
+	b.shows("ALD method")
 }

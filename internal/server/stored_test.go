@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 // storedRecord is what matters of a corrected text.
@@ -38,7 +36,7 @@ func TestStoredCorrectionsOpenWhole(t *testing.T) {
 
 	chromium(t).run("in a browser", Config{}, func(b tab, _ *running) {
 		b.eval(`Object.entries(%s).forEach(([key, value]) => localStorage.setItem(key, value))`, storage)
-		b.do(chromedp.Reload())
+		b.reload()
 		for _, job := range []string{"emphasis", "keyphrases"} {
 			var entries [][2]json.RawMessage // text and record
 			var want, got storedRecord
@@ -46,6 +44,7 @@ func TestStoredCorrectionsOpenWhole(t *testing.T) {
 			check(b.t, json.Unmarshal(entries[0][1], &want))
 
 			b.click("#" + job + "-tab")
+			b.sees("true", `$("#corrections-command").textContent.includes(%s)`, job)
 			b.reads("#corrections-count", "1 corrected text")
 			b.enter("#"+job+"-text", want.Text)
 			want.isShownIn(b)

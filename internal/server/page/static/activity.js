@@ -1,6 +1,5 @@
-import { EncodingRefusal, Refusal } from "./api.js";
-import { byId, capitalise, el } from "./dom.js";
-import { encodingMenu } from "./encoding.js";
+import { forPeople, Refusal } from "./api.js";
+import { byId, el } from "./dom.js";
 
 /**
  * A strand of work in which only the latest request counts, and the notice that tells how it went. The notice's
@@ -8,11 +7,13 @@ import { encodingMenu } from "./encoding.js";
  */
 export class Activity {
   #notice;
+  #failed;
   #controller = new AbortController();
 
-  /** @param {string} id of the notice */
-  constructor(id) {
-    this.#notice = byId(id, HTMLElement);
+  /** @param {string | HTMLElement} notice or its id @param {() => void} [failed] takes away the earlier result */
+  constructor(notice, failed) {
+    this.#notice = typeof notice === "string" ? byId(notice, HTMLElement) : notice;
+    this.#failed = failed;
   }
 
   /**
@@ -52,11 +53,12 @@ export class Activity {
   /** @param {unknown} error @param {() => void} retry */
   #fail(error, retry) {
     const message = error instanceof Error ? error.message : String(error);
-    this.say(/^[a-z]+ /.test(message) ? capitalise(message) : message); // a file's name keeps its case
+    this.#failed?.();
+    this.say(forPeople(message));
     this.#notice.classList.add("error");
     const mayPass = !(error instanceof Refusal) || error.status === 0 || error.status >= 500;
     if (mayPass) this.#notice.append(el("button", { onclick: retry }, "Try again"));
-    if (error instanceof EncodingRefusal) this.#notice.append(encodingMenu(error.file, retry));
+    if (error instanceof Refusal && error.control) this.#notice.append(error.control(retry));
   }
 
   /** @param {boolean} busy */

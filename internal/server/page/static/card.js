@@ -4,64 +4,115 @@
 import { Activity } from "./activity.js";
 import { extension, render, warnings } from "./api.js";
 import { all, byId, radios, save, toast } from "./dom.js";
+import { remember } from "./storage.js";
 
 /** @import {Info, Stressed} from "./api.js" */
 
+/** The options that set a colour. Each has a picker of that id, and a box that is ticked if it counts. */
+const colours = ["background", "text-color", "color"];
+
+/** @returns {Record<string, string>} */
+function ownColours() {
+  const ticked = colours.filter((name) => byId(`own-${name}`, HTMLInputElement).checked);
+  return Object.fromEntries(ticked.map((name) => [name, byId(name, HTMLInputElement).value]));
+}
+
 export class Card {
-  #activity = new Activity("card-notice");
-  #taking = new Activity("card-notice");
+  #activity = new Activity("card-notice", () => this.#hide());
+  #taking = new Activity("take-notice");
   #image = byId("card", HTMLImageElement);
   #actions = byId("card-actions", HTMLFieldSetElement);
+  #pictures = byId("card-pictures", HTMLFieldSetElement);
+  #author = byId("author", HTMLInputElement);
   #snippet = byId("snippet", HTMLElement);
   #look;
-  #warning = "";
-  /** @type {Stressed} */
-  #record = { text: "", words: [] };
+  /** @type {Stressed | undefined} none while the open text has no result */
+  #record;
 
   /** @param {Info} info */
   constructor(info) {
-    const [themes, sizes] = [byId("themes", HTMLElement), byId("sizes", HTMLElement)];
-    const [theme, size] = [radios(themes, info.themes), radios(sizes, info.sizes)];
-    this.#look = () => ({ theme: theme(), size: size() });
-    themes.onchange = sizes.onchange = () => this.show(this.#record);
+    const theme = radios(byId("themes", HTMLElement), info.themes);
+    const size = radios(byId("sizes", HTMLElement), info.sizes);
+    this.#look = () => ({ theme: theme(), size: size(), ...ownColours() });
+    for (const name of colours) {
+      byId(name, HTMLElement).oninput = () => void (byId(`own-${name}`, HTMLInputElement).checked = true);
+    }
+    for (const id of ["themes", "sizes", "colours", "author"]) {
+      remember(id === "author" ? "sessionStorage" : "localStorage", id);
+      byId(id, HTMLElement).addEventListener("input", () => this.#record && this.show(this.#record));
+    }
+    byId("card-more", HTMLDetailsElement).open = Object.keys(ownColours()).length > 0 || this.#author.value !== "";
+
     for (const button of all(this.#actions, "button")) {
       const { save: picture, copy: markup = "" } = button.dataset;
-      button.onclick = () => this.#taking.run(() => (picture ? this.#save(picture) : this.#copy(markup, button.innerText)));
+      button.onclick = () => {
+        const record = this.#record;
+        if (!record) return;
+        this.#taking.run(() => (picture ? this.#save(record, picture) : this.#copy(record, markup, button.innerText)));
+      };
     }
+  }
+
+  /** Lets nothing be taken until the next record is shown. */
+  wait() {
+    this.#record = undefined;
+    this.#actions.disabled = true;
+    this.#snippet.hidden = true;
+    this.#taking.say("");
+  }
+
+  forgetAuthor() {
+    this.#author.value = "";
+    this.#author.dispatchEvent(new Event("input"));
   }
 
   /** @param {Stressed} record */
   show(record) {
-    this.#record = record;
-    this.#snippet.hidden = true;
-    this.#actions.disabled = !record.text.trim();
-    if (this.#actions.disabled) {
-      this.#image.hidden = true;
+    this.wait();
+    if (!record.text.trim()) {
+      this.#hide();
       this.#activity.clear();
       return;
     }
+    this.#record = record;
+    this.#actions.disabled = false;
     this.#activity.run(async (signal) => {
-      const response = await render("emphasis", record, { to: "svg", ...this.#look() }, signal);
+      const response = await this.#draw(record, "svg", signal);
       const picture = await response.blob();
+      signal.throwIfAborted();
       const stressed = record.words.filter((word) => word.emphasized).map((word) => word.text);
       URL.revokeObjectURL(this.#image.src);
       this.#image.src = URL.createObjectURL(picture);
       this.#image.alt = `A card of the text that stresses: ${stressed.join(", ") || "nothing"}`;
       this.#image.hidden = false;
-      return (this.#warning = warnings(response));
+      this.#pictures.disabled = false;
+      return warnings(response);
     }, 40);
   }
 
-  /** @param {string} to a format */
-  async #save(to) {
-    const response = await render("emphasis", this.#record, { to, ...this.#look() });
-    save(await response.blob(), `card${extension(response)}`);
-    return warnings(response);
+  #hide() {
+    this.#image.hidden = true;
+    this.#pictures.disabled = true;
   }
 
-  /** @param {string} to a format @param {string} label */
-  async #copy(to, label) {
-    const markup = (await (await render("emphasis", this.#record, { to })).text()).trimEnd();
+  /** @param {Stressed} record @param {string} to a format @param {AbortSignal} [signal] */
+  #draw(record, to, signal) {
+    const attribution = this.#author.value.trim();
+    const meta = attribution ? { attribution } : record.meta;
+    return render("emphasis", { ...record, meta }, { to, ...this.#look() }, signal);
+  }
+
+  /** @param {Stressed} record @param {string} to a format */
+  async #save(record, to) {
+    const response = await this.#draw(record, to);
+    save(await response.blob(), `card${extension(response)}`);
+    const warning = warnings(response);
+    return warning === byId("card-notice", HTMLElement).textContent ? "" : warning;
+  }
+
+  /** @param {Stressed} record @param {string} to a format @param {string} label */
+  async #copy(record, to, label) {
+    const markup = (await (await render("emphasis", record, { to })).text()).trimEnd();
     this.#snippet.textContent = markup;
     try {
       await navigator.clipboard.writeText(markup);
@@ -72,6 +123,5 @@ export class Card {
       getSelection()?.selectAllChildren(this.#snippet);
       toast(`${label} selected: copy it with Ctrl+C or ⌘C`);
     }
-    return this.#warning;
   }
 }

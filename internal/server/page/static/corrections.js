@@ -1,108 +1,174 @@
-// The texts that the user has put right, as the JSONL records that `salient train` reads.
+// The texts that the user has put right, as the records that `salient train` reads.
 
-import { byId, count, save } from "./dom.js";
+import { load, store } from "./storage.js";
 
-/** @import {Job, Phrased, Stressed} from "./api.js" */
+/** @import {Job, Marked} from "./api.js" */
+/** @typedef {Marked & {pages?: number[]}} Kept pages are the offsets at which those of its file start */
 
-/** @param {Stressed | Phrased} record @returns {Stressed | Phrased} its marks as certainties */
+/** @param {Kept} record @returns {Kept} its marks as certainties */
 function labelled(record) {
-  const { text } = record;
-  if ("words" in record) return { text, words: record.words.map((word) => ({ ...word, score: Number(word.emphasized) })) };
-  return {
-    text,
-    phrases: record.phrases.map((phrase) => ({ ...phrase, score: 1 })),
-    relations: record.relations.map((relation) => ({ ...relation, score: 1 })),
-  };
+  const { id, text, meta, pages } = record;
+  /** @template T @param {T[]} marks */
+  const certain = (marks) => marks.map((mark) => ({ ...mark, score: 1 }));
+  if ("words" in record) {
+    return { id, text, meta, words: record.words.map((word) => ({ ...word, score: Number(word.emphasized) })) };
+  }
+  if ("phrases" in record) {
+    return { id, text, meta, pages, phrases: certain(record.phrases), relations: certain(record.relations) };
+  }
+  return { id, text, meta, keywords: certain(record.keywords) };
 }
 
-/** One job's corrections. They outlast the page where the browser has room to store them. */
+/**
+ * One job's corrections. They outlast the page where the browser has room to store them.
+ *
+ * While a kept text is open and being reworded, its record follows each wording. The record that it started from is
+ * held beside it, and comes back if the user turns out to be wiping the text away, key by key.
+ */
 export class Corrections {
-  /** @type {Corrections | undefined} the one that the footer shows */
-  static #shown;
+  /** Called when there is something new for the footer to show. */
+  onchange = () => {};
+  /** Whether the browser has stored them all. */
+  stored = true;
+  /** @type {{message: string, action: string, records: Kept[]} | undefined} what was last lost, and can come back */
+  undoable;
 
   #job;
-  /** @type {Map<string, Stressed | Phrased>} by text */
-  #kept = new Map();
-  /** @type {Stressed | Phrased | undefined} */
+  #replaced;
+  /** @type {Map<string, Kept>} by text */
+  #kept;
+  /** @type {Kept | undefined} what the page shows now */
   #current;
-  #stored = true;
+  /** @type {{original: Kept, wording: string} | undefined} the open text's record, and the text that it has now */
+  #open;
+  #touched = false;
 
-  /** @param {Job} job */
-  constructor(job) {
+  /** @param {Job} job @param {() => void} replaced is called when the open text's marks may have changed under it */
+  constructor(job, replaced) {
     this.#job = job;
-    this.#load();
-    addEventListener("storage", () => this.#load()); // another tab has changed them
+    this.#replaced = replaced;
+    this.#kept = new Map(load("localStorage", job));
+    addEventListener("storage", ({ key }) => {
+      if (key !== null && key !== `salient-${job}`) return;
+      this.#kept = new Map(load("localStorage", job)); // another tab has changed them
+      this.#reopen();
+    });
   }
 
-  /** @param {Stressed | Phrased} record what the page shows now */
-  offer(record) {
-    this.#current = record.text.trim() ? labelled(record) : undefined;
-    this.#draw();
+  get records() {
+    return [...this.#kept.values()];
   }
 
-  /** Keeps what the page shows now, in place of any earlier marks on the same text. */
-  keep() {
-    if (this.#current) this.#kept.set(this.#current.text, this.#current);
-    this.#store();
+  /** The record that the page shows now, unless it is waiting for one. */
+  get current() {
+    return this.#current;
   }
 
-  /** Forgets the marks that were kept for the text that the page shows now. */
-  drop() {
-    if (this.#current && this.#kept.delete(this.#current.text)) this.#store();
+  /** Whether the open text is one of those kept. */
+  get isKept() {
+    return this.#open !== undefined;
   }
 
-  /** @param {string} text @returns {Stressed | Phrased | undefined} the marks that were kept for it */
-  recall(text) {
+  /** @param {string} text @returns {Kept | undefined} the record of this very wording */
+  find(text) {
     return this.#kept.get(text);
   }
 
-  /** Takes over the footer. */
-  show() {
-    Corrections.#shown = this;
-    const name = `${this.#job}-corrections.jsonl`;
-    byId("corrections", HTMLElement).hidden = false;
-    byId("corrections-command", HTMLElement).textContent = `salient train ${this.#job} --data ${name} --holdout 0 -o mine.safetensors`;
-    byId("corrections-keep", HTMLElement).onclick = () => this.keep();
-    byId("corrections-save", HTMLElement).onclick = () => {
-      const lines = [...this.#kept.values()].map((record, i) => JSON.stringify({ id: String(i + 1), ...record }) + "\n");
-      save(new Blob(lines, { type: "application/jsonl" }), name);
-    };
-    byId("corrections-clear", HTMLElement).onclick = () => {
-      if (!confirm(`Forget ${count(this.#kept.size, "corrected text")}?`)) return;
-      this.#kept.clear();
-      this.#store();
-    };
-    this.#draw();
+  /** @param {string} text the open one @returns {Kept | undefined} its marks, perhaps on an earlier wording */
+  recall(text) {
+    const own = this.#kept.get(text);
+    if (own && text !== this.#open?.wording) this.#open = { original: own, wording: text };
+    return this.#open?.original;
   }
 
-  #load() {
-    try {
-      this.#kept = new Map(JSON.parse(localStorage.getItem(`salient-${this.#job}`) ?? "[]"));
-    } catch {
-      this.#stored = false;
+  /** Says that the user has changed something, so that a kept text takes the marks of the next offer. */
+  touch() {
+    this.#touched = true;
+  }
+
+  /** @param {Kept | undefined} record what the page shows now */
+  offer(record) {
+    this.#current = record?.text.trim() ? labelled(record) : undefined;
+    if (this.#current && this.#open) {
+      const { original, wording } = this.#open;
+      if (this.#touched) this.keep();
+      else if (wording !== this.#current.text) this.#reword(original, this.#current);
     }
-    this.#draw();
+    if (record) this.#touched = false;
+    this.onchange();
+  }
+
+  /** Keeps what the page shows now, in place of any earlier marks on the text. */
+  keep() {
+    if (!this.#current) return;
+    this.#put(this.#current);
+    this.#open = { original: this.#current, wording: this.#current.text };
+    this.#store();
+  }
+
+  /** Keeps a text that needed no correction. */
+  approve() {
+    this.keep();
+    this.#replaced();
+  }
+
+  /** Takes the wording so far as meant. */
+  settle() {
+    if (this.#open) this.#open.original = this.#kept.get(this.#open.wording) ?? this.#open.original;
+  }
+
+  /** @param {boolean} wiped whether the open text was typed away by degrees, so that its last wording is a scrap */
+  leave(wiped) {
+    if (wiped && this.#open) {
+      this.#put(this.#open.original);
+      this.undoable = undefined;
+      this.#store();
+    }
+    this.#open = undefined;
+    this.#touched = false;
+  }
+
+  /** @param {Kept[]} records @param {string} [message] says what went, beside the offer to undo it */
+  forget(records, message) {
+    for (const { text } of records) this.#kept.delete(text);
+    if (message) this.undoable = { message, action: "Undo", records };
+    this.#store();
+    this.#reopen();
+  }
+
+  /** Brings back what was last lost, unless its text has been corrected anew. */
+  undo() {
+    const lost = this.undoable?.records.filter(({ text }) => !this.#kept.has(text)) ?? [];
+    for (const record of lost) this.#kept.set(record.text, record);
+    this.undoable = undefined;
+    this.#store();
+    this.#reopen();
+  }
+
+  /** @param {Kept} original @param {Kept} record */
+  #reword(original, record) {
+    this.#put(record);
+    this.#open = { original, wording: record.text };
+    const message = "The kept text now has the new wording.";
+    this.undoable = record.text === original.text ? undefined : { message, action: "Keep the old one too", records: [original] };
+    this.#store();
+  }
+
+  /** @param {Kept} record takes the place of the open text's, in the same order */
+  #put(record) {
+    const records = this.records.map((old) => (old.text === this.#open?.wording ? record : old));
+    this.#kept = new Map([...records, record].map((each) => [each.text, each]));
+  }
+
+  #reopen() {
+    const original = this.#open && this.#kept.get(this.#open.wording);
+    this.#open = original && { original, wording: original.text };
+    this.#replaced();
+    this.onchange();
   }
 
   #store() {
-    try {
-      localStorage.setItem(`salient-${this.#job}`, JSON.stringify([...this.#kept]));
-      this.#stored = true;
-    } catch {
-      this.#stored = false;
-    }
-    this.#draw();
-  }
-
-  #draw() {
-    if (Corrections.#shown !== this) return;
-    const { size } = this.#kept;
-    const caveat = this.#stored ? "" : ", which this browser cannot store: download before you leave";
-    byId("corrections-count", HTMLElement).textContent = size ? count(size, "corrected text") + caveat : "Your corrections";
-    byId("corrections-save", HTMLButtonElement).disabled = !size;
-    byId("corrections-clear", HTMLButtonElement).hidden = !size;
-    const current = this.#current;
-    byId("corrections-keep", HTMLButtonElement).disabled =
-      !current || JSON.stringify(this.#kept.get(current.text)) === JSON.stringify(current);
+    this.stored = store("localStorage", this.#job, [...this.#kept]);
+    this.onchange();
   }
 }

@@ -103,14 +103,22 @@ export function roving(group, selector) {
 }
 
 /**
- * Lets a button choose a file through a hidden input.
- * @param {string} name the ids are name-choose and name-file @param {(file: File) => void} open
+ * Scrolls a box so that a node in it can be seen. The window stays, or else what is under the pointer would change.
+ * @param {HTMLElement} box @param {HTMLElement} node @returns {boolean} whether that was enough
  */
-export function chooser(name, open) {
-  const input = byId(`${name}-file`, HTMLInputElement);
-  byId(`${name}-choose`, HTMLElement).onclick = () => input.click();
-  input.onchange = () => {
-    if (input.files?.length) open(input.files[0]);
-    input.value = ""; // so that the same file can be chosen again
+export function scrollWithin(box, node) {
+  const frame = box.getBoundingClientRect();
+  const top = Math.max(frame.top, 0);
+  const bottom = Math.min(frame.bottom, innerHeight);
+  const shows = () => node.getBoundingClientRect().top >= top && node.getBoundingClientRect().bottom <= bottom;
+  if (!shows()) box.scrollTop += node.getBoundingClientRect().top - (top + bottom) / 2;
+  return shows();
+}
+
+/** @param {string} id of a form @param {() => void} submitted */
+export function onSubmit(id, submitted) {
+  byId(id, HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    submitted();
   };
 }

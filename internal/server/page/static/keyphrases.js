@@ -1,201 +1,187 @@
-// The keyphrases tab: the model's phrases, with the user's corrections on top.
+// The keyphrases tab. A text's labels are the model's phrases until the user corrects them, and the threshold only
+// chooses what is shown of them.
 
 import { Activity } from "./activity.js";
-import { extension, post, Refusal, render, upload, warnings } from "./api.js";
-import { Corrections } from "./corrections.js";
-import { all, byId, chooser, count, el, fill, save, toast } from "./dom.js";
+import { render } from "./api.js";
+import { byId, count, el, fill, onSubmit, toast } from "./dom.js";
 import { Editor } from "./editor.js";
-import { look } from "./looks.js";
+import { Exports } from "./exports.js";
+import { Files } from "./files.js";
+import { assemble, linkKey, linkOf, links, paged, reworded, spanKey, termMentions, viewed } from "./labels.js";
+import { look, verb, verbs } from "./looks.js";
 import { Passage } from "./passage.js";
 import { Ranking } from "./ranking.js";
 import { Source } from "./source.js";
-import { carry, mentions, same, slicer } from "./spans.js";
+import { mentions, overlap, same, slicer } from "./spans.js";
 
-/** @import {Info, Phrased, Relation, Span, Summarised} from "./api.js" */
-/** @typedef {Span & {type: string | undefined}} Fix a phrase that was added or retyped; or removed, if it has no type */
+/** @import {Info, Phrase, Phrased, Relation, Span, Summarised} from "./api.js" */
+/** @import {Link} from "./labels.js" */
 
 /** @type {Summarised} */
 const nothing = { text: "", phrases: [], relations: [], summary: [] };
 
-/** @param {Phrased} record @param {Relation} relation @returns {string} its name, whatever its phrases' indexes */
-function linkName({ phrases }, { from, to }) {
-  return [phrases[from].start, phrases[from].end, phrases[to].start, phrases[to].end].join();
-}
-
-/** @param {Phrased} answer @param {Fix[]} fixes @param {Set<string>} cuts names of removed relations @returns {Phrased} */
-function corrected(answer, fixes, cuts) {
-  const slice = slicer(answer.text);
-  const kept = answer.phrases.filter((phrase) => !fixes.some((fix) => same(fix, phrase)));
-  const made = fixes.flatMap(({ start, end, type }) => (type ? [{ text: slice(start, end), start, end, type, score: 1 }] : []));
-  const phrases = [...kept, ...made].sort((a, b) => a.start - b.start || a.end - b.end);
-  const places = new Map(phrases.map(({ start, end }, i) => [`${start},${end}`, i]));
-  const relations = answer.relations.flatMap((relation) => {
-    const [from, to] = [relation.from, relation.to].map((i) => places.get(`${answer.phrases[i].start},${answer.phrases[i].end}`));
-    return from === undefined || to === undefined || cuts.has(linkName(answer, relation)) ? [] : [{ ...relation, from, to }];
-  });
-  return { text: answer.text, phrases, relations };
-}
-
-/** @param {Phrased} answer @param {Phrased} kept @returns {[Fix[], Set<string>]} the fixes and cuts that make the one into the other */
-function differences(answer, kept) {
-  const removed = answer.phrases.filter((phrase) => !kept.phrases.some((other) => same(phrase, other)));
-  const made = kept.phrases.filter((phrase) => !answer.phrases.some((other) => same(phrase, other) && phrase.type === other.type));
-  const links = new Set(kept.relations.map((relation) => linkName(kept, relation)));
-  return [
-    [...removed.map(({ start, end }) => ({ start, end, type: undefined })), ...made.map(({ start, end, type }) => ({ start, end, type }))],
-    new Set(answer.relations.map((relation) => linkName(answer, relation)).filter((name) => !links.has(name))),
-  ];
-}
-
 export class KeyphrasesTab {
-  corrections = new Corrections("keyphrases");
-  #activity = new Activity("keyphrases-notice");
-  #saving = new Activity("keyphrases-notice");
-  #reading = new Activity("paper-notice");
+  source;
+  files;
+
+  #activity = new Activity("keyphrases-notice", () => this.#draw(nothing));
+  #exports = new Exports("keyphrases");
   #slider = byId("threshold", HTMLInputElement);
   #editor = new Editor();
-  #passage = new Passage((span, box) => this.#edit(span, box));
+  #passage = new Passage((span, box) => this.#choose(span, box));
   #ranking = new Ranking(this.#passage, (relation) => this.#unlink(relation));
-  #source;
-  #maxBody;
 
-  /** The model's answer. */
-  #answer = nothing;
-  /** The answer with the corrections. */
+  /** The model's answer at its own threshold. */
+  #usual = nothing;
+  /** @type {Phrased} what is kept of the text, or would be */
+  #labels = nothing;
+  /** The labels as the threshold shows them. */
   #shown = nothing;
-  /** @type {Fix[]} in the text of the answer */
-  #fixes = [];
-  /** @type {Set<string>} */
-  #cuts = new Set();
+  /** @type {Set<string>} what the user has removed, so that a low threshold does not suggest it again */
+  #dismissed = new Set();
   /** @type {number | undefined} the slider's value, once it has been moved */
   #threshold;
-  /** @type {File | undefined} the text's file until the text is edited; only a file has page numbers */
-  #file;
-  /** Whether the next answer starts anew, as after another example, file or model is chosen. */
-  #fresh = true;
+  /** @type {{type: string, from: Phrase} | undefined} a relation that waits for its second phrase */
+  #linking;
 
   /** @param {Info} info */
   constructor(info) {
-    this.#maxBody = info.max_body;
-    this.#source = new Source("keyphrases", info, (fresh) => {
-      this.#reading.clear();
-      this.#file = undefined;
-      if (fresh) this.#reset();
-      else this.#ask(200);
+    this.source = new Source("keyphrases", info, (fresh, delay) => {
+      if (fresh) this.#threshold = undefined;
+      this.#dismissed.clear();
+      this.#editor.close();
+      this.#ask(delay);
     });
+    // Only phrases tell where a file's pages start, so it is read with as many as the slider can show.
+    this.files = new Files("keyphrases", info, this.source, () => ({ threshold: this.#slider.min }));
     this.#slider.oninput = () => {
       this.#threshold = this.#slider.valueAsNumber;
-      this.#drawControls();
-      this.#ask(this.#file ? 250 : 60);
+      this.#ask(60);
     };
     byId("keyphrases-reset", HTMLElement).onclick = () => {
-      if (this.#fixes.length || this.#cuts.size) this.corrections.drop();
-      this.#reset();
+      this.#threshold = undefined;
+      this.#ask(0);
     };
-    byId("add", HTMLFormElement).onsubmit = (event) => {
-      event.preventDefault();
-      this.#add(byId("add-text", HTMLInputElement), byId("add-type", HTMLSelectElement).value);
-    };
-    for (const button of all(byId("exports", HTMLElement), "button")) {
-      button.onclick = () => this.#saving.run(() => this.#export(button.dataset.save));
-    }
-    chooser("paper", (file) => this.open(file));
-    this.#reset();
-  }
-
-  /** @param {File} file a PDF, or any other that the server reads */
-  open(file) {
-    this.#activity.clear();
-    this.#reading.run(async (signal) => {
-      this.#reading.say(`Reading ${file.name}…`);
-      const { answer, remark } = await this.#read(file, undefined, signal);
-      [this.#file, this.#source.text] = [file, answer.text];
-      this.#forget();
-      this.#activity.run((latest) => this.#take(answer, latest));
-      return remark;
-    });
-  }
-
-  /** @param {File} file @param {number | undefined} threshold @param {AbortSignal} signal */
-  async #read(file, threshold, signal) {
-    const options = { model: this.#source.model.name, ...(threshold && { threshold: String(threshold) }) };
-    const response = await upload("keyphrases", file, options, this.#maxBody, signal);
-    /** @type {(Summarised | {error: string})[]} */
-    const records = await response.json();
-    const answer = records.find((record) => "text" in record);
-    if (!answer) throw new Refusal(`${file.name} holds no text. ${warnings(response)}`, 400);
-    const others = records.length > 1 ? `, the first of its ${count(records.length, "record")}` : "";
-    return { answer, remark: `Showing ${file.name}${others}. ${warnings(response)}` };
-  }
-
-  #forget() {
-    [this.#fixes, this.#threshold, this.#fresh] = [[], undefined, true];
-    this.#cuts.clear();
-    const types = this.#source.model.phrase_types;
-    fill(byId("legend", HTMLElement), types.map((type) => el("mark", { className: `${look(type)} last` }, type)));
-    fill(byId("add-type", HTMLElement), types.map((type) => new Option(type)));
-    this.#drawControls();
-  }
-
-  #reset() {
-    this.#forget();
+    onSubmit("add", () => this.#add(byId("add-text", HTMLInputElement), byId("add-type", HTMLSelectElement).value));
+    byId("link-cancel", HTMLElement).onclick = () => this.#awaitLink(undefined);
+    addEventListener("keydown", ({ key }) => void (key === "Escape" && this.#awaitLink(undefined)));
     this.#ask(0);
   }
 
   /** @param {number} delay in milliseconds */
   #ask(delay) {
-    this.#activity.run(async (signal) => {
-      if (this.#file) return this.#take((await this.#read(this.#file, this.#threshold, signal)).answer, signal);
-      const request = { text: this.#source.text, model: this.#source.model.name, threshold: this.#threshold };
-      return this.#take(await (await post("keyphrases", request, signal)).json(), signal);
+    const { source } = this;
+    this.#drawControls();
+    this.#awaitLink(undefined);
+    this.#exports.offer(undefined);
+    return this.#activity.run(async (signal) => {
+      /** @type {Summarised} */
+      const usual = await source.ask({}, signal);
+      /** @type {Summarised} */
+      const view = await source.ask({ threshold: this.#threshold }, signal);
+      const kept = source.corrections.recall(source.text);
+      const labels = kept && "phrases" in kept ? reworded(kept, usual) : usual;
+      let shown = view;
+      if (kept) {
+        // The server merges and ranks the corrected phrases, as it does the model's.
+        shown = await (await render("keyphrases", viewed(labels, usual, view, this.#dismissed), {}, signal)).json();
+        signal.throwIfAborted();
+      }
+      this.#usual = usual;
+      this.#offer(labels);
+      this.#draw(shown);
+      const keywords = usual.keywords?.length ? usual.keywords : undefined;
+      const result = { ...paged(shown, source.pages), ...source.doc, keywords };
+      this.#exports.offer(shown.phrases.length ? result : undefined);
     }, delay);
   }
 
-  /** @param {Summarised} answer @param {AbortSignal} signal */
-  async #take(answer, signal) {
-    if (this.#fresh || answer.text !== this.#answer.text) {
-      const kept = this.corrections.recall(answer.text);
-      [this.#fixes, this.#cuts] =
-        kept && "phrases" in kept ? differences(answer, kept) : [carry(this.#fixes, this.#answer.text, answer.text), new Set()];
-    }
-    [this.#answer, this.#fresh] = [answer, false];
-    await this.#draw(signal);
+  /** @param {Phrased} labels */
+  #offer(labels) {
+    this.#labels = paged(labels, this.source.pages);
+    this.source.offer(this.#labels);
   }
 
-  /** @param {AbortSignal} signal */
-  async #draw(signal) {
-    let shown = this.#answer;
-    if (this.#fixes.length || this.#cuts.size) {
-      // The server merges and ranks the corrected phrases, as it does the model's.
-      shown = await (await render("keyphrases", corrected(shown, this.#fixes, this.#cuts), {}, signal)).json();
-    }
+  /** @returns {string[]} the model's types or those named, and then the user's own */
+  #types() {
+    const { options, model, corrections } = this.source;
+    const named = options.labels?.split(",").map((name) => name.trim());
+    const used = corrections.records.flatMap((record) => ("phrases" in record ? record.phrases : []));
+    return [...new Set([...(named ?? model.phrase_types), ...[...used, ...this.#shown.phrases].map(({ type }) => type)])];
+  }
+
+  /** @param {Summarised} shown */
+  #draw(shown) {
     this.#shown = shown;
+    const labelled = new Set(this.#labels.phrases.map(spanKey));
+    const { isKept } = this.source.corrections;
+    /** @param {Span} span */
+    const isFaint = (span) => isKept && !labelled.has(spanKey(span));
     this.#editor.close();
-    this.#passage.show(shown);
+    this.#passage.show(shown, isFaint);
     this.#ranking.show(shown);
-    this.#drawControls();
-    this.corrections.offer(shown);
+
+    const faint = shown.phrases.filter(isFaint).length;
+    const unseen = labelled.size - (shown.phrases.length - faint);
+    let hint = "These are the marks that you kept.";
+    if (unseen) hint = `The threshold hides ${count(unseen, "kept phrase")}.`;
+    if (faint) hint = "A faint phrase is kept only once you give it a type.";
+    byId("kept-hint", HTMLElement).textContent = isKept && shown.text ? hint : "";
+
+    const types = this.#types();
+    const menu = byId("add-type", HTMLSelectElement);
+    fill(byId("legend", HTMLElement), types.map((type) => el("mark", { className: `${look(type)} last` }, type)));
+    fill(menu, types.map((type) => new Option(type, type, false, type === menu.value)));
   }
 
   #drawControls() {
-    const threshold = this.#threshold ?? this.#source.model.threshold;
+    const { model } = this.source;
+    const takesNames = model.heads.includes("names");
+    byId("labels", HTMLInputElement).disabled = !takesNames;
+    byId("naming", HTMLElement).hidden = !takesNames;
+
+    const threshold = this.#threshold ?? model.threshold;
+    const isUnknown = this.#threshold === undefined && this.source.options.labels; // named types have their own
     this.#slider.valueAsNumber = threshold;
-    byId("threshold-value", HTMLOutputElement).value = threshold.toFixed(2);
-    byId("keyphrases-reset", HTMLButtonElement).disabled = this.#threshold === undefined && !this.#fixes.length && !this.#cuts.size;
-    byId("exports", HTMLFieldSetElement).disabled = !this.#shown.phrases.length;
+    byId("threshold-value", HTMLOutputElement).value = isUnknown ? "auto" : threshold.toFixed(2);
+    byId("keyphrases-reset", HTMLButtonElement).disabled = this.#threshold === undefined;
   }
 
-  /** @param {Span} span @param {DOMRect} box */
-  #edit(span, box) {
+  /** @param {Span} span a phrase that was pressed, or words that were selected @param {DOMRect} box */
+  #choose(span, box) {
     const index = () => this.#shown.phrases.findIndex((phrase) => same(phrase, span));
     const leave = () => this.#passage.focus(index());
+    const phrase = this.#shown.phrases.find((other) => same(other, span));
+    if (this.#linking && phrase) {
+      this.#link(this.#linking, phrase).then(leave);
+      return;
+    }
+    const text = slicer(this.#shown.text)(span.start, span.end);
+    const spans = phrase ? this.#mentionsOf(phrase) : [span, ...this.#unmarked(text, span)];
     this.#editor.open(box, {
-      text: slicer(this.#shown.text)(span.start, span.end),
-      phrase: this.#shown.phrases[index()],
-      types: this.#source.model.phrase_types,
-      decide: (type) => this.#correct([{ start: span.start, end: span.end, type }]).then(leave),
+      text,
+      phrase,
+      mentions: spans.length,
+      types: this.#types(),
+      relations: [...new Set([...verbs.keys(), ...this.source.model.relation_types])],
+      decide: (type, everywhere) => this.#mark(everywhere ? spans : [span], type).then(leave),
+      link: (type) => {
+        this.#awaitLink(phrase && { type, from: phrase });
+        leave();
+      },
       leave,
     });
+  }
+
+  /** @param {Phrase} phrase @returns {Span[]} with those that the threshold hides */
+  #mentionsOf(phrase) {
+    return termMentions(phrase, [...this.#labels.phrases, ...this.#shown.phrases], [this.#usual, this.#shown]);
+  }
+
+  /** @param {string} words @param {Span} selected @returns {Span[]} their other mentions, outside of any phrase */
+  #unmarked(words, selected) {
+    const taken = [selected, ...this.#labels.phrases];
+    return mentions(this.#shown.text, words).filter((span) => !taken.some((other) => overlap(span, other)));
   }
 
   /** @param {HTMLInputElement} input @param {string} type */
@@ -204,27 +190,47 @@ export class KeyphrasesTab {
     toast(spans.length ? `Marked ${count(spans.length, "mention")}` : `“${input.value}” is not in the text as whole words`);
     if (!spans.length) return;
     input.value = "";
-    this.#correct(spans.map((span) => ({ ...span, type })));
+    this.#mark(spans, type);
+  }
+
+  /** @param {Span[]} spans @param {string | undefined} type none removes them */
+  #mark(spans, type) {
+    const others = this.#labels.phrases.filter((phrase) => !spans.some((span) => same(span, phrase)));
+    if (type) return this.#correct([...others, ...spans.map((span) => ({ ...span, type, score: 1 }))], []);
+    for (const span of spans) this.#dismissed.add(spanKey(span));
+    return this.#correct(others, []);
+  }
+
+  /** @param {{type: string, from: Phrase} | undefined} linking */
+  #awaitLink(linking) {
+    this.#linking = linking;
+    byId("link-notice", HTMLElement).hidden = !linking;
+    if (!linking) return;
+    byId("link-message", HTMLElement).textContent = `“${linking.from.text}” ${verb(linking.type)} which phrase? Click it.`;
+  }
+
+  /** @param {{type: string, from: Phrase}} linking @param {Phrase} to */
+  async #link({ type, from }, to) {
+    if (same(from, to)) return this.#awaitLink(undefined);
+    const link = { type, from, to, score: 1 };
+    this.#dismissed.delete(linkKey(link));
+    return this.#correct([...this.#labels.phrases, from, to], [link]);
   }
 
   /** @param {Relation} relation */
   #unlink(relation) {
-    this.#cuts.add(linkName(this.#shown, relation));
-    this.#correct([]);
+    this.#dismissed.add(linkKey(linkOf(this.#shown, relation)));
+    this.#correct(this.#labels.phrases, []);
   }
 
-  /** @param {Fix[]} fixes */
-  #correct(fixes) {
-    this.#fixes = [...this.#fixes.filter((old) => !fixes.some((fix) => same(fix, old))), ...fixes];
-    return this.#activity.run(async (signal) => {
-      await this.#draw(signal);
-      this.corrections.keep();
-    });
-  }
-
-  /** @param {string | undefined} to a format */
-  async #export(to) {
-    const response = await render("keyphrases", this.#shown, { to, bom: to === "csv" });
-    save(await response.blob(), `keyphrases${extension(response)}`);
+  /**
+   * Keeps the correction before it asks the server anything, so that no failure can lose it.
+   * @param {Omit<Phrase, "text">[]} phrases all of them @param {Link[]} added
+   */
+  #correct(phrases, added) {
+    const between = [...links(this.#shown), ...links(this.#labels), ...added];
+    this.#offer(assemble(this.#labels.text, phrases, between.filter((link) => !this.#dismissed.has(linkKey(link)))));
+    this.source.corrections.keep();
+    return this.#ask(0);
   }
 }

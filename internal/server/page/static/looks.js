@@ -25,7 +25,13 @@ export function arcLook(type) {
   return type === "Synonym-of" ? "undirected" : "directed";
 }
 
-/** @param {string} type of a relation @returns {string} the words that stand between its two phrases */
+/** The built-in types of relation, and the words that stand between their two phrases. */
+export const verbs = new Map([
+  ["Synonym-of", "is the same as"],
+  ["Hyponym-of", "is a kind of"],
+]);
+
+/** @param {string} type of a relation */
 export function verb(type) {
-  return { "Synonym-of": "is the same as", "Hyponym-of": "is a kind of" }[type] ?? type;
+  return verbs.get(type) ?? type;
 }

@@ -1,37 +1,49 @@
 // Starts the page: asks the server what it offers, then runs the tabs.
 
 import { Activity } from "./activity.js";
-import { getInfo, Refusal, useToken } from "./api.js";
+import { getInfo } from "./api.js";
 import { byId, roving } from "./dom.js";
 import { EmphasisTab } from "./emphasis.js";
+import { Footer } from "./footer.js";
 import { KeyphrasesTab } from "./keyphrases.js";
+import { KeywordsTab } from "./keywords.js";
 
 /** @import {Info, Job} from "./api.js" */
 
+const kinds = { emphasis: EmphasisTab, keywords: KeywordsTab, keyphrases: KeyphrasesTab };
+
 /** @param {Info} info */
 function runTabs(info) {
-  const tabs = { emphasis: new EmphasisTab(info), keyphrases: new KeyphrasesTab(info) };
-  const redraw = roving(byId("tabs", HTMLElement), "button");
-  /** @returns {Job} */
-  const current = () => (location.hash === "#/keyphrases" ? "keyphrases" : "emphasis");
+  const jobs = /** @type {Job[]} */ (Object.keys(kinds)).filter((job) => info.models.some((model) => model.jobs.includes(job)));
+  /** @type {Partial<Record<Job, EmphasisTab | KeywordsTab | KeyphrasesTab>>} each is made when it is first shown */
+  const tabs = {};
+  const footer = new Footer();
+  const current = () => jobs.find((job) => location.hash === `#/${job}`) ?? jobs[0];
   const show = () => {
-    for (const job of Object.keys(tabs)) {
+    for (const job of jobs) {
       byId(job, HTMLElement).hidden = job !== current();
       byId(`${job}-tab`, HTMLElement).ariaSelected = String(job === current());
     }
-    tabs[current()].corrections.show();
+    const tab = (tabs[current()] ??= new kinds[current()](info));
+    footer.show(current(), tab.source);
+    return tab;
   };
-  for (const job of Object.keys(tabs)) byId(`${job}-tab`, HTMLElement).onclick = () => void (location.hash = `/${job}`);
+  for (const job of jobs) {
+    const button = byId(`${job}-tab`, HTMLElement);
+    button.hidden = false;
+    button.onclick = () => void (location.hash = `/${job}`);
+  }
   addEventListener("hashchange", show);
-  redraw(show);
+  roving(byId("tabs", HTMLElement), "button:not([hidden])")(show);
 
-  acceptDrops((file) => {
-    if (file.type === "application/pdf") location.hash = "/keyphrases";
-    tabs[current()].open(file);
+  acceptDrops((files) => {
+    const arePapers = files.every((file) => file.type === "application/pdf");
+    if (arePapers && current() === "emphasis") location.hash = "/keyphrases";
+    show().files.open(files);
   });
 }
 
-/** @param {(file: File) => void} open is given a file that is dropped anywhere on the page */
+/** @param {(files: File[]) => void} open is given the files that are dropped anywhere on the page */
 function acceptDrops(open) {
   const { classList } = document.body;
   addEventListener("dragover", (event) => {
@@ -42,46 +54,11 @@ function acceptDrops(open) {
   addEventListener("dragleave", (event) => classList.toggle("dropping", classList.contains("dropping") && event.relatedTarget !== null));
   addEventListener("drop", (event) => {
     classList.remove("dropping");
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (!files.length) return;
     event.preventDefault();
-    open(file);
+    open(files);
   });
 }
 
-/** @returns {Pick<Storage, "getItem" | "setItem"> | undefined} none if the user has blocked storage */
-function session() {
-  try {
-    return sessionStorage;
-  } catch {
-    return undefined;
-  }
-}
-
-const starting = new Activity("start-notice");
-const signIn = byId("sign-in", HTMLFormElement);
-const tokenInput = byId("token", HTMLInputElement);
-
-/** @param {string} token */
-function start(token) {
-  starting.run(async () => {
-    useToken(token);
-    try {
-      runTabs(await getInfo());
-    } catch (error) {
-      if (!(error instanceof Refusal && error.status === 401)) throw error;
-      signIn.hidden = false;
-      tokenInput.select();
-      if (token) throw new Refusal("That is not this server's token.", 401);
-      return;
-    }
-    session()?.setItem("salient-token", token);
-    signIn.hidden = true;
-  });
-}
-
-signIn.onsubmit = (event) => {
-  event.preventDefault();
-  start(tokenInput.value);
-};
-start(session()?.getItem("salient-token") ?? "");
+new Activity("start-notice").run(async () => runTabs(await getInfo()));

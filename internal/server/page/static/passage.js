@@ -1,8 +1,8 @@
 // The text with its phrases marked and its relations drawn.
 
-import { all, byId, el, fill, roving } from "./dom.js";
+import { all, byId, el, fill, roving, scrollWithin } from "./dom.js";
 import { arcLook, look } from "./looks.js";
-import { slicer, wholeWords } from "./spans.js";
+import { inContext, slicer, wholeWords } from "./spans.js";
 
 /** @import {Phrased, Span} from "./api.js" */
 
@@ -98,9 +98,10 @@ export class Passage {
     new ResizeObserver(() => this.#drawArcs()).observe(this.#node);
   }
 
-  /** @param {Phrased} record */
-  show(record) {
+  /** @param {Phrased} record @param {(span: Span) => boolean} isFaint */
+  show(record, isFaint) {
     const { root, marks } = markUp(record);
+    record.phrases.forEach((phrase, i) => marks[i].forEach((mark) => mark.classList.toggle("faint", isFaint(phrase))));
     [this.#record, this.#marks] = [record, marks];
     this.#redraw(() => fill(this.#node, record.text ? [...root.childNodes] : []));
     this.#drawArcs();
@@ -115,11 +116,15 @@ export class Passage {
     });
   }
 
-  /** @param {number} phrase the index of the one to bring into view */
+  /**
+   * @param {number} phrase the index of the one to bring into view
+   * @returns {string} its surroundings, if it lies outside the window
+   */
   reveal(phrase) {
     for (const mark of all(this.#node, ".current")) mark.classList.remove("current");
     this.#marks[phrase][0].classList.add("current");
-    this.#marks[phrase][0].scrollIntoView({ block: "nearest" });
+    const seen = scrollWithin(byId("reader", HTMLElement), this.#marks[phrase][0]);
+    return seen ? "" : inContext(this.#record.text, this.#record.phrases[phrase]);
   }
 
   /** @param {number} phrase an index; with none of that index, the focus goes where Tab would put it */

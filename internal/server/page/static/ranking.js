@@ -57,8 +57,8 @@ export class Ranking {
     node.onpointerleave = () => this.#passage.light(node.contains(document.activeElement) ? phrases : []);
     node.onclick = () => {
       this.#passage.light(phrases);
-      this.#passage.reveal(phrases[next]);
-      if (phrases.length > 1) toast(`${noun} ${next + 1} of ${phrases.length}`);
+      const unseen = this.#passage.reveal(phrases[next]);
+      if (unseen || phrases.length > 1) toast(`${noun} ${next + 1} of ${phrases.length} ${unseen}`.trim());
       next = (next + 1) % phrases.length;
     };
     return node;

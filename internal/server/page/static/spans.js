@@ -14,22 +14,15 @@ export function same(a, b) {
   return a.start === b.start && a.end === b.end;
 }
 
-/**
- * Carries spans across an edit of their text. Those that the edit touched are dropped.
- * @template {Span} T
- * @param {T[]} spans @param {string} before @param {string} after @returns {T[]}
- */
-export function carry(spans, before, after) {
-  const [a, b] = [Array.from(before), Array.from(after)];
-  const shorter = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && a[head] === b[head]) head++;
-  while (tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  const shift = b.length - a.length;
-  return spans.flatMap((span) => {
-    if (span.end <= head) return [span];
-    return span.start >= a.length - tail ? [{ ...span, start: span.start + shift, end: span.end + shift }] : [];
-  });
+/** @param {Span} a @param {Span} b */
+export function overlap(a, b) {
+  return a.start < b.end && b.start < a.end;
+}
+
+/** @param {string} text @param {Span} span @returns {string} the span with a few words on each side */
+export function inContext(text, { start, end }) {
+  const reach = 30;
+  return `…${slicer(text)(Math.max(0, start - reach), end + reach).trim()}…`;
 }
 
 /**

@@ -1,0 +1,91 @@
+package server
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/salient/salient/text"
+)
+
+func testFilesThatComeBack(b tab, _ *running) {
+	const cyrillic = "1\n00:00:01,000 --> 00:00:02,500\nKeep on learning \xec\xe8\xf0\n"
+	b.drop("old.srt", cyrillic, "talk.srt", captionFile)
+	b.wantIn(b.downloaded("talk.marked.srt"), "00:00:02,500\r\nKeep on <b>learning</b>\r\n")
+	b.reads(".error span", "old.srt is not in UTF-8. Which encoding was it saved in?")
+	b.choose(".error select", "windows-1251")
+	b.wantIn(b.downloaded("old.marked.srt"), "<b>learning</b> \xec\xe8\xf0")
+
+	b.click("#short-form summary")
+	b.choose("#preset", "bold")
+	b.click("#karaoke")
+	b.drop("talk.srt", captionFile, "report.docx", wordFile(b.t, "We grew zinc oxide carefully"))
+	b.wantIn(b.downloaded("talk.marked.ass"), "PlayResY: 1920", "LEARNING")
+	b.wantIn(b.downloaded("report.marked.docx"), "word/document.xml")
+	b.reads("#emphasis-files .notice", "Saved as talk.marked.ass. ", "Saved as report.marked.docx. ")
+}
+
+func testFilesOfRecords(b tab, _ *running) {
+	b.drop("slogans.txt", "Never stop learning\nDream bigger\n", "quotes.csv", "text,author\nWell done is better,Benjamin Franklin\n")
+	b.reads("#emphasis-pager span, "+stressed, "slogans.txt, text 1 of 3", "learning")
+	b.click("#emphasis-pager button:last-child")
+	b.reads(stressed, "bigger")
+	b.click("#emphasis-pager button:last-child")
+	b.reads("#emphasis-pager span, "+stressed, "quotes.csv, text 3 of 3", "better")
+	b.click(`[data-save="svg"]`)
+	b.wantIn(b.downloaded("card.svg"), "Benjamin Franklin")
+
+	b.open(text.Keywords)
+	b.drop("notes.csv", "year,first,second\n2024,ALD is slow,zinc oxide lasts\n2025,ALD is dear,gas sensing pays\n")
+	b.sees("true", `$(".error input") !== null && !/--|option/.test($("#keywords-files").textContent)`)
+	b.choose(".error input", "second")
+	b.reads("#keyword-list .link", "zinc oxide")
+	b.click("#keywords-pager button:last-child")
+	b.reads("#keyword-list .link", "gas sensing")
+}
+
+// pdfFile has a title, and a line on each page.
+func pdfFile(title string, lines ...string) string {
+	var kids, objects []string
+	for i, line := range lines {
+		page, content := 10+2*i, "BT /F 12 Tf 72 400 Td ("+line+") Tj ET"
+		if i == 0 {
+			content = "BT /F 20 Tf 72 450 Td (" + title + ") Tj ET " + content
+		}
+		kids = append(kids, fmt.Sprint(page, " 0 R"))
+		objects = append(objects,
+			fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents %d 0 R/Resources 3 0 R>> endobj", page, page+1),
+			fmt.Sprintf("%d 0 obj <</Length %d>> stream\n%s\nendstream endobj", page+1, len(content), content))
+	}
+	return strings.Join([]string{
+		"%PDF-1.4",
+		"1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj",
+		fmt.Sprintf("2 0 obj <</Type/Pages/Kids[%s]/Count %d>> endobj", strings.Join(kids, " "), len(lines)),
+		"3 0 obj <</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>> endobj",
+		strings.Join(objects, "\n"),
+		"trailer <</Root 1 0 R>>\n%%EOF",
+	}, "\n")
+}
+
+func testPDF(b tab, _ *running) {
+	const title = "Thin films that smell hydrogen"
+	b.drop("paper.pdf", pdfFile(title, "We found that zinc oxide is stable in air.", "It suits gas sensing on bare silicon."))
+	b.reads(marks, "zinc oxide", "gas sensing")
+	b.typeIn("#add-text", "bare silicon"+kb.Enter)
+	b.reads(marks, "zinc oxide", "gas sensing", "bare silicon")
+	b.enter("#keyphrases-text", "So: "+b.eval(`$("#keyphrases-text").value`))
+	b.sees("true", `$("#passage").textContent.startsWith("So:")`)
+
+	b.reload()
+	b.reads(marks, "zinc oxide", "gas sensing", "bare silicon")
+	b.click(`#keyphrases-exports [data-save="json"]`)
+	b.click("#corrections-save")
+	for _, name := range []string{"keyphrases.json", "keyphrases-corrections.jsonl"} {
+		b.sees("paper|"+title+"|1,2,2", `((r) => [r.id.replace(".pdf", ""), r.meta.title, r.phrases.map((p) => p.page)].join("|"))([JSON.parse(%s)].flat()[0])`,
+			b.downloaded(name))
+	}
+
+	b.drop("torn.pdf", "%PDF-1.4\nno more")
+	b.sees("true", `$("#keyphrases-files .error")?.textContent.startsWith("torn.pdf")`)
+}
