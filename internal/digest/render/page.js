@@ -121,3 +121,5 @@ addEventListener("keydown", (event) => {
 });
 byId("finder").hidden = terms.length === 0;
 openCard();
+
+export {}; // a module, whose names are its own
