@@ -149,7 +149,8 @@ func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
 		}
 	}
 	unserved := func(job *jobs.Job) bool { return !slices.Contains(served, job.Name) }
-	if !slices.ContainsFunc(jobs.All, unserved) {
+	isSmall := func(m server.Model) bool { return m.Name == salient.Small }
+	if !slices.ContainsFunc(jobs.All, unserved) || slices.ContainsFunc(models, isSmall) {
 		return models, nil
 	}
 	err := load(salient.Small, salient.Small)
