@@ -22,3 +22,17 @@ func TestTermsOfSeveralTypesAreNamed(t *testing.T) {
 		t.Errorf("got %q", warnings)
 	}
 }
+
+func TestGuessedRelationsDoNotOverruleTaughtTypes(t *testing.T) {
+	var part model.Part
+	head := model.StoredHead{Name: relationsName, Labels: []string{text.HyponymOf}}
+	part.SetHead(head.WithSettings(relationSettings{SameType: true, Found: &foundSettings{}}))
+	if err := prepareRelations(&part, []*model.Corpus{{Types: []string{"Day", "Material"}}}); err != nil {
+		t.Fatal(err)
+	}
+	var got relationSettings
+	head, _ = part.Head(relationsName)
+	if err := head.ReadSettings(&got); err != nil || got.SameType || got.Found == nil || len(head.Labels) != 1 {
+		t.Errorf("got %+v of %q, %v", got, head.Labels, err)
+	}
+}

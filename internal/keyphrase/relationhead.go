@@ -51,7 +51,7 @@ func prepareRelations(part *model.Part, corpora []*model.Corpus) error {
 	labels := model.Union(corpora, relationsOf)
 	before, existed := part.Head(relationsName)
 	if existed && len(labels) == 0 {
-		return nil // nothing will be learnt
+		return keepRelations(part, before)
 	}
 	if hasAll(before.Labels, labels) {
 		labels = before.Labels
@@ -60,6 +60,18 @@ func prepareRelations(part *model.Part, corpora []*model.Corpus) error {
 	}
 	head := model.StoredHead{Name: relationsName, Job: text.Keyphrases, Labels: labels, Threshold: 0.3}
 	part.SetHead(head.WithSettings(relationSettings{SameType: relatedShareTypes(corpora)}))
+	return nil
+}
+
+// keepRelations is for corpora without relations, which teach the head nothing. They do not show that related phrases
+// share a type either, so a relation that the head guesses must no longer overrule the types that they teach.
+func keepRelations(part *model.Part, head model.StoredHead) error {
+	var settings relationSettings
+	if err := head.ReadSettings(&settings); err != nil {
+		return err
+	}
+	settings.SameType = false
+	part.SetHead(head.WithSettings(settings))
 	return nil
 }
 
