@@ -21,18 +21,22 @@ const (
 	// Small is fast, and needs no network and no files.
 	Small = "small"
 	// Best is more accurate, and some thirty times slower. It adapts roberta-large, which is downloaded once (1.4 GB).
-	// For the heads that it has not learnt, it uses those of Small.
+	// For the heads and the styles that it has not learnt, it uses those of Small.
 	Best = "best"
 )
 
 var (
-	//go:embed models/small.safetensors
-	smallFile []byte
+	//go:embed models/small/emphasis.safetensors
+	smallEmphasis []byte
+	//go:embed models/small/keyphrases.safetensors
+	smallPhrasesFile []byte
+	//go:embed models/small/shared.safetensors
+	smallShared []byte
 	//go:embed models/best.safetensors
 	bestFile []byte
 
-	builtIn = map[string][][]byte{Small: {smallFile}, Best: {bestFile}} // their shards
-	loaded  sync.Map                                                    // the built-in models so far, by name
+	builtIn = map[string][][]byte{Small: {smallEmphasis, smallPhrasesFile, smallShared}, Best: {bestFile}} // their shards
+	loaded  sync.Map                                                                                       // the built-in models so far, by name
 )
 
 // Load opens the built-in model of that name, or else the model file at that path. If the model needs a pretrained

@@ -79,7 +79,7 @@ class Salient:
     def __init__(self, folder: Path) -> None:
         subprocess.run(["go", "build", "-o", folder, "./cmd/salient", "./tools/timing"], cwd=ROOT, check=True)
         self.program = folder / "salient"
-        command = [folder / "timing", ROOT / "models/small.safetensors"]
+        command = [folder / "timing", ROOT / "models/small"]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def timer(self, work: str, texts: list[str]) -> Timer:

@@ -31,6 +31,20 @@ teach() {
 	[ -f "$work/$job-taught.jsonl" ] || "$work/salient" "$@" --model best "$work/$job-texts.jsonl" -o "$work/$job-taught.jsonl" --resume
 }
 
+# styles makes small's part for emphasis. It starts from the model of posters that this script made at that commit.
+styles() {
+	posters=$work/posters.model
+	git show 4105d55:models/small.safetensors >"$posters"
+	go run ./tools/unlabelled emphasis "$data" >"$work/emphasis-texts.jsonl"
+	"$work/salient" emphasize --model "$posters" --top 1 "$work/emphasis-texts.jsonl" -o "$work/emphasis-taught.jsonl"
+	for labels in units terms phrasal negation; do
+		go run ./tools/wordlabels "$labels" train "$data" >"$work/$labels.jsonl"
+	done
+	ln -sfn "$data" "$work/data"
+	cp models/emphasis.toml "$work"
+	train emphasis --encoder "$posters" --data "$work/emphasis.toml" --holdout 0 --epochs 1 --learning-rate 0.0002
+}
+
 # Five of ScienceIE's test paragraphs also stand in its training split, and must not be learnt.
 scienceie=$work/scienceie
 mkdir -p "$scienceie"
@@ -46,10 +60,9 @@ best)
 	;;
 small)
 	set -- --encoder sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-	teach emphasis emphasize
+	styles
 	teach keyphrases keyphrases --threshold 0.05
 	# The labelled texts are few beside the taught ones, so they are given more than once.
-	train emphasis "$@" --data "$work/emphasis-taught.jsonl" --data "$data" --data "$data" --data "$data" --holdout 0 --epochs 3
 	train keyphrases "$@" --data "$work/keyphrases-taught.jsonl" --data "$scienceie" --data "$scienceie" \
 		--validation "$data/scienceie/dev" --epochs 2
 	;;
@@ -58,4 +71,4 @@ small)
 	exit 2
 	;;
 esac
-go run ./tools/join "models/$name.safetensors" "$work/$name-emphasis.model" "$work/$name-keyphrases.model"
+go run ./tools/join "models/$name" "$work/$name-emphasis.model" "$work/$name-keyphrases.model"

@@ -76,7 +76,7 @@ func (m Marker) tag(ctx context.Context, docs []text.Document, s Selection) (tag
 	borrowed, err := tagger.Tag(ctx, cloneWords(docs), s.Style)
 	for i := range borrowed {
 		for j, w := range docs[i].Words {
-			borrowed[i][j].Stress = w.Score
+			borrowed[i][j].Stress, borrowed[i][j].Standing = w.Score, w.Score
 		}
 	}
 	return borrowed, err

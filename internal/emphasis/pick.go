@@ -52,6 +52,8 @@ func (p *picker) all() stretch { return stretch{0, len(p.words)} }
 
 func (p *picker) tags(i int) Tags { return p.allTags[p.words[i].index] }
 
+func (p *picker) score(i int) float64 { return p.tags(i).Standing }
+
 // isCorrected reports whether the model has no doubt about any word, as it has only for a text that it was corrected on.
 func (p *picker) isCorrected() bool {
 	anyMarked := false
@@ -97,7 +99,7 @@ func (p *picker) pickIn(passage stretch) {
 		}
 	}
 	for _, u := range units {
-		if u.score < max(p.rules.least, p.rules.share*units[0].score) {
+		if !p.rules.standsOut(u.score, units[0].score) {
 			break
 		}
 		hasRoom := u.score >= sure || p.count(passage) < p.rules.budget(passage.len())
@@ -118,8 +120,8 @@ func (p *picker) pickOne() {
 		}
 	}
 	best := -1
-	for i, w := range p.words {
-		if p.open[i] && (best < 0 || w.score > p.words[best].score) {
+	for i := range p.words {
+		if p.open[i] && (best < 0 || p.score(i) > p.score(best)) {
 			best = i
 		}
 	}

@@ -40,7 +40,7 @@ func readNotes(s string) (n noted) {
 		has := func(letter string) float64 { return count(strings.Contains(letters, letter)) }
 		score := float64(hundredths) / 100
 		n.doc.Words[i].Score = score
-		n.tags = append(n.tags, Tags{Stress: score, Joined: has("j"), Phrasal: has("p"), Negated: has("n")})
+		n.tags = append(n.tags, Tags{Stress: score, Standing: score, Joined: has("j"), Phrasal: has("p"), Negated: has("n")})
 		if has("b") > 0 {
 			n.doc.Marked = append(n.doc.Marked, w.Span)
 		}

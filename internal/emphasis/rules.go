@@ -8,8 +8,8 @@ type rules struct {
 	opens func(before, w word, length int) bool
 	// budget is how many words of a passage may be stressed before no further pick is made.
 	budget func(words int) int
-	// A pick scores at least least, and at least this share of the passage's best score.
-	least, share float64
+	// floor is the least score of a pick.
+	floor float64
 	// memory is for how many words a stressed word is not stressed again. With given, nor is one that was only said.
 	memory int
 	given  bool
@@ -18,6 +18,11 @@ type rules struct {
 	bullets bool // short blocks or lines may be parallel items
 	phrases bool // neighbours that score alike are one pick
 }
+
+// leastShare is the share of the best score beside it that a pick must reach. A weaker one would only weaken the best.
+const leastShare = 0.6
+
+func (r rules) standsOut(score, best float64) bool { return score >= max(r.floor, leastShare*best) }
 
 // A passage without an end of its own gets one at the first sentence after usualPassage words, or else at longestPassage.
 const usualPassage, longestPassage = 150, 200
@@ -52,20 +57,20 @@ func rulesFor(style text.Style, running bool) rules {
 		return rules{
 			opens:  func(before, w word, length int) bool { return before.slide != w.slide || isTooLong(before, w, length) },
 			budget: func(words int) int { return min(2+words/(2*wordsPerPick), 8) },
-			least:  0.25, share: 0.6, memory: longestPassage, given: true, lined: true, bullets: true,
+			floor:  0.25, memory: longestPassage, given: true, lined: true, bullets: true,
 		}
 	case style == text.Prose:
 		return rules{
 			opens:  func(before, w word, length int) bool { return w.opensBlock() || isTooLong(before, w, length) },
 			budget: func(words int) int { return 2 + words/40 },
-			least:  0.35, share: 0.6, memory: longestPassage, bullets: true, phrases: true,
+			floor:  0.35, memory: longestPassage, bullets: true, phrases: true,
 		}
 	case style == text.Speech:
-		return rules{opens: inBreaths, budget: evenBudget, least: Prominent, share: 0.8, memory: 30, given: true}
+		return rules{opens: inBreaths, budget: evenBudget, floor: Prominent, memory: 30, given: true}
 	case running:
-		return rules{opens: inBreaths, budget: evenBudget, least: 0.3, share: 0.6, memory: 30}
+		return rules{opens: inBreaths, budget: evenBudget, floor: 0.3, memory: 30}
 	}
-	return rules{opens: isTooLong, budget: posterBudget, least: 0.2, share: 0.6, memory: 30}
+	return rules{opens: isTooLong, budget: posterBudget, floor: 0.2, memory: 30}
 }
 
 // longestPoster is the most words that a bare text may have and still be taken for a poster. The posters that the built-in

@@ -19,6 +19,8 @@ type Scorer interface {
 type Tags struct {
 	Stress                              float64 // in the style that was asked for
 	Prominent, Joined, Phrasal, Negated float64 // see [ProminenceKind] and the kinds after it
+	// Standing is what the default picks rank the word by. Except in speech, it is the word's score.
+	Standing float64
 	// Contrast is the distance in words to the other side of a contrast that the word is one side of, or 0.
 	Contrast int
 }
@@ -75,9 +77,9 @@ func (t *Tagger) Tag(ctx context.Context, docs []text.Document, style text.Style
 			findContrasts(newWords(doc), tags[i], t.network.Encoder.Similarity)
 		}
 		for j, tag := range tags[i] {
-			doc.Words[j].Score = tag.Stress
+			doc.Words[j].Score, tags[i][j].Standing = tag.Stress, tag.Stress
 			if style == text.Speech && t.others[ProminenceKind.Name] != nil {
-				doc.Words[j].Score = spokenScore(tag)
+				doc.Words[j].Score, tags[i][j].Standing = spokenScore(tag), spokenStanding(tag)
 			}
 		}
 	}
@@ -118,7 +120,7 @@ func (t *Tagger) predict(ctx context.Context, docs []text.Document, style text.S
 
 const (
 	// leastItalic is the chance of italics from which a word is prominent, even if it is one that voices pass over.
-	leastItalic = 0.15
+	leastItalic = 0.1
 	// contrastStress is the least chance of italics that each side of a contrast is taken to have.
 	contrastStress = 0.2
 )
@@ -134,4 +136,20 @@ func spokenScore(t Tags) float64 {
 		return t.Prominent
 	}
 	return Prominent + (1-Prominent)*stress
+}
+
+// clearItalic is the chance of italics from which a word stands above any that is only prominent.
+const clearItalic = 0.25
+
+// spokenStanding ranks the words without a clear stress by how surely they are prominent. Most sentences have no word
+// that an author would set in italics, and the likeliest of theirs is then a "may" or an "are", which no reader of
+// captions wants to see in bold.
+func spokenStanding(t Tags) float64 {
+	switch {
+	case t.Stress >= clearItalic || t.Contrast != 0:
+		return spokenScore(t)
+	case t.Prominent < Prominent:
+		return t.Prominent
+	}
+	return Prominent + (t.Prominent-Prominent)*clearItalic
 }

@@ -27,14 +27,14 @@ var binding = regexp.MustCompile(`^[\s\p{Zs}]*[&/%$€£°-]?[\s\p{Zs}]*$`)
 // findUnits puts each word in a unit.
 func (p *picker) findUnits() {
 	p.unitOf = make([]*unit, len(p.words))
-	for i, w := range p.words {
+	for i := range p.words {
 		u := &unit{}
 		if verb := p.verbOf(i); verb >= 0 {
 			u = p.unitOf[verb]
 		} else if i > 0 && len(p.unitOf[i-1].words) < longestUnit && p.goesOn(i) {
 			u = p.unitOf[i-1]
 		}
-		u.words, u.score = append(u.words, i), max(u.score, w.score)
+		u.words, u.score = append(u.words, i), max(u.score, p.score(i))
 		p.unitOf[i] = u
 	}
 }
@@ -53,7 +53,7 @@ func (p *picker) goesOn(i int) bool {
 		return true
 	case measures[w.folded] && (before.isNumber() || measures[before.folded] && strings.Contains(w.gap, "/")):
 		return true
-	case p.rules.phrases && min(before.score, w.score) >= max(p.rules.least, p.rules.share*max(before.score, w.score)):
+	case p.rules.phrases && p.rules.standsOut(min(p.score(i-1), p.score(i)), max(p.score(i-1), p.score(i))):
 		return true
 	}
 	return p.tags(i).Joined >= leastJoin

@@ -13,7 +13,6 @@ import (
 type word struct {
 	index        int // in the document's Words
 	span         text.Span
-	score        float64
 	folded, stem string
 	gap          string // the text since the word before
 	sentence     int
@@ -36,7 +35,6 @@ func newWords(doc text.Document) []word {
 		words = append(words, word{
 			index:    i,
 			span:     w.Span,
-			score:    w.Score,
 			folded:   folded,
 			stem:     stem(folded),
 			gap:      doc.Text[min(end, w.Start):w.Start],

@@ -1,4 +1,4 @@
-// Command timing is Salient's side of tools/peers.py. Its argument is the small model's file. Each line of its
+// Command timing is Salient's side of tools/peers.py. Its argument is the small model's folder. Each line of its
 // input is a JSON request, {"work", "texts"}, and it answers with the seconds that the work took.
 package main
 
@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -69,7 +70,15 @@ func measure(ctx context.Context, work string, docs []text.Document) (time.Durat
 
 // encode times the keyphrase model without its heads.
 func encode(ctx context.Context, docs []text.Document) (time.Duration, error) {
-	file, err := model.Open(os.Args[1])
+	var shards [][]byte
+	for _, name := range []string{model.PhrasesPart, "shared"} {
+		shard, err := os.ReadFile(filepath.Join(os.Args[1], name+".safetensors"))
+		if err != nil {
+			return 0, err
+		}
+		shards = append(shards, shard)
+	}
+	file, err := model.Trusted(shards...)
 	if err != nil {
 		return 0, err
 	}
