@@ -72,7 +72,7 @@ func TestPhrasesAreWholeTerms(t *testing.T) {
 
 func TestLayoutDoesNotChangeThePhrases(t *testing.T) {
 	for messy, clean := range map[string]string{
-		"We grew films.\r\nAnnealing removed defects.":                                                          "We grew films.\nAnnealing removed defects.",
+		"We grew silica films.\r\nAnnealing removed defects.":                                                   "We grew silica films.\nAnnealing removed defects.",
 		"Thin ﬁlms grew by chemical vapour depo-\nsition on self-\nassembled mono\u00adlayers of\nleaf litter.": "Thin films grew by chemical vapour deposition on self-assembled monolayers of leaf litter.",
 		"We used zinc" + strings.Repeat(" ", 120) + "oxide.":                                                    "We used zinc oxide.",
 	} {

@@ -24,9 +24,9 @@ func smallExam(t *testing.T) exam {
 	return exam{t, sure(Load(t.Context(), Small)), data}
 }
 
-// labelled reads a corpus as eval does, and returns it with its style.
-func (e exam) labelled(file string) (gold []text.Document, style text.Style) {
-	opts := format.ReadOptions{Context: e.Context(), Marks: format.Words, Labels: true, Warn: func(s string) { e.Error(s) }}
+// records reads a corpus as eval does.
+func (e exam) records(file string, marks format.Marks) (records []format.Record) {
+	opts := format.ReadOptions{Context: e.Context(), Marks: marks, Labels: true, Warn: func(s string) { e.Error(s) }}
 	sources, err := registry.List(filepath.Join(e.data, file), nil, opts)
 	if err != nil {
 		e.Skipf("%v; 'salient data' does not fetch this corpus", err)
@@ -35,9 +35,16 @@ func (e exam) labelled(file string) (gold []text.Document, style text.Style) {
 		if err != nil || rec.Err != nil {
 			e.Fatal(err, rec.Err)
 		}
-		gold, style = append(gold, rec.Document), rec.EmphasisStyle()
+		records = append(records, rec)
 	}
-	return gold, style
+	return records
+}
+
+func documentsOf(records []format.Record) (docs []text.Document) {
+	for _, rec := range records {
+		docs = append(docs, rec.Document)
+	}
+	return docs
 }
 
 func TestStyleScoresAreAsPublished(t *testing.T) {
@@ -52,7 +59,8 @@ func TestStyleScoresAreAsPublished(t *testing.T) {
 	} {
 		t.Run(filepath.Dir(c.file), func(t *testing.T) {
 			e := smallExam(t)
-			gold, style := e.labelled(c.file)
+			records := e.records(c.file, format.Words)
+			gold, style := documentsOf(records), records[0].EmphasisStyle()
 			measure := emphasis.BenchmarkFor(style, gold).Overall.Score
 			results := sure(emphasis.Evaluate(gold, sure(e.model.EmphasizeAll(t.Context(), gold, EmphasisOptions{Style: style}))))
 			e.published(c.row, measure(results), 0.008, interval(bootstrap.Interval(results, 1, measure)))

@@ -4,7 +4,7 @@
 #   tools/remake.sh best|small DATA WORK
 #
 # DATA holds the corpora and the unlabelled texts. WORK, a folder outside the repository, keeps each step's result,
-# so the same command goes on after a stop. small learns from the best model that is in models/.
+# so the same command goes on after a stop. small starts from the first release's weights, which git's history has.
 set -eu
 [ $# -eq 3 ] || { echo "usage: $0 best|small DATA WORK" >&2; exit 2; }
 name=$1
@@ -14,61 +14,50 @@ work=$(cd "$3" && pwd)
 cd "$(dirname "$0")/.."
 go build -o "$work" ./cmd/salient
 
-# train JOB FLAG... makes the model's part for that job, unless it is there.
+ln -sfn "$data" "$work/data"
+cp models/*.toml "$work"
+
+# train MODEL JOB FLAG... makes a model in WORK, unless it is there.
 train() {
-	model=$work/$name-$1.model
+	model=$work/$1.model
+	shift
 	[ -f "$model" ] || "$work/salient" train "$@" -o "$model"
 }
 
-# teach JOB COMMAND FLAG... has the best model mark the unlabelled texts.
-teach() {
-	job=$1
-	shift
-	if [ ! -f "$work/$job-texts.jsonl" ]; then
-		go run ./tools/unlabelled "$job" "$data" >"$work/texts.part"
-		mv "$work/texts.part" "$work/$job-texts.jsonl"
-	fi
-	[ -f "$work/$job-taught.jsonl" ] || "$work/salient" "$@" --model best "$work/$job-texts.jsonl" -o "$work/$job-taught.jsonl" --resume
-}
-
-# styles makes small's part for emphasis. It starts from the model of posters that this script made at that commit.
-styles() {
-	posters=$work/posters.model
-	git show 4105d55:models/small.safetensors >"$posters"
-	go run ./tools/unlabelled emphasis "$data" >"$work/emphasis-texts.jsonl"
-	"$work/salient" emphasize --model "$posters" --top 1 "$work/emphasis-texts.jsonl" -o "$work/emphasis-taught.jsonl"
+emphasis_of_small() {
+	go run ./tools/unlabelled "$data" >"$work/emphasis-texts.jsonl"
+	"$work/salient" emphasize --model "$first" --top 1 "$work/emphasis-texts.jsonl" -o "$work/emphasis-taught.jsonl"
 	for labels in units terms phrasal negation; do
 		go run ./tools/wordlabels "$labels" train "$data" >"$work/$labels.jsonl"
 	done
-	ln -sfn "$data" "$work/data"
-	cp models/emphasis.toml "$work"
-	train emphasis --encoder "$posters" --data "$work/emphasis.toml" --holdout 0 --epochs 1 --learning-rate 0.0002
+	train emphasis emphasis --encoder "$first" --data "$work/emphasis.toml" --holdout 0 --epochs 1 --learning-rate 0.0002
 }
 
-# Five of ScienceIE's test paragraphs also stand in its training split, and must not be learnt.
-scienceie=$work/scienceie
-mkdir -p "$scienceie"
-for file in "$data"/scienceie/train/*; do
-	[ -e "$data/scienceie/test/${file##*/}" ] || cp "$file" "$scienceie"
-done
+phrases_of_small() {
+	mkdir -p "$work/taught"
+	for corpus in acm krapivin semeval2010 theses trials; do
+		go run ./tools/teach "$first" "$data/keywords/train/$corpus.jsonl.gz" >"$work/taught/$corpus.jsonl"
+	done
+	train phrases-1 keyphrases --encoder "$first" --data "$work/phrases-1.toml" --epochs 1 --learning-rate 0.0002
+	train phrases-2 keyphrases --encoder "$work/phrases-1.model" --data "$work/phrases-2.toml" --epochs 1 --learning-rate 0.0001
+}
 
 case $name in
 best)
 	set -- --recipe adapters --encoder FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
-	train emphasis "$@" --data "$data" --holdout 0
-	train keyphrases "$@" --data "$scienceie" --validation "$data/scienceie/dev" --epochs 4
+	train best-emphasis emphasis "$@" --data "$data" --holdout 0
+	train best-phrases keyphrases "$@" --data "$data" --validation "$data/scienceie/dev" --epochs 4
+	go run ./tools/join models/best.safetensors "$work/best-emphasis.model" "$work/best-phrases.model"
 	;;
 small)
-	set -- --encoder sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-	styles
-	teach keyphrases keyphrases --threshold 0.05
-	# The labelled texts are few beside the taught ones, so they are given more than once.
-	train keyphrases "$@" --data "$work/keyphrases-taught.jsonl" --data "$scienceie" --data "$scienceie" \
-		--validation "$data/scienceie/dev" --epochs 2
+	first=$work/first-release.model
+	git show 4105d55:models/small.safetensors >"$first"
+	emphasis_of_small
+	phrases_of_small
+	go run ./tools/join models/small "$work/emphasis.model" "$work/phrases-2.model"
 	;;
 *)
 	echo "$0: there is no built-in model $name" >&2
 	exit 2
 	;;
 esac
-go run ./tools/join "models/$name" "$work/$name-emphasis.model" "$work/$name-keyphrases.model"

@@ -62,9 +62,9 @@ func (s Selection) keywords(x *index, logits []float32) []text.Keyword {
 	return keywords
 }
 
-// standsAlone reports whether the term is mentioned anywhere but as a part, or an overlap, of better keywords.
+// standsAlone reports whether the term is mentioned anywhere but within better keywords.
 func standsAlone(mentions []mention, taken []bool) bool {
-	return slices.ContainsFunc(mentions, func(m mention) bool { return !slices.Contains(taken[m.tokens.Lo:m.tokens.Hi], true) })
+	return slices.ContainsFunc(mentions, func(m mention) bool { return slices.Contains(taken[m.tokens.Lo:m.tokens.Hi], false) })
 }
 
 func (x *index) mentionsByTerm() [][]mention {

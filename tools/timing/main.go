@@ -1,5 +1,5 @@
-// Command timing is Salient's side of tools/peers.py. Its argument is the small model's folder. Each line of its
-// input is a JSON request, {"work", "texts"}, and it answers with the seconds that the work took.
+// Command timing is Salient's side of tools/peers.py. Each line of its input is a JSON request, {"work", "texts"},
+// and it answers with the seconds that the work took.
 package main
 
 import (
@@ -12,9 +12,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/salient/salient"
+	"github.com/salient/salient/internal/keyword"
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/ml/nn"
 	"github.com/salient/salient/internal/model"
@@ -22,6 +24,11 @@ import (
 )
 
 func main() {
+	ctx := context.Background()
+	models, err := load(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
 	requests := json.NewDecoder(os.Stdin)
 	for {
 		var request struct {
@@ -37,7 +44,7 @@ func main() {
 		for i, s := range request.Texts {
 			docs[i].Text = s
 		}
-		took, err := measure(context.Background(), request.Work, docs)
+		took, err := models.measure(ctx, request.Work, docs)
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -45,22 +52,60 @@ func main() {
 	}
 }
 
-func measure(ctx context.Context, work string, docs []text.Document) (time.Duration, error) {
-	small, err := salient.Load(ctx, salient.Small)
+// models is Small, whole and in parts.
+type models struct {
+	small, withoutKeywords *salient.Model
+	phrases                model.Part
+}
+
+func load(ctx context.Context) (m models, err error) {
+	if m.small, err = salient.Load(ctx, salient.Small); err != nil {
+		return m, err
+	}
+	dir, err := os.MkdirTemp("", "timing")
+	if err != nil {
+		return m, err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "model")
+	if err := m.small.Save(path); err != nil {
+		return m, err
+	}
+	file, err := model.Open(path)
+	if err != nil {
+		return m, err
+	}
+	m.phrases, _ = file.Part(model.PhrasesPart)
+	m.phrases.Heads = slices.DeleteFunc(m.phrases.Heads, func(h model.StoredHead) bool { return h.Name == keyword.Kind.Name })
+	if err := model.NewFile(m.phrases).Save(path); err != nil {
+		return m, err
+	}
+	m.withoutKeywords, err = salient.Load(ctx, path)
+	return m, err
+}
+
+func (m models) measure(ctx context.Context, work string, docs []text.Document) (took time.Duration, err error) {
 	start := time.Now()
-	switch {
-	case err != nil:
-	case work == "one by one":
+	switch work {
+	case "one by one":
 		for i := 0; i < len(docs) && err == nil; i++ {
-			_, err = small.Emphasize(ctx, docs[i].Text, salient.EmphasisOptions{})
+			_, err = m.small.Emphasize(ctx, docs[i].Text, salient.EmphasisOptions{})
 		}
-	case work == "emphasize":
-		_, err = small.EmphasizeAll(ctx, docs, salient.EmphasisOptions{})
-	case work == "extract":
-		_, err = small.ExtractAll(ctx, docs, salient.KeyphraseOptions{})
-	case work == "encode":
-		return encode(ctx, docs)
-	case work == "train":
+	case "emphasize":
+		_, err = m.small.EmphasizeAll(ctx, docs, salient.EmphasisOptions{})
+	case "extract":
+		_, err = m.withoutKeywords.ExtractAll(ctx, docs, salient.KeyphraseOptions{})
+	case "both":
+		_, err = m.small.ExtractAll(ctx, docs, salient.KeyphraseOptions{})
+	case "keywords":
+		_, err = m.small.KeywordsAll(ctx, docs, salient.KeywordOptions{})
+	case "3 labels":
+		_, err = m.small.ExtractAll(ctx, docs, salient.KeyphraseOptions{Labels: labels()[:3]})
+	case "100 labels":
+		_, err = m.small.ExtractAll(ctx, docs, salient.KeyphraseOptions{Labels: labels()})
+	case "encode":
+		return encode(ctx, m.phrases, docs)
+	case "train":
 		return fineTune(ctx, docs)
 	default:
 		err = fmt.Errorf("no work %q", work)
@@ -68,24 +113,18 @@ func measure(ctx context.Context, work string, docs []text.Document) (time.Durat
 	return time.Since(start), err
 }
 
-// encode times the keyphrase model without its heads.
-func encode(ctx context.Context, docs []text.Document) (time.Duration, error) {
-	var shards [][]byte
-	for _, name := range []string{model.PhrasesPart, "shared"} {
-		shard, err := os.ReadFile(filepath.Join(os.Args[1], name+".safetensors"))
-		if err != nil {
-			return 0, err
+// labels returns a hundred names of types.
+func labels() (names []string) {
+	for _, field := range []string{"", "physical ", "chemical ", "biological ", "medical ", "legal ", "financial ", "musical ", "military ", "digital "} {
+		for _, kind := range []string{"material", "method", "property", "device", "person", "place", "event", "product", "unit", "theory"} {
+			names = append(names, field+kind)
 		}
-		shards = append(shards, shard)
 	}
-	file, err := model.Trusted(shards...)
-	if err != nil {
-		return 0, err
-	}
-	part, ok := file.Part(model.PhrasesPart)
-	if !ok || part.Body == nil {
-		return 0, fmt.Errorf("%s has no backbone for keyphrases", os.Args[1])
-	}
+	return names
+}
+
+// encode times a part's encoder without its heads.
+func encode(ctx context.Context, part model.Part, docs []text.Document) (time.Duration, error) {
 	e, err := encoder.New(&nn.Weights{From: part.Tensors}, part.Body.Encoder)
 	if err != nil {
 		return 0, err

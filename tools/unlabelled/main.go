@@ -1,6 +1,6 @@
-// Command unlabelled prints, as JSONL, the texts on which the best model teaches the small one.
+// Command unlabelled prints, as JSONL, the texts on which the first release teaches small the style of posters.
 //
-//	go run ./tools/unlabelled emphasis|keyphrases DATA
+//	go run ./tools/unlabelled DATA
 //
 // The quotations in the emphasis corpus come from the same places as the unlabelled ones. So a text is left out if
 // it holds a development or test text, or shares a run of words with one.
@@ -17,8 +17,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-
-	"github.com/salient/salient/text"
 )
 
 // source is a file, how many of its texts to take, and how to find the text in a line.
@@ -28,20 +26,12 @@ type source struct {
 	text  func(line string) string
 }
 
-var sources = map[text.Job][]source{
-	text.Emphasis: {
-		{"unlabelled/short-quotable.txt.gz", 2000, poster},
-		{"unlabelled/short-wikiquote.txt.gz", 11000, poster},
-		{"unlabelled/short-commonvoice.txt.gz", 7000, poster},
-		{"unlabelled/arxiv-cs.jsonl.gz", 700, field("title")},
-		{"ud-ewt/en_ewt-ud-train.conllu.gz", 3300, webSentence},
-	},
-	text.Keyphrases: {
-		{"unlabelled/arxiv-condmat.jsonl.gz", 300, field("text")},
-		{"unlabelled/arxiv-cs.jsonl.gz", 200, field("text")},
-		{"unlabelled/arxiv-condmat.jsonl.gz", 200, field("title")},
-		{"unlabelled/arxiv-cs.jsonl.gz", 100, field("title")},
-	},
+var sources = []source{
+	{"unlabelled/short-quotable.txt.gz", 2000, poster},
+	{"unlabelled/short-wikiquote.txt.gz", 11000, poster},
+	{"unlabelled/short-commonvoice.txt.gz", 7000, poster},
+	{"unlabelled/arxiv-cs.jsonl.gz", 700, field("title")},
+	{"ud-ewt/en_ewt-ud-train.conllu.gz", 3300, webSentence},
 }
 
 // poster takes the full stop from one line in four, as posters and slides do.
@@ -70,17 +60,17 @@ func webSentence(line string) string {
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 3 || sources[text.Job(os.Args[1])] == nil {
-		log.Fatal("usage: unlabelled emphasis|keyphrases DATA")
+	if len(os.Args) != 2 {
+		log.Fatal("usage: unlabelled DATA")
 	}
-	data, out, random := os.Args[2], json.NewEncoder(os.Stdout), rand.New(rand.NewPCG(1, 2))
+	data, out, random := os.Args[1], json.NewEncoder(os.Stdout), rand.New(rand.NewPCG(1, 2))
 	reported := reportedRuns(data)
-	for _, s := range sources[text.Job(os.Args[1])] {
+	for _, s := range sources {
 		all, taken, barred := lines(filepath.Join(data, s.file)), 0, 0
 		for _, i := range random.Perm(len(all)) {
 			switch t := s.text(all[i]); {
 			case t == "" || taken == s.count:
-			case os.Args[1] == string(text.Emphasis) && shares(reported, t):
+			case shares(reported, t):
 				barred++
 			default:
 				check(out.Encode(map[string]string{"text": t}))
