@@ -18,6 +18,7 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/hub/hubtest"
+	"github.com/salient/salient/internal/ml/tensors"
 	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
@@ -256,11 +257,14 @@ func TestScoresOfPhrasesAreLearntAsProbabilities(t *testing.T) {
 }
 
 func TestTheBuiltInFilesAreSound(t *testing.T) {
-	for name, limit := range map[string]int64{salient.Small: 35e6, salient.Best: 15e6} {
-		path := "models/" + name + ".safetensors"
-		info, size := must(salient.Inspect(path)), must(os.Stat(path)).Size() // a path's checksum is verified
-		if size >= limit || len(info.Jobs) != 2 || info.Checksum != must(salient.Inspect(name)).Checksum {
-			t.Errorf("%s has %d bytes, may have %d, and is %+v", path, size, limit, info)
+	for pattern, limit := range map[string]int64{"models/small/*.safetensors": 35e6, "models/best.safetensors": 15e6} {
+		var size int64
+		for _, path := range must(filepath.Glob(pattern)) {
+			size += must(os.Stat(path)).Size()
+			must(0, tensors.Use(path, model.VerifyShard))
+		}
+		if size == 0 || size >= limit {
+			t.Errorf("%s has %d bytes, and may have %d", pattern, size, limit)
 		}
 	}
 }

@@ -14,7 +14,8 @@ import (
 )
 
 var evalFiles = map[string]string{
-	"gold.txt": "A_0\tDo\t0.2\nA_1\tn't\t0.6\nA_2\tblink\t0.9\nA_3\t!\t0\n\nB_0\tGo\t1\nB_1\ton\t0\n",
+	"marks.jsonl": `{"id":"a","text":"Do not hesitate","marked":[[3,6]]}`,
+	"gold.txt":    "A_0\tDo\t0.2\nA_1\tn't\t0.6\nA_2\tblink\t0.9\nA_3\t!\t0\n\nB_0\tGo\t1\nB_1\ton\t0\n",
 	"words.jsonl": `{"id":"B","text":"Go on","words":[{"start":0,"end":2,"score":0.1},{"start":3,"end":5,"score":0.2}]}
 {"id":"A","text":"Don't blink!","words":[{"start":0,"end":5,"score":0.5},{"start":6,"end":11,"score":0.7}]}`,
 	"part.txt":  "B_0\tGo\t1\nB_1\ton\t0\n",
@@ -53,9 +54,10 @@ func TestEval(t *testing.T) {
 		status int
 		want   string
 	}{
-		{"emphasis --gold gold.txt --pred words.jsonl --to json", exitOK, `{"match":[0.5,1,1,0],"mean":0.83333`},
-		{"emphasis --gold gold.txt --pred gold.txt", exitOK, "mean     1.000  1.000 to 1.000      2\n"},
-		{"emphasis --gold gold.txt --model small --to json", exitOK, `"texts":2}`},
+		{"emphasis --gold gold.txt --pred words.jsonl --to json", exitOK, `"match":[0.5,1,1,0],"mean":0.8333333333333334,"interval"`},
+		{"emphasis --gold gold.txt --pred gold.txt", exitOK, "mean     1.000  1.000 to 1.000      2          0.833\n"},
+		{"emphasis --gold marks.jsonl --pred marks.jsonl", exitOK, "top word  1.000  1.000 to 1.000      1          0.000\n"},
+		{"emphasis --gold gold.txt --model small --to json", exitOK, `"texts":2,`},
 		{"emphasis --gold gold.txt --pred part.txt", exitFailed, `1 of 2, such as "A"`},
 		{"emphasis --gold gold.txt --pred twice.txt", exitFailed, `twice.txt: the id "B" stands twice`},
 		{"emphasis --gold twice.txt --pred gold.txt", exitFailed, "twice in the gold"},

@@ -79,7 +79,8 @@ func (t *Tagger) Tag(ctx context.Context, docs []text.Document, style text.Style
 		for j, tag := range tags[i] {
 			doc.Words[j].Score, tags[i][j].Standing = tag.Stress, tag.Stress
 			if style == text.Speech && t.others[ProminenceKind.Name] != nil {
-				doc.Words[j].Score, tags[i][j].Standing = spokenScore(tag), spokenStanding(tag)
+				doc.Words[j].Score = spokenScore(tag)
+				tags[i][j].Standing = spokenStanding(tag, doc.Words[j].In(doc.Text))
 			}
 		}
 	}
@@ -144,7 +145,10 @@ const clearItalic = 0.25
 // spokenStanding ranks the words without a clear stress by how surely they are prominent. Most sentences have no word
 // that an author would set in italics, and the likeliest of theirs is then a "may" or an "are", which no reader of
 // captions wants to see in bold.
-func spokenStanding(t Tags) float64 {
+func spokenStanding(t Tags, word string) float64 {
+	if isNumber(word) { // audiobooks' transcripts spell numbers out, so the head knows no digits
+		t.Prominent = 1
+	}
 	switch {
 	case t.Stress >= clearItalic || t.Contrast != 0:
 		return spokenScore(t)

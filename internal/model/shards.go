@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"io"
 	"maps"
 	"os"
@@ -40,6 +41,14 @@ func (f File) SaveShards(dir string) error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// VerifyShard checks a shard against its checksum, which Trusted does not.
+func VerifyShard(set tensors.Set, metadata map[string]string) error {
+	if checksum(set, metadata) != metadata["checksum"] {
+		return errors.New("the shard's checksum does not match")
 	}
 	return nil
 }
