@@ -21,9 +21,10 @@ func warnOfConflicts(c *model.Corpus) {
 	var conflicts []*term
 	for _, doc := range c.Docs {
 		for _, p := range doc.Phrases {
-			key := Key(p.Text)
+			written := p.In(doc.Text)
+			key := Key(written)
 			if terms[key] == nil {
-				terms[key] = &term{p.Text, map[string]int{}}
+				terms[key] = &term{written, map[string]int{}}
 			}
 			t := terms[key]
 			if len(t.mentions) == 1 && t.mentions[p.Type] == 0 {

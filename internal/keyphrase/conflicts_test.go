@@ -11,12 +11,12 @@ import (
 func TestTermsOfSeveralTypesAreNamed(t *testing.T) {
 	var warnings []string
 	c := &model.Corpus{Warn: func(message string) { warnings = append(warnings, message) }}
-	c.Docs = []text.Document{
-		{Phrases: []text.Phrase{{Text: "thin film", Type: "Material"}, {Text: "gold", Type: "Material"}}},
-		{Phrases: []text.Phrase{{Text: "Thin films", Type: "Material"}, {Text: "gold", Type: "Material"}}},
+	term := func(s, class string) text.Document {
+		return text.Document{Text: s, Phrases: []text.Phrase{{Span: text.Span{End: len(s)}, Type: class}}}
 	}
+	c.Docs = []text.Document{term("thin film", "Material"), term("gold", "Material"), term("Thin films", "Material"), term("gold", "Material")}
 	warnOfConflicts(c)
-	c.Docs[1].Phrases = append(c.Docs[1].Phrases, text.Phrase{Text: "thin film", Type: "Task"})
+	c.Docs = append(c.Docs, term("thin film", "Task"))
 	warnOfConflicts(c)
 	if len(warnings) != 1 || !strings.HasSuffix(warnings[0], `: "thin film" (2 as Material, 1 as Task)`) {
 		t.Errorf("got %q", warnings)
