@@ -52,7 +52,7 @@ func TestModelsCommand(t *testing.T) {
 	}
 	expectRun(t, "models list", exitOK, "org/tiny  "+first[:7]+"  2 MB")
 
-	files["tokenizer.json"] = "{ }"
+	files["tokenizer.json"] += " "
 	second := h.Push("org/tiny", "main", files)
 	expectRun(t, "models pull org/tiny", exitOK, first)
 	expectRun(t, "models pull --update org/tiny", exitOK, second)
