@@ -291,7 +291,8 @@ def main() -> None:
         for peer, build in (engines[part] for part in engines if part in args.only):
             engine = build()
             compare("one short text", peer, len(few), 5, salient.timer("one by one", few), engine.one_by_one(few))
-            compare("short texts in bulk", peer, len(short), 5, salient.timer("emphasize", short), engine.batched(short))
+            emphasize = salient.timer("emphasize", short)
+            compare("short texts in bulk", peer, len(short), 5, emphasize, engine.batched(short))
             compare("abstracts in bulk", peer, len(abstracts), 5, extract, engine.batched(abstracts))
         if "heads" in args.only:
             timer = partial(salient.timer, texts=abstracts)

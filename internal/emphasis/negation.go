@@ -56,7 +56,7 @@ func (p *picker) continuesPhrase(i, j int) bool {
 	if j >= len(p.words) || j-i > farthestNegation {
 		return false
 	}
-	return !p.words[j].followsPause() && !(p.rules.lined && p.words[j].opensLine())
+	return !p.words[j].followsPause() && (!p.rules.lined || !p.words[j].opensLine())
 }
 
 // negationBefore returns the nearest negation before word i in its sentence, or -1.

@@ -219,7 +219,7 @@ func (p *picker) findMentions() {
 	last := map[string]int{}
 	for i, w := range p.words {
 		j, said := last[w.stem]
-		if said && i-j <= p.rules.memory && !(p.rules.lined && p.words[j].slide != w.slide) {
+		if said && i-j <= p.rules.memory && (!p.rules.lined || p.words[j].slide == w.slide) {
 			p.before[i], p.after[j] = j, i
 		}
 		last[w.stem] = i

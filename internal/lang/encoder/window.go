@@ -41,7 +41,8 @@ func (e *Encoder) Windows(r *Reading, doc int, cut Cut) []Window {
 		aim = size / ((size + cut.Aim - 1) / cut.Aim) // evenly, so that the last is no stub
 	}
 	var windows []Window
-	for lo, hi := first, first; lo < len(r.Tokens); lo = hi {
+	var hi int
+	for lo := first; lo < len(r.Tokens); lo = hi {
 		if hi = r.sentenceEnd(lo); r.size(lo, hi) > runOn {
 			windows = r.slide(windows, doc, nn.Range{Lo: lo, Hi: hi}, runOn)
 			continue
