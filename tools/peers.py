@@ -241,7 +241,8 @@ def keyword_scores(salient: Salient, gold: Path, extract: Callable[[list[str]], 
     texts = [r["text"] if r["text"].startswith(r["title"]) else f"{r['title']}\n\n{r['text']}" for r in records]
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as predicted:
         for record, ranking in zip(records, extract(texts), strict=True):
-            print(json.dumps(record | {"keywords": [term for term, _ in ranking]}), file=predicted, flush=True)
+            result = {"id": record["id"], "text": record["text"], "keywords": [term for term, _ in ranking]}
+            print(json.dumps(result), file=predicted, flush=True)
         command: list[str | Path] = [salient.program, "eval", "keywords", "--gold", gold, "--pred", predicted.name]
         report = json.loads(subprocess.check_output([*command, "--to", "json"]))
     return f"{report['f1_at_5']:.3f}, {report['f1_at_10']:.3f}"

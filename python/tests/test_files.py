@@ -159,13 +159,13 @@ def test_a_file_that_has_changed_is_not_marked_up(tmp_path: Path) -> None:
 
 
 def test_markdown_ssml_and_cards(tmp_path: Path, cli: Callable[..., str]) -> None:
-    doc = salient.emphasize("R&D dreams big", top=1, always=["big"])
+    doc = salient.emphasize("R&D dreams big", top=1, never=["R&D", "dreams"])
     assert "**big**" in salient.render(doc, "markdown")
     assert "<prosody" in salient.render(doc, "ssml", dialect="polly")
 
     font = REPOSITORY / "internal/format/typeset/fonts/Vollkorn-Medium.ttf"
     card = tmp_path / "card.png"
-    cli("emphasize", "-t", doc.text, "--top", 1, "--always", "big", "--size", "wide", "--font", font, "-o", card)
+    cli("emphasize", "-t", doc.text, "--top", 1, "--never", "R&D,dreams", "--size", "wide", "--font", font, "-o", card)
     assert salient.render(doc, "png", size="wide", font=font) == card.read_bytes()
     assert salient.render(doc, "png", size="wide", font=str(font)) == card.read_bytes()
 
