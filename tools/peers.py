@@ -311,10 +311,11 @@ def main() -> None:
             )
             compare("process start to first answer", "transformers pipeline", 1, 3, ours, theirs)
         if "train" in args.only:
+            labelled = short[:600]  # Salient would take fewer for corrections, which it learns in another way
             for peer, bf16 in {"PyTorch": False, "PyTorch bf16": True}.items():
                 if not bf16 or torch.cpu._is_avx512_bf16_supported():
-                    ours = salient.timer("train", few)
-                    compare("an epoch of fine-tuning", peer, len(few), 3, ours, pytorch_epoch(few, bf16))
+                    ours = salient.timer("train", labelled)
+                    compare("an epoch of fine-tuning", peer, len(labelled), 3, ours, pytorch_epoch(labelled, bf16))
         if "keyphrases" in args.only:
             keybert = partial(KeyBERT(ENCODER).extract_keywords, keyphrase_ngram_range=(1, 3), top_n=TERMS)
             by_yake = yake.KeywordExtractor(n=3, top=TERMS).extract_keywords
