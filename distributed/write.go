@@ -11,6 +11,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
 
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/format/document/ssml"
 	"github.com/salient/salient/internal/format/registry"
 	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/internal/run/jobs"
@@ -38,6 +39,7 @@ func (o WriteOptions) Validate() error {
 	switch {
 	case err != nil:
 		return err
+	case to.Name == ssml.Format.Name: // it comes back as it was read, but also holds many records
 	case to.OnePerFile || to.RoundTrip || to.Files != nil:
 		return fmt.Errorf("a shard cannot be written as %s, which holds one document; use jsonl or parquet", to.Name)
 	case to.Writes == format.Keywords:
