@@ -20,7 +20,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// These tests hold the built-in models to docs/accuracy.md. With -v they print its figures, and with -short they check
+// These tests hold the built-in models to docs/reference/accuracy.md. With -v they print its figures, and with -short they check
 // only the main ones.
 
 // exam is a model and the corpora.
@@ -58,11 +58,11 @@ func (e exam) published(row string, got, tolerance float64, note string) {
 	e.Logf("| %s | %.3f %s |", row, got, note)
 	before := map[string]string{Best: `[^|]*\| `}[e.model.name]
 	cells := regexp.MustCompile(`(?m)^\| ` + regexp.QuoteMeta(row) + ` \| ` + before + `([\d.]+)`).
-		FindStringSubmatch(string(sure(os.ReadFile("docs/accuracy.md"))))
+		FindStringSubmatch(string(sure(os.ReadFile("docs/reference/accuracy.md"))))
 	if cells == nil {
-		e.Errorf("docs/accuracy.md has no row %q", row)
+		e.Errorf("docs/reference/accuracy.md has no row %q", row)
 	} else if want := sure(strconv.ParseFloat(cells[1], 64)); math.Abs(got-want) > tolerance {
-		e.Errorf("%s is %.3f, and docs/accuracy.md says %.3f", row, got, want)
+		e.Errorf("%s is %.3f, and docs/reference/accuracy.md says %.3f", row, got, want)
 	}
 }
 
@@ -194,7 +194,7 @@ func phraseReliability(gold, predicted []text.Document) *reliability {
 }
 
 // A few close calls fall the other way in any arithmetic, so on splits this small the bounds are wider than the
-// differences that docs/performance.md gives.
+// differences that docs/reference/performance.md gives.
 func TestIntegersCostLittle(t *testing.T) {
 	eachBuiltIn(t, func(e exam) {
 		var match, f1 [2]float64

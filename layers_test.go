@@ -20,7 +20,7 @@ func goList(t *testing.T, args ...string) []string {
 
 func TestImportsRunDownTheLayers(t *testing.T) {
 	rows := map[string]int{}
-	for i, row := range regexp.MustCompile("(?m)^\\| (`.*?`) \\|").FindAllStringSubmatch(string(must(os.ReadFile("docs/architecture.md"))), -1) {
+	for i, row := range regexp.MustCompile("(?m)^\\| (`.*?`) \\|").FindAllStringSubmatch(string(must(os.ReadFile("docs/reference/architecture.md"))), -1) {
 		for name := range strings.SplitSeq(row[1], ", ") {
 			rows[strings.Trim(name, "`")] = i
 		}
@@ -34,7 +34,7 @@ func TestImportsRunDownTheLayers(t *testing.T) {
 				return row
 			}
 		}
-		t.Fatalf("docs/architecture.md has no layer for %s", path)
+		t.Fatalf("docs/reference/architecture.md has no layer for %s", path)
 		return 0
 	}
 	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...") {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the peers from PyPI into a cache folder, and prints the tables of docs/performance.md.
+# Installs the peers from PyPI into a cache folder, and prints the tables of docs/reference/performance.md.
 #
 #   tools/peers.sh DATA [--only PART...]
 set -eu

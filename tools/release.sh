@@ -15,8 +15,8 @@ for target; do
 	mkdir -p "dist/$name/licenses"
 	go build -buildvcs=true -trimpath -ldflags=-s -o "dist/$name/" ./cmd/salient
 	cp -R LICENSE NOTICE.md docs "dist/$name"
-	for page in README.md docs/*.md; do # links into the source would lead nowhere
-		sed -E 's#\[([^]]*)\]\((\.\./|CONTRIBUTING|example_test)[^)]*\)#\1#g' "$page" >"dist/$name/$page"
+	for page in README.md docs/*.md docs/*/*.md; do # links into the source would lead nowhere
+		sed -E 's#\[([^]]*)\]\((\.\./\.\./|(\.\./)?CONTRIBUTING|example_test)[^)]*\)#\1#g' "$page" >"dist/$name/$page"
 	done
 	cp internal/format/typeset/fonts/OFL.txt "dist/$name/licenses/fonts.txt"
 	cp internal/format/paper/pdf/LICENSES.txt "dist/$name/licenses/pdfium.txt"

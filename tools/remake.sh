@@ -1,5 +1,5 @@
 #!/bin/sh
-# Remakes a built-in model. docs/models.md says what each step is for.
+# Remakes a built-in model. docs/reference/models.md says what each step is for.
 #
 #   tools/remake.sh best|small DATA WORK
 #

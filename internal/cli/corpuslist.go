@@ -16,7 +16,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// corpusList is a file that describes the corpora of a run. docs/training.md explains its fields.
+// corpusList is a file that describes the corpora of a run. docs/guides/training.md explains its fields.
 type corpusList struct {
 	Exclude []string
 	Corpus  []corpusEntry

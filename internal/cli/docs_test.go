@@ -14,9 +14,9 @@ import (
 
 func TestTheManualHasEveryFlag(t *testing.T) {
 	a := &app{}
-	pages := map[*cobra.Command]string{a.digestCommand(): "digest.md"}
+	pages := map[*cobra.Command]string{a.digestCommand(): "guides/digest.md"}
 	for _, cmd := range a.jobCommands() {
-		pages[cmd] = "cli.md"
+		pages[cmd] = "reference/cli.md"
 	}
 	for cmd, name := range pages {
 		page, err := os.ReadFile("../../docs/" + name)
@@ -81,9 +81,9 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 // manual returns the pages by path.
 func manual(t *testing.T) map[string]string {
 	top, _ := filepath.Glob("../../*.md")
-	docs, _ := filepath.Glob("../../docs/*.md")
+	docs, _ := filepath.Glob("../../docs/*/*.md")
 	pages := map[string]string{}
-	for _, path := range append(top, docs...) {
+	for _, path := range append(append(top, "../../docs/README.md"), docs...) {
 		page, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -3,5 +3,5 @@
 // A [File] has one or two [Part]s. For the recipes that train an encoder, a part is a [Network]: a [Backbone] with named
 // [Head]s. A head owns its labels, its thresholds, its loss and its tensors, and belongs to the package of its job.
 // [Network.Predict] serves any number of heads from one pass of the encoder, and [TrainNetwork] is the one way in which a
-// network learns, from a list of corpora. docs/model-file.md describes the file.
+// network learns, from a list of corpora. docs/reference/model-file.md describes the file.
 package model

@@ -1,4 +1,4 @@
-// Load measures `salient serve` on loopback, for the figures in docs/server.md. It starts its own server from the
+// Load measures `salient serve` on loopback, for the figures in docs/guides/server.md. It starts its own server from the
 // binary that it is given, and checks every answer against that binary's command line.
 //
 //	go build -o dist/salient ./cmd/salient

@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheManualHasEveryFormatAndLimit(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/formats.md")
+	page, err := os.ReadFile("../../../docs/reference/formats.md")
 	if err != nil {
 		t.Fatal(err)
 	}

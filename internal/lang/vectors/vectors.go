@@ -1,5 +1,5 @@
 // Package vectors reads pretrained word vectors: GloVe, word2vec and fastText files, packed or not, and the sets that
-// the EELECTION paper used, from the hub. docs/eelection.md describes the formats and the names.
+// the EELECTION paper used, from the hub. docs/papers/eelection.md describes the formats and the names.
 package vectors
 
 import (

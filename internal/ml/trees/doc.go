@@ -1,5 +1,5 @@
 // Package trees trains and runs ensembles of decision trees: gradient boosting as LightGBM and XGBoost do it, and
-// scikit-learn's random forests and extra trees. docs/trees.md has the settings and the formats.
+// scikit-learn's random forests and extra trees. docs/papers/trees.md has the settings and the formats.
 //
 // Features come as Dense and Sparse blocks that stand side by side. Bin turns them into Data, once. Folds and
 // ablations are then views, which copy no features:

@@ -16,7 +16,7 @@ const (
 	mostLeaf     = 1e100 // the greatest size of a leaf's value, so that no sum of them overflows
 )
 
-// Store adds the model to a set, as the tensors name.nodes and name.leaves. docs/trees.md gives their layout.
+// Store adds the model to a set, as the tensors name.nodes and name.leaves. docs/papers/trees.md gives their layout.
 func (m *Model) Store(set tensors.Set, name string) {
 	var nodes, leaves []byte
 	put := func(numbers ...int) {
