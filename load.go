@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,6 +41,12 @@ var (
 	builtIn = map[string][][]byte{Small: {smallEmphasis, smallPhrasesFile, smallShared}, Best: {bestFile}} // their shards
 	loaded  sync.Map                                                                                       // the built-in models so far, by name
 )
+
+// BuiltInModels returns the names of the models that are built in, with [Small] first.
+func BuiltInModels() []string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(builtIn)), func(name string) bool { return name == Small })
+	return append([]string{Small}, others...)
+}
 
 // Load opens the built-in model of that name, or else the model file at that path. If the model needs a pretrained
 // encoder, Load takes it from the Hugging Face cache, or downloads it there in silence; see [Download].
@@ -101,7 +110,8 @@ func readFile(name string) (model.File, error) {
 type noModelError string
 
 func (e noModelError) Error() string {
-	return fmt.Sprintf("there is no model %q: give %q, %q, or the path of a file that 'salient train' wrote", string(e), Small, Best)
+	const message = `there is no model %q: give "%s", or the path of a file that 'salient train' wrote`
+	return fmt.Sprintf(message, string(e), strings.Join(BuiltInModels(), `", "`))
 }
 
 func (noModelError) Unwrap() error { return fs.ErrNotExist }

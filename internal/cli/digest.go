@@ -74,7 +74,7 @@ func (d *digesting) registerFlags(cmd *cobra.Command) {
 		"show the N commonest terms of each type (default: 10 in text, 100 in HTML, or else all)")
 	flags.StringVar(&d.report.Title, "title", "", "HTML: the page's `TITLE`")
 
-	flags.StringVarP(&d.model, "model", "m", salient.Small, "the `MODEL` that marks the papers: small, best or a path")
+	flags.StringVarP(&d.model, "model", "m", salient.Small, "the `MODEL` that marks the papers: "+modelChoices)
 	d.borrowOptions(cmd, &d.task, "labels")
 	cmd.Flag("labels").Usage = strings.TrimPrefix(cmd.Flag("labels").Usage, string(text.Keyphrases)+": ")
 	flags.Var(shareFlag{p: &o.Threshold, allowZero: true}, "threshold",

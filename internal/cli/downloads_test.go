@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient/salient"
 	"github.com/salient/salient/internal/hub/hubtest"
 )
 
@@ -35,7 +36,12 @@ func TestModelsCommand(t *testing.T) {
 	t.Setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
 
 	t.Setenv("HF_HUB_OFFLINE", "1")
-	expectRun(t, "models", exitOK, "small", "emphasis, keyphrases", "roberta-large (to download)", "No encoders")
+	expectRun(t, "models", exitOK, "emphasis, keywords, keyphrases  nothing", "roberta-large (to download)", "No encoders")
+	for _, name := range salient.BuiltInModels() {
+		expectRun(t, "models", exitOK, "\n"+name+"  ")
+		expectRun(t, "keywords --help", exitOK, name)
+		expectRun(t, "keywords --model typo -t Hello", exitFailed, `"`+name+`"`)
+	}
 	expectRun(t, "emphasize --model best -t Hello", exitFailed, "roberta-large", "HF_HUB_OFFLINE")
 	expectRun(t, "models pull small", exitOK, "nothing to download")
 	expectRun(t, "models pull ../../testdata/models/keyphrases-eelection", exitOK, "nothing to download")

@@ -48,7 +48,7 @@ matched by id. The flags about the input's format apply to --gold.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
-	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: small, best or a path")
+	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: "+modelChoices)
 	e.options = a.borrowOptions(cmd, &e.task, "style", "labels", "given")
 	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and for the model's predictions")
 	e.register(cmd)

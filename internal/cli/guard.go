@@ -105,5 +105,3 @@ func withoutCommit(name string) string {
 	id, _, _ := strings.Cut(name, "@")
 	return id
 }
-
-func isBuiltIn(model string) bool { return slices.Contains(builtInModels, model) }

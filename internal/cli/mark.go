@@ -79,7 +79,7 @@ func (m *marking) command(job *jobs.Job) *cobra.Command {
 	flags.StringArrayVarP(&m.texts, "text", "t", nil, "the `TEXT` itself; repeat it for several")
 	flags.StringVarP(&m.out, "output", "o", "", "write to this file or folder `PATH` instead of standard output")
 	flags.StringVar(&m.to, "to", "", "the output's `FORMAT` (default: by the name of -o, or else text)")
-	flags.StringVarP(&m.model, "model", "m", salient.Small, "the `MODEL`: small, best or a path")
+	flags.StringVarP(&m.model, "model", "m", salient.Small, "the `MODEL`: "+modelChoices)
 	for _, option := range job.Options(&m.task.Options) {
 		m.registerOption(cmd, option)
 	}

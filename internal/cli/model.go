@@ -6,10 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/text"
 )
+
+// modelChoices ends the help of a flag that takes a model.
+var modelChoices = strings.Join(salient.BuiltInModels(), ", ") + " or a path"
+
+// completeModels offers the built-in models to the shell. If none fits, the shell offers files.
+var completeModels = cobra.FixedCompletions(salient.BuiltInModels(), cobra.ShellCompDirectiveDefault)
+
+func isBuiltIn(model string) bool { return slices.Contains(salient.BuiltInModels(), model) }
+
+// jobNames lists the jobs that a model does, in the order of their commands.
+func jobNames(model salient.Info) string {
+	isMissing := func(name string) bool { return !slices.Contains(model.Jobs, text.Job(name)) }
+	return strings.Join(slices.DeleteFunc(jobs.Names(), isMissing), ", ")
+}
 
 // loadModel loads a model by name or path, and makes sure that it does the job.
 func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salient.Model, error) {
@@ -17,8 +33,9 @@ func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salien
 	if err != nil {
 		return nil, err
 	}
-	if learnt := model.Info().Jobs; !slices.Contains(learnt, job) {
-		return nil, fmt.Errorf("the model %s was trained for %s, not for %s; give --model another, or leave it out for the built-in one", name, learnt[0], job)
+	if info := model.Info(); !slices.Contains(info.Jobs, job) {
+		return nil, fmt.Errorf("the model %s was trained for %s, not for %s; "+
+			"give --model another, or leave it out for the built-in one", name, jobNames(info), job)
 	}
 	return model, nil
 }

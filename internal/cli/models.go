@@ -16,7 +16,6 @@ import (
 	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/lang/encoder"
 	"github.com/salient/salient/internal/model"
-	"github.com/salient/salient/text"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
@@ -24,8 +23,8 @@ func (a *app) modelsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "models",
 		Short: "List the models on this machine, and download encoders",
-		Long: `List the built-in models, and the pretrained encoders on this machine. The model
-best needs one, and training can start from any.
+		Long: `List the built-in models, and the pretrained encoders on this machine. Each
+built-in model but small needs an encoder, and training can start from any.
 
 Encoders come from the Hugging Face hub, and are kept in the cache that its
 Python libraries use. HF_HUB_CACHE, HF_HOME, HF_ENDPOINT, HF_TOKEN and
@@ -43,8 +42,6 @@ HF_HUB_OFFLINE mean what they mean there.`,
 	return cmd
 }
 
-var builtInModels = []string{salient.Small, salient.Best}
-
 func (a *app) listModels() error {
 	client := a.hub()
 	snapshots, err := client.Snapshots()
@@ -53,7 +50,7 @@ func (a *app) listModels() error {
 	}
 	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "MODEL\tJOBS\tNEEDS")
-	for _, name := range builtInModels {
+	for _, name := range salient.BuiltInModels() {
 		info, err := salient.Inspect(name)
 		if err != nil {
 			return err
@@ -67,7 +64,7 @@ func (a *app) listModels() error {
 			}
 			needs = append(needs, fmt.Sprintf("%s (%s)", id, state))
 		}
-		fmt.Fprintf(w, "%s\t%s, %s\t%s\n", name, text.Emphasis, text.Keyphrases, cmp.Or(strings.Join(needs, ", "), "nothing"))
+		fmt.Fprintf(w, "%s\t%s\t%s\n", name, jobNames(info), cmp.Or(strings.Join(needs, ", "), "nothing"))
 	}
 	fmt.Fprintln(w)
 
@@ -91,7 +88,7 @@ func (a *app) pullModelsCommand() *cobra.Command {
 		Long: `Download encoders from the Hugging Face hub, and print the folder of each.
 
 NAME is org/model, or org/model@revision for a branch, tag or commit. It may
-also be best, or a model file, for the encoder that the model needs.
+also be a built-in model or a model file, for the encoder that the model needs.
 A download that was interrupted goes on where it stopped.`,
 		Example: "  salient models pull best\n  salient models pull google-bert/bert-base-cased",
 		Args: func(_ *cobra.Command, names []string) error {
@@ -100,7 +97,7 @@ A download that was interrupted goes on where it stopped.`,
 			}
 			return nil
 		},
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: completeModels,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			client := a.hub()
 			client.Refresh = update

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/salient/salient"
 	"github.com/salient/salient/internal/server"
 	"github.com/salient/salient/internal/server/pipe"
 )
@@ -18,7 +19,7 @@ func (a *app) pipeCommand() *cobra.Command {
 		Args:   cobra.NoArgs,
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			methods := server.LocalMethods(builtInModels)
+			methods := server.LocalMethods(salient.BuiltInModels())
 			methods["train"] = a.trainForCall
 			return pipe.Serve(cmd.Context(), a.input(cmd.Context()), a.stdout, version(), methods)
 		},

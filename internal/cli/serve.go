@@ -51,7 +51,8 @@ bear it. Ctrl-C or SIGTERM lets running requests finish.`,
 	flags, limits := cmd.Flags(), &s.config.Limits
 	flags.SortFlags = false
 	flags.StringVar(&s.addr, "addr", "127.0.0.1:8080", "listen at `HOST:PORT`; port 0 takes a free one")
-	flags.StringArrayVarP(&s.models, "model", "m", nil, "a `MODEL` to offer: small, best, a path or NAME=PATH; repeat it for several, a job's default first")
+	flags.StringArrayVarP(&s.models, "model", "m", nil,
+		"a `MODEL` to offer: "+modelChoices+", or NAME=PATH; repeat it for several, a job's default first")
 	flags.StringSliceVar(&s.config.Origins, "cors", nil, "let pages from these `ORIGINS` call the API; * is any")
 	flags.StringSliceVar(&s.config.Hosts, "allow-host", nil, "answer to these host `NAMES` as well as to localhost")
 	flags.Var(countFlag{&s.bodyMB}, "max-body", "the largest request, in MB")

@@ -8,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// release is the one place that gives Salient's version. python/pyproject.toml and tools/release.sh read this line.
+const release = "0.2.0"
+
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
@@ -20,11 +23,26 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
-// version is the tag or commit that the go command stamped on the binary, with the toolchain and the platform.
+// version gives the release, the toolchain, the platform, and the commit if the go command has stamped one.
 func version() string {
-	v := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		v = info.Main.Version
+	line := fmt.Sprintf("%s %s %s/%s", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	if info, ok := debug.ReadBuildInfo(); ok {
+		line += commitNote(info.Settings)
 	}
-	return fmt.Sprintf("%s %s %s/%s", v, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return line
+}
+
+func commitNote(settings []debug.BuildSetting) string {
+	values := map[string]string{}
+	for _, setting := range settings {
+		values[setting.Key] = setting.Value
+	}
+	commit := values["vcs.revision"]
+	switch {
+	case commit == "":
+		return ""
+	case values["vcs.modified"] == "true":
+		return fmt.Sprintf(" (commit %.7s, modified)", commit)
+	}
+	return fmt.Sprintf(" (commit %.7s)", commit)
 }
