@@ -96,17 +96,28 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 	return docs, nil
 }
 
-// scorerFor prefers a part that has learnt the style, which for Best may be one that it borrows.
+// scorerFor returns the parts that have learnt the style, as an ensemble if there are several. If none has, it returns
+// the first part for emphasis.
 func (m *Model) scorerFor(style text.Style) (emphasis.Scorer, error) {
-	part, ok := m.find(func(p model.Part) bool { return slices.Contains(emphasis.Learnt(p), style) })
-	if !ok {
-		part, _ = m.find(func(p model.Part) bool { return p.Serves(text.Emphasis) })
+	var scorers []emphasis.Scorer
+	for _, part := range m.parts {
+		if !slices.Contains(emphasis.Learnt(part.Part), style) {
+			continue
+		}
+		loaded, err := part.load()
+		if err != nil {
+			return nil, err
+		}
+		scorers = append(scorers, loaded.scorer)
 	}
-	loaded, err := part.load()
+	if len(scorers) > 0 {
+		return emphasis.Combine(scorers), nil
+	}
+	first, err := m.partFor(text.Emphasis)
 	if err != nil {
 		return nil, err
 	}
-	return loaded.scorer, nil
+	return first.scorer, nil
 }
 
 // smallTagger tells the units of a text to the models that have not learnt them.

@@ -20,9 +20,8 @@ func (m *Model) Extract(ctx context.Context, s string, opts KeyphraseOptions) (t
 }
 
 // ExtractAll is Extract for many documents, on all cores. It returns marked copies, in order.
-// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. If the encoder
-// that finds the phrases has a head for keywords too, the same pass sets Keywords. A copy shares its Words with the
-// original.
+// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. A model that gives
+// keywords also sets Keywords, in the same pass of its encoder where it can. A copy shares its Words with the original.
 func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts KeyphraseOptions) ([]text.Document, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
@@ -45,10 +44,7 @@ func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts Keyph
 		Threshold:  opts.Threshold,
 		Labels:     opts.Labels,
 	}
-	if part.keywords != nil {
-		request.Along = append(request.Along, part.keywords.Prediction(docs, keyword.Selection{Never: filter.Never}))
-	}
-	if err := part.extractor.Extract(ctx, docs, request); err != nil {
+	if err := m.extractWithKeywords(ctx, part, docs, request, keyword.Selection{Never: filter.Never}); err != nil {
 		return nil, err
 	}
 	err = parallel.Each(ctx, len(docs), func(i int) {
@@ -66,6 +62,28 @@ func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts Keyph
 		return nil, err
 	}
 	return docs, nil
+}
+
+// extractWithKeywords takes the keywords from the part that finds the phrases, or else from another, if the model has one.
+func (m *Model) extractWithKeywords(
+	ctx context.Context, part *loadedPart, docs []text.Document, request keyphrase.Request, selection keyword.Selection,
+) error {
+	if part.keywords != nil {
+		request.Along = append(request.Along, part.keywords.Prediction(docs, selection))
+		return part.extractor.Extract(ctx, docs, request)
+	}
+	if err := part.extractor.Extract(ctx, docs, request); err != nil {
+		return err
+	}
+	other, ok := m.find(func(p model.Part) bool { return p.Serves(text.Keywords) })
+	if !ok {
+		return nil
+	}
+	loaded, err := other.load()
+	if err != nil {
+		return err
+	}
+	return loaded.keywords.Extract(ctx, docs, selection)
 }
 
 // partForPhrases returns the part that can give the types which the options name.

@@ -55,13 +55,19 @@ func (m Marker) markInStyle(ctx context.Context, docs []*text.Document, s Select
 	return nil
 }
 
+// wordTagger is a [Tagger], or an ensemble of them.
+type wordTagger interface {
+	Tag(context.Context, []text.Document, text.Style) ([][]Tags, error)
+	knowsUnits() bool
+}
+
 // tag scores the documents. It returns their tags too, at least if the selection needs them.
 func (m Marker) tag(ctx context.Context, docs []text.Document, s Selection) (tags [][]Tags, err error) {
 	scorer, err := m.Scorer(s.Style)
 	if err != nil {
 		return nil, err
 	}
-	tagger, isTagger := scorer.(*Tagger)
+	tagger, isTagger := scorer.(wordTagger)
 	if isTagger {
 		tags, err = tagger.Tag(ctx, docs, s.Style)
 	} else {
