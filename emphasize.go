@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/salient/salient/internal/emphasis"
-	"github.com/salient/salient/internal/model"
 	"github.com/salient/salient/text"
 )
 

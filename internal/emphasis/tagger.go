@@ -65,7 +65,8 @@ func (t *Tagger) Score(ctx context.Context, docs []text.Document) error {
 // Tag sets the Score of each of the documents' Words, and returns their tags as [doc][word].
 func (t *Tagger) Tag(ctx context.Context, docs []text.Document, style text.Style) ([][]Tags, error) {
 	if t.head == nil {
-		return nil, errors.New("the model has not learnt which words to stress; train it on a corpus for the head emphasis")
+		return nil, errors.New("the model has not learnt which words to stress; " +
+			"train it on a corpus for the head emphasis")
 	}
 	style = t.head.nearest(style)
 	tags, err := t.predict(ctx, docs, style)
@@ -126,8 +127,8 @@ const (
 	contrastStress = 0.2
 )
 
-// spokenScore tells two things in one score. A voice gives about every other word some prominence, and those words score
-// at least [Prominent]. Above that they are ranked by the chance that an author would set them in italics.
+// spokenScore tells two things in one score. A voice gives about every other word some prominence, and those words
+// score at least [Prominent]. Above that they are ranked by the chance that an author would set them in italics.
 func spokenScore(t Tags) float64 {
 	stress := t.Stress
 	if t.Contrast != 0 {

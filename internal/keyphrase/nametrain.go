@@ -58,7 +58,8 @@ func (h *Names) AddLoss(s *model.States, c *model.Corpus) {
 	g.SigmoidLoss(only(found, marked), pick(targets, marked), (1-agnostic)*lossWeight)
 	annotated := only(vectors, annotatedNames(names[:len(types)], c))
 	if annotated.Rows > 0 {
-		g.NoneLoss(only(found, doubtful), h.fit(s, pick(rows, doubtful), only(states, doubtful), annotated), (1-agnostic)*lossWeight)
+		misfits := h.fit(s, pick(rows, doubtful), only(states, doubtful), annotated)
+		g.NoneLoss(only(found, doubtful), misfits, (1-agnostic)*lossWeight)
 	}
 
 	// Every name of a span's type fits it, and the one that stands for that type in this batch fits best.
@@ -136,13 +137,14 @@ func namesToShow(types []string, c *model.Corpus, random *rand.Rand) (names []st
 			words = append(words, strings.Fields(normalName(name))...)
 		}
 	}
+	isOwnWord := func(word string) bool { return slices.Contains(words, word) }
 	peers := slices.DeleteFunc(slices.Clone(c.Peers), func(p *model.Corpus) bool {
 		return p == c || !p.Teaches(namesName) || len(p.Types) == 0
 	})
 	for _, i := range random.Perm(len(peers))[:min(foreignNames, len(peers))] {
 		peer := peers[i]
 		name := anyName(peer.Types[random.IntN(len(peer.Types))], peer, random)
-		if !slices.ContainsFunc(strings.Fields(normalName(name)), func(w string) bool { return slices.Contains(words, w) }) {
+		if !slices.ContainsFunc(strings.Fields(normalName(name)), isOwnWord) {
 			names = append(names, name)
 		}
 	}

@@ -149,9 +149,11 @@ func readParts(metadata map[string]string) (parts []Part, err error) {
 	version, err := strconv.Atoi(metadata["version"])
 	switch {
 	case metadata["format"] != formatName || err != nil:
-		return nil, errors.New("it is a safetensors file, but not a Salient model; 'salient train' makes one from a pretrained encoder")
+		return nil, errors.New("it is a safetensors file, but not a Salient model; " +
+			"'salient train' makes one from a pretrained encoder")
 	case version > Version:
-		return nil, fmt.Errorf("its format is version %d, and this Salient reads up to %d; install a newer Salient", version, Version)
+		return nil, fmt.Errorf("its format is version %d, and this Salient reads up to %d; install a newer Salient",
+			version, Version)
 	case version == 1:
 		return migrateVersion1(metadata)
 	}

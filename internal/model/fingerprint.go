@@ -12,7 +12,9 @@ import (
 func Fingerprint(docs ...text.Document) string {
 	h := sha256.New()
 	for _, doc := range docs {
-		fmt.Fprintf(h, "%d %d %d %d %d\n%s%s", len(doc.ID), len(doc.Text), len(doc.Words), len(doc.Phrases), len(doc.Relations), doc.ID, doc.Text)
+		fmt.Fprintf(h, "%d %d %d %d %d\n",
+			len(doc.ID), len(doc.Text), len(doc.Words), len(doc.Phrases), len(doc.Relations))
+		fmt.Fprintf(h, "%s%s", doc.ID, doc.Text)
 		for _, w := range doc.Words {
 			fmt.Fprintln(h, w.Start, w.End, w.Score)
 		}

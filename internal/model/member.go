@@ -39,10 +39,14 @@ func MemberOf(set tensors.Set) Member { return Member{set: set} }
 // FindMember returns what NewMember kept in dir, if it is there and whole.
 func FindMember(dir, file string) (m Member, ok bool) {
 	m = Member{File: file, dir: dir}
-	return m, dir != "" && tensors.Use(filepath.Join(dir, file), func(set tensors.Set, metadata map[string]string) error {
+	if dir == "" {
+		return m, false
+	}
+	err := tensors.Use(filepath.Join(dir, file), func(set tensors.Set, metadata map[string]string) error {
 		m.Checksum = metadata["checksum"]
 		return m.verify(set)
-	}) == nil
+	})
+	return m, err == nil
 }
 
 // Use lends the member's tensors to use, which must keep no view of them.
@@ -60,7 +64,8 @@ func (m Member) Use(use func(tensors.Set) error) error {
 
 func (m Member) verify(set tensors.Set) error {
 	if checksum(set, nil) != m.Checksum {
-		return fmt.Errorf("%s is damaged (its checksum does not match); copy the model's folder again", filepath.Join(m.dir, m.File))
+		return fmt.Errorf("%s is damaged (its checksum does not match); copy the model's folder again",
+			filepath.Join(m.dir, m.File))
 	}
 	return nil
 }

@@ -109,7 +109,9 @@ type Prediction interface {
 }
 
 // Predict encodes the documents once, for all the predictions.
-func (n *Network) Predict(ctx context.Context, docs []text.Document, style text.Style, predictions ...Prediction) error {
+func (n *Network) Predict(
+	ctx context.Context, docs []text.Document, style text.Style, predictions ...Prediction,
+) error {
 	windows := make([][]encoder.Window, len(docs))
 	err := parallel.Each(ctx, len(docs), func(i int) {
 		reading := n.Read(docs[i], style)

@@ -74,8 +74,9 @@ func (p *Pretrained) open(ctx context.Context, client *hub.Client, use nn.Use) e
 	e, sums, err := read(dir, use)
 	for file, sum := range sums {
 		if sum != p.SHA256[file] {
-			return fmt.Errorf("%s is not the file that the model was trained with; put that one back, which for an encoder from the hub "+
-				"'salient models pull --update %s' does", filepath.Join(dir, file), p.Name)
+			return fmt.Errorf("%s is not the file that the model was trained with; put that one back, "+
+				"which for an encoder from the hub 'salient models pull --update %s' does",
+				filepath.Join(dir, file), p.Name)
 		}
 	}
 	p.Encoder = e

@@ -27,10 +27,13 @@ func NewSpanLayer(w *nn.Weights, b *Backbone, prefix string, width, longest int)
 // before the activation.
 func (l SpanLayer) Forward(s *States, spans []nn.Range, features ...*nn.Tensor) *nn.Tensor {
 	g, n := s.Graph, len(spans)
+	firsts := g.Ranges(n, func(i int) nn.Range { return nn.At(spans[i].Lo) })
+	lasts := g.Ranges(n, func(i int) nn.Range { return nn.At(spans[i].Hi - 1) })
+	lengths := g.Ranges(n, func(i int) nn.Range { return nn.At(min(spans[i].Len(), l.longest) - 1) })
 	sum := g.AddPicks(
-		nn.Picks{From: s.Projected(l.first), Ranges: g.Ranges(n, func(i int) nn.Range { return nn.At(spans[i].Lo) })},
-		nn.Picks{From: s.Projected(l.last), Ranges: g.Ranges(n, func(i int) nn.Range { return nn.At(spans[i].Hi - 1) })},
-		nn.Picks{From: l.lengths, Ranges: g.Ranges(n, func(i int) nn.Range { return nn.At(min(spans[i].Len(), l.longest) - 1) })},
+		nn.Picks{From: s.Projected(l.first), Ranges: firsts},
+		nn.Picks{From: s.Projected(l.last), Ranges: lasts},
+		nn.Picks{From: l.lengths, Ranges: lengths},
 		nn.Picks{From: s.Projected(l.inside), Ranges: spans},
 	)
 	if len(features) > 0 {

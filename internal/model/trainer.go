@@ -16,8 +16,8 @@ const BatchRows = 400
 
 const (
 	dropout = 0.1
-	// narrow is the width of MiniLM. Wider encoders have a few columns that would use up the levels of an integer, so they
-	// learn in floats.
+	// narrow is the width of MiniLM. Wider encoders have a few columns that would use up the levels of an integer, so
+	// they learn in floats.
 	narrow = 384
 	// peakRate is the learning rate of a whole encoder that is narrow.
 	peakRate = 3e-4

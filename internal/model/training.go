@@ -53,9 +53,11 @@ func (t Training) Workspace(dependsOn ...string) (string, error) {
 	if t.Plan.Checkpoint == "" {
 		return "", nil
 	}
-	dir := filepath.Join(t.Plan.Checkpoint, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, t.Plan.Fingerprint, dependsOn))))
+	digest := sha256.Sum256(fmt.Append(nil, t.Plan.Fingerprint, dependsOn))
+	dir := filepath.Join(t.Plan.Checkpoint, fmt.Sprintf("%.8x", digest))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", fmt.Errorf("cannot keep a checkpoint in %s: %w; if another run left it, remove it", t.Plan.Checkpoint, errors.Unwrap(err))
+		return "", fmt.Errorf("cannot keep a checkpoint in %s: %w; if another run left it, remove it",
+			t.Plan.Checkpoint, errors.Unwrap(err))
 	}
 	return dir, nil
 }

@@ -64,7 +64,9 @@ func (p *Part) setVersion1Network(labels version1Labels, s version1Settings) {
 	}
 	p.Body.Cut = encoder.Cut{Limit: 256, Aim: 200, RunOn: 96}
 	spans := StoredHead{Name: "spans", Job: text.Keyphrases, Labels: labels.Phrases, Threshold: labels.Threshold}
-	relations := StoredHead{Name: "relations", Job: text.Keyphrases, Labels: labels.Relations, Threshold: s.LinkThreshold}
+	relations := StoredHead{
+		Name: "relations", Job: text.Keyphrases, Labels: labels.Relations, Threshold: s.LinkThreshold,
+	}
 	p.Heads = []StoredHead{
 		spans.WithSettings(map[string]any{"calibration": s.Calibration}),
 		relations.WithSettings(map[string]any{"same_type": s.SameType}),

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/salient/salient"
@@ -76,7 +77,8 @@ func load(ctx context.Context) (m models, err error) {
 		return m, err
 	}
 	m.phrases, _ = file.Part(model.PhrasesPart)
-	m.phrases.Heads = slices.DeleteFunc(m.phrases.Heads, func(h model.StoredHead) bool { return h.Name == keyword.Kind.Name })
+	isKeywords := func(h model.StoredHead) bool { return h.Name == keyword.Kind.Name }
+	m.phrases.Heads = slices.DeleteFunc(m.phrases.Heads, isKeywords)
 	if err := model.NewFile(m.phrases).Save(path); err != nil {
 		return m, err
 	}
@@ -115,9 +117,12 @@ func (m models) measure(ctx context.Context, work string, docs []text.Document) 
 
 // labels returns a hundred names of types.
 func labels() (names []string) {
-	for _, field := range []string{"", "physical ", "chemical ", "biological ", "medical ", "legal ", "financial ", "musical ", "military ", "digital "} {
-		for _, kind := range []string{"material", "method", "property", "device", "person", "place", "event", "product", "unit", "theory"} {
-			names = append(names, field+kind)
+	fields := strings.Fields("physical chemical biological medical legal financial musical military digital")
+	kinds := strings.Fields("material method property device person place event product unit theory")
+	names = slices.Clone(kinds)
+	for _, field := range fields {
+		for _, kind := range kinds {
+			names = append(names, field+" "+kind)
 		}
 	}
 	return names

@@ -7,16 +7,15 @@
 package main
 
 import (
-	"bufio"
-	"compress/gzip"
 	"encoding/json"
-	"io"
 	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/salient/salient/tools/internal/script"
 )
 
 // source is a file, how many of its texts to take, and how to find the text in a line.
@@ -45,7 +44,7 @@ func poster(line string) string {
 func field(name string) func(string) string {
 	return func(line string) string {
 		var record map[string]any
-		check(json.Unmarshal([]byte(line), &record))
+		script.Check(json.Unmarshal([]byte(line), &record))
 		s, _ := record[name].(string)
 		return s
 	}
@@ -63,17 +62,20 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: unlabelled DATA")
 	}
-	data, out, random := os.Args[1], json.NewEncoder(os.Stdout), rand.New(rand.NewPCG(1, 2))
+	data := os.Args[1]
+	out := json.NewEncoder(os.Stdout)
+	random := rand.New(rand.NewPCG(1, 2))
 	reported := reportedRuns(data)
 	for _, s := range sources {
-		all, taken, barred := lines(filepath.Join(data, s.file)), 0, 0
+		all := script.Lines(filepath.Join(data, s.file))
+		var taken, barred int
 		for _, i := range random.Perm(len(all)) {
 			switch t := s.text(all[i]); {
 			case t == "" || taken == s.count:
 			case shares(reported, t):
 				barred++
 			default:
-				check(out.Encode(map[string]string{"text": t}))
+				script.Check(out.Encode(map[string]string{"text": t}))
 				taken++
 			}
 		}
@@ -84,17 +86,19 @@ func main() {
 // run is how many words in a row make two texts alike.
 const run = 5
 
+var detokenizer = strings.NewReplacer(" n't", "n't", " '", "'", "-LRB-", "", "-RRB-", "")
+
 // reportedRuns returns every run of words in the development and test texts, and the whole of the shorter texts.
 func reportedRuns(data string) map[string]bool {
 	runs := map[string]bool{}
 	for _, file := range []string{"dev.txt", "test_data.txt"} {
 		var tokens []string
-		for _, line := range append(lines(filepath.Join(data, "emphasis", file)), "") {
+		for _, line := range append(script.Lines(filepath.Join(data, "emphasis", file)), "") {
 			if columns := strings.Split(line, "\t"); len(columns) > 1 {
 				tokens = append(tokens, columns[1])
 				continue
 			}
-			w := words(strings.NewReplacer(" n't", "n't", " '", "'", "-LRB-", "", "-RRB-", "").Replace(strings.Join(tokens, " ")))
+			w := words(detokenizer.Replace(strings.Join(tokens, " ")))
 			for i := 0; i == 0 || i+run <= len(w); i++ {
 				runs[strings.Join(w[i:min(i+run, len(w))], " ")] = true
 			}
@@ -121,27 +125,4 @@ func shares(runs map[string]bool, s string) bool {
 func words(s string) []string {
 	s = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(s))
 	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func lines(path string) (all []string) {
-	f, err := os.Open(path)
-	check(err)
-	defer f.Close()
-	var r io.Reader = f
-	if strings.HasSuffix(path, ".gz") {
-		r, err = gzip.NewReader(f)
-		check(err)
-	}
-	scanner := bufio.NewScanner(r)
-	for scanner.Scan() {
-		all = append(all, scanner.Text())
-	}
-	check(scanner.Err())
-	return all
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

@@ -8,14 +8,13 @@
 package main
 
 import (
-	"bufio"
-	"compress/gzip"
 	"encoding/json"
 	"log"
 	"os"
 	"path/filepath"
 
 	"github.com/salient/salient/text"
+	"github.com/salient/salient/tools/internal/script"
 )
 
 func main() {
@@ -24,7 +23,9 @@ func main() {
 	if len(os.Args) != 4 {
 		log.Fatal(usage)
 	}
-	name, split, data := os.Args[1], os.Args[2], os.Args[3]
+	name := os.Args[1]
+	split := os.Args[2]
+	data := os.Args[3]
 	switch label := labellers[name]; {
 	case name == "terms":
 		printTerms(filepath.Join(data, "prose-bold", split+".jsonl.gz"))
@@ -49,27 +50,6 @@ func printRecord(s string, words []text.Word) {
 		})
 	}
 	if len(labels) > 0 {
-		check(out.Encode(map[string]any{"text": s, "words": labels}))
-	}
-}
-
-// lines returns those of a gzipped file.
-func lines(path string) (all []string) {
-	f, err := os.Open(path)
-	check(err)
-	defer f.Close()
-	r, err := gzip.NewReader(f)
-	check(err)
-	scanner := bufio.NewScanner(r)
-	for scanner.Scan() {
-		all = append(all, scanner.Text())
-	}
-	check(scanner.Err())
-	return all
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
+		script.Check(out.Encode(map[string]any{"text": s, "words": labels}))
 	}
 }

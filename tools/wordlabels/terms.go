@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/salient/salient/text"
+	"github.com/salient/salient/tools/internal/script"
 )
 
 // longestTerm is the most words that a key term may have and still count as one unit.
@@ -12,12 +13,12 @@ const longestTerm = 4
 // printTerms prints each sentence that has a key term. The term's first word and the word after it start new units,
 // and its other words go on with one.
 func printTerms(path string) {
-	for _, line := range lines(path) {
+	for _, line := range script.Lines(path) {
 		var record struct {
 			Text, Kind string
 			Marked     [][2]int
 		}
-		check(json.Unmarshal([]byte(line), &record))
+		script.Check(json.Unmarshal([]byte(line), &record))
 		if record.Kind != "key term" {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/salient/salient/text"
+	"github.com/salient/salient/tools/internal/script"
 )
 
 // token is a word of the treebank.
@@ -42,7 +43,7 @@ func blocks(path string) func(yield func(sentence, [][]string) bool) {
 	return func(yield func(sentence, [][]string) bool) {
 		var s sentence
 		var rows [][]string
-		for _, line := range append(lines(path), "") {
+		for _, line := range append(script.Lines(path), "") {
 			key, value, _ := strings.Cut(line, " = ")
 			columns := strings.Split(line, "\t")
 			_, notToken := strconv.Atoi(columns[0])
@@ -74,7 +75,8 @@ func (s *sentence) place(rows [][]string) bool {
 			return false
 		}
 		span := text.Span{Start: at + skipped, End: at + skipped + len(form)}
-		s.tokens = append(s.tokens, token{Span: span, form: form, class: columns[3], head: head - 1, relation: columns[7]})
+		t := token{Span: span, form: form, class: columns[3], head: head - 1, relation: columns[7]}
+		s.tokens = append(s.tokens, t)
 		at = span.End
 	}
 	return true

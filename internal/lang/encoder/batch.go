@@ -75,10 +75,14 @@ func evenCuts(windows []Window, cores int) []int {
 	batches := (rows + cores*inferenceRows - 1) / (cores * inferenceRows) * cores
 	batches = max(1, min(batches, 2*rows/inferenceRows))
 	var cuts []int
-	for i, before, last := 0, 0, -1; i < len(windows); i, before = i+1, before+windows[i].rows() {
-		if batch := (before + windows[i].rows()/2) * batches / rows; batch > last {
-			cuts, last = append(cuts, i), batch
+	rowsBefore, lastBatch := 0, -1
+	for i, w := range windows {
+		batch := (rowsBefore + w.rows()/2) * batches / rows // the one that has the window's middle
+		if batch > lastBatch {
+			cuts = append(cuts, i)
+			lastBatch = batch
 		}
+		rowsBefore += w.rows()
 	}
 	return append(cuts, len(windows))
 }

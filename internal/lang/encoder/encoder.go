@@ -29,9 +29,10 @@ type Config struct {
 const leastPositions = 4*maxPieces + 2
 
 func (c Config) validate() error {
-	if min(c.Vocabulary, c.Width, c.Inner, c.Layers, c.Heads) < 1 || c.Width%c.Heads != 0 || c.Positions < leastPositions {
-		return fmt.Errorf("no encoder has the shape %+v: sizes must be positive, the heads must divide the width, and there must be %d positions",
-			c, leastPositions)
+	smallest := min(c.Vocabulary, c.Width, c.Inner, c.Layers, c.Heads)
+	if smallest < 1 || c.Width%c.Heads != 0 || c.Positions < leastPositions {
+		return fmt.Errorf("no encoder has the shape %+v: sizes must be positive, the heads must divide the width, "+
+			"and there must be %d positions", c, leastPositions)
 	}
 	return nil
 }
@@ -62,7 +63,7 @@ type layer struct {
 	mergeNorm, forwardNorm *nn.Norm
 }
 
-// layerDecay is a layer's learning rate as a share of that of the layer above: the lower ones hold what is most general.
+// layerDecay is a layer's learning rate as a share of the next layer's: the lower ones hold what is most general.
 const layerDecay = 0.85
 
 // New builds an encoder from w. The embedding tables do not learn, so models with one base can share them.
@@ -119,13 +120,15 @@ type Adapters struct {
 	Layers int `json:"layers"` // how many get adapters, from the top; no gradient goes further down
 }
 
-// Adapt returns an encoder that shares e's weights, and has low-rank adapters from w on every matrix of its upper layers.
+// Adapt returns an encoder that shares e's weights, with low-rank adapters from w on every matrix of its upper layers.
 func (e *Encoder) Adapt(w *nn.Weights, a Adapters) (*Encoder, error) {
 	if a.Rank < 1 || a.Layers < 1 || a.Layers > e.Layers {
 		return nil, fmt.Errorf("an encoder of %d layers cannot have the adapters %+v", e.Layers, a)
 	}
 	adapted := *e
-	adapted.layers, adapted.fixed, w.RateScale = slices.Clone(e.layers), e.Layers-a.Layers, 1
+	adapted.layers = slices.Clone(e.layers)
+	adapted.fixed = e.Layers - a.Layers
+	w.RateScale = 1
 	for i := adapted.fixed; i < e.Layers; i++ {
 		l, name := &adapted.layers[i], layerName(i)
 		l.qkv, l.merge = w.Adapt(name+"qkv", l.qkv, a.Rank), w.Adapt(name+"merge", l.merge, a.Rank)
@@ -180,7 +183,8 @@ func (l layer) feedForward(g *nn.Graph, x *nn.Tensor, dropout float32) *nn.Tenso
 // centre shows the layers that follow a normalisation what their inputs are like. Any text will do, as the columns
 // that stand out do so for every word.
 func (e *Encoder) centre() {
-	const sample = "Bright ideas often start small. We measured how quickly thin copper films cool in air, and compared three models of it."
+	const sample = "Bright ideas often start small. " +
+		"We measured how quickly thin copper films cool in air, and compared three models of it."
 	g, b := nn.NewGraph(1), e.Stack(e.Windows(e.Read(sample), 0, Cut{Limit: 64, Aim: 64, RunOn: 64}))
 	x := e.embed(g, b.IDs, b.Texts)
 	for _, l := range e.layers {

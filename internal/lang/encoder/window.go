@@ -19,9 +19,10 @@ func (w Window) CorePieces() nn.Range { return w.piecesOf(w.Core) }
 
 // Cut says how long windows are, in pieces.
 type Cut struct {
-	Limit int `json:"limit"`  // of any window
-	Aim   int `json:"aim"`    // a text beyond the limit is cut between sentences, into windows of about this length
-	RunOn int `json:"run_on"` // a longer sentence is cut into windows of this length, which overlap; at least 4·maxPieces
+	Limit int `json:"limit"` // of any window
+	Aim   int `json:"aim"`   // a text beyond the limit is cut between sentences, into windows of about this length
+	// RunOn is the length of the overlapping windows into which a longer sentence is cut. It is at least 4·maxPieces.
+	RunOn int `json:"run_on"`
 	// Context is how much of what comes before a window it sees as well. A title is then only context, and in no core.
 	Context int `json:"context,omitempty"`
 }

@@ -15,13 +15,31 @@ import (
 func TestWindowsAnswerForEveryTokenOnce(t *testing.T) {
 	for _, family := range families {
 		e, _ := load("testdata/"+family, nn.Int8)
-		bits := rapid.SampledFrom([]string{"the ", "wafer ", "Acid. ", "\n\n", "🎉", "ﬁ", "\u00ad", "\xff", ", ", strings.Repeat("q-z", 40) + " "})
+		bits := rapid.SampledFrom(
+			[]string{
+				"the ",
+				"wafer ",
+				"Acid. ",
+				"\n\n",
+				"🎉",
+				"ﬁ",
+				"\u00ad",
+				"\xff",
+				", ",
+				strings.Repeat("q-z", 40) + " ",
+			},
+		)
 		rapid.Check(t, func(t *rapid.T) {
 			r := e.Read(strings.Join(rapid.SliceOfN(bits, 0, 200).Draw(t, "text"), ""))
-			cut := Cut{Aim: rapid.IntRange(1, 200).Draw(t, "aim"), Limit: rapid.IntRange(64, 200).Draw(t, "limit"), RunOn: 66}
+			cut := Cut{
+				Aim:   rapid.IntRange(1, 200).Draw(t, "aim"),
+				Limit: rapid.IntRange(64, 200).Draw(t, "limit"),
+				RunOn: 66,
+			}
 			next := 0
 			for _, w := range e.Windows(r, 0, cut) {
-				if w.Core.Lo != next || w.Core.Len() < 1 || w.Core.Within(w.Seen) != w.Core || w.Pieces().Len() > min(cut.Limit, e.Positions-2) {
+				if w.Core.Lo != next || w.Core.Len() < 1 || w.Core.Within(w.Seen) != w.Core ||
+					w.Pieces().Len() > min(cut.Limit, e.Positions-2) {
 					t.Fatalf("after token %d: core %v, seen %v, %d pieces", next, w.Core, w.Seen, w.Pieces().Len())
 				}
 				next = w.Core.Hi

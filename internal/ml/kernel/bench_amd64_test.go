@@ -24,7 +24,9 @@ func BenchmarkProduct(b *testing.B) {
 		}
 		r, team := rand.New(rand.NewPCG(1, 2)), NewTeam(runtime.GOMAXPROCS(0))
 		for _, shape := range [][3]int{{16, 768, 3072}, {256, 768, 3072}, {512, 384, 1536}, {512, 1536, 384}} {
-			m, k, n := shape[0], shape[1], shape[2]
+			m := shape[0]
+			k := shape[1]
+			n := shape[2]
 			x, dst := Dense(Aligned[float32](m*k), m, k), Dense(Aligned[float32](m*n), m, n)
 			copy(x.Data, random(r, m*k))
 			packed, w := quantized(r, n, k, random(r, n))

@@ -31,7 +31,7 @@ func AddIntegers(dst []float32, x []int8, step float32) {
 	}
 }
 
-// RoughGELU is GELU to within 0.0002, which is enough for values that are rounded to bytes next. It returns their bounds.
+// RoughGELU is GELU to within 0.0002, enough for values that are rounded to bytes next. It returns their bounds.
 func RoughGELU(dst, x []float32) (least, most float32) {
 	if canFuse(len(dst)) {
 		return active.fused.roughGELU(dst, x[:len(dst)])

@@ -78,7 +78,9 @@ func TestProductMatchesItsDefinition(t *testing.T) {
 		r, team := rand.New(rand.NewPCG(1, 2)), NewTeam(3)
 		for _, shape := range shapes {
 			for mode := range Accumulate << 1 {
-				m, n, k := shape[0], shape[1], shape[2]
+				m := shape[0]
+				n := shape[1]
+				k := shape[2]
 				a, _ := framed(r, m, k)
 				b, _ := framed(r, k, n)
 				if mode&TransposeA != 0 {
@@ -101,7 +103,9 @@ func TestProductMatchesItsDefinition(t *testing.T) {
 
 // quantized returns random weights in packed form, and the values that they stand for.
 func quantized(r *rand.Rand, n, k int, bias []float32) (*Weights, Matrix) {
-	w, ints, steps := Dense(random(r, n*k), n, k), make([]int8, n*k), make([]float32, n)
+	w := Dense(random(r, n*k), n, k)
+	ints := make([]int8, n*k)
+	steps := make([]float32, n)
 	for j := range n {
 		steps[j] = Quantize(ints[j*k:][:k], w.Row(j), WeightLimit)
 		for l := range k {

@@ -26,15 +26,20 @@ func floatPanelGo(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int,
 
 // intPanelGo multiplies a[m,4k] by the panel b[k,width,4], and turns the sums back into floats.
 // rows is [m]{step, least}; columns is {scale, sum, bias}[width].
-func intPanelGo(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, _ []int8, _ int) {
-	scale, sum, bias := columns, columns[plainWidth:], columns[2*plainWidth:]
+func intPanelGo(
+	dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, _ []int8, _ int,
+) {
+	scale := columns
+	sum := columns[plainWidth:]
+	bias := columns[2*plainWidth:]
 	for i := range m {
 		var sums [plainWidth]int32
 		for l := range k {
 			x, panel := a[i*aStride+4*l:][:4], b[4*plainWidth*l:][:4*plainWidth]
 			x0, x1, x2, x3 := int32(x[0]), int32(x[1]), int32(x[2]), int32(x[3])
 			for j := range sums {
-				sums[j] += x0*int32(panel[4*j]) + x1*int32(panel[4*j+1]) + x2*int32(panel[4*j+2]) + x3*int32(panel[4*j+3])
+				w := panel[4*j:][:4]
+				sums[j] += x0*int32(w[0]) + x1*int32(w[1]) + x2*int32(w[2]) + x3*int32(w[3])
 			}
 		}
 		step, least := rows[2*i], rows[2*i+1]

@@ -32,13 +32,20 @@ func (t *Team) Product(dst, a, b Matrix, mode Mode) {
 		k, n = n, k
 	}
 	if dst.Rows != a.Rows || dst.Cols != n || a.Cols != k || k == 0 {
-		panic(fmt.Sprintf("kernel: %d×%d is not the product of %d×%d and %d×%d", dst.Rows, dst.Cols, a.Rows, a.Cols, k, n))
+		panic(shapeFault(dst, a, k, n))
 	}
 	t.product = product{dst: dst, a: a, b: b, mode: mode}
 	t.multiply()
 }
 
-// PaddedProduct sets dst to a · bᵀ, with columns of zeros up to whole vectors. It is for a small b, which it turns whole.
+// shapeFault describes a call in which dst is not the shape of a times a k×n matrix.
+func shapeFault(dst, a Matrix, k, n int) string {
+	const fault = "kernel: %d×%d is not the product of %d×%d and %d×%d"
+	return fmt.Sprintf(fault, dst.Rows, dst.Cols, a.Rows, a.Cols, k, n)
+}
+
+// PaddedProduct sets dst to a · bᵀ, with columns of zeros up to whole vectors. It is for a small b, which it
+// transposes whole.
 func (t *Team) PaddedProduct(dst, a, b Matrix) {
 	n := Padded(b.Rows)
 	turned := Dense(scratch(&t.turned, b.Cols*n), b.Cols, n)
@@ -79,10 +86,12 @@ type product struct {
 // multiply shares out the product's panels, or its rows where there are too few panels to go round.
 func (t *Team) multiply() {
 	p := &t.product
-	m, n, k := p.dst.Rows, p.dst.Cols, p.a.Cols
+	m, n := p.dst.Rows, p.dst.Cols
+	k := p.a.Cols
 	p.panels = ceilDiv(n, active.width)
 	idle := ceilDiv(p.panels, t.Size())*t.Size() - p.panels
-	if p.byRows = 4*idle > p.panels && m >= 4*tileRows*t.Size(); p.byRows {
+	p.byRows = 4*idle > p.panels && m >= 4*tileRows*t.Size()
+	if p.byRows {
 		t.Share(m, worthCore/(k*n+1), p)
 	} else {
 		t.Share(p.panels, worthCore/(k*m*active.width+1), p)
@@ -90,9 +99,11 @@ func (t *Team) multiply() {
 }
 
 func (p *product) Do(solo *Team, lo, hi int) {
-	top, rows, first, last := 0, p.dst.Rows, lo, hi
+	top, rows := 0, p.dst.Rows
+	first, last := lo, hi // panels
 	if p.byRows {
-		top, rows, first, last = lo, hi-lo, 0, p.panels
+		top, rows = lo, hi-lo
+		first, last = 0, p.panels
 	}
 	switch dst := p.dst.Block(top, 0, rows, p.dst.Cols); {
 	case rows == 0:
@@ -105,7 +116,8 @@ func (p *product) Do(solo *Team, lo, hi int) {
 
 // floatPanels computes the panels of dst from first up to last.
 func (t *Team) floatPanels(dst, a, b Matrix, mode Mode, first, last int) {
-	m, k, width := a.Rows, a.Cols, active.width
+	m, k := a.Rows, a.Cols
+	width := active.width
 	depth := Padded(ceilDiv(k, ceilDiv(k, maxDepth)))
 	for panel := first; panel < last; panel++ {
 		j := panel * width

@@ -33,7 +33,9 @@ func Packable(n, k int) bool { return n%lanes == 0 && k%4 == 0 }
 
 // PackWeights lays out w[n,k], whose row j stands for steps[j]·w[j] and keeps within WeightLimit.
 func PackWeights(w []int8, steps, bias []float32) *Weights {
-	n, k, width := len(steps), len(w)/len(steps), active.width
+	n := len(steps)
+	k := len(w) / len(steps)
+	width := active.width
 	if !Packable(n, k) {
 		panic(fmt.Sprintf("kernel: cannot pack %d×%d weights", n, k))
 	}
@@ -41,14 +43,18 @@ func PackWeights(w []int8, steps, bias []float32) *Weights {
 	p := &Weights{n: n, k: k, panels: Aligned[int8](padded * k), columns: Aligned[float32](3 * padded)}
 	for j := range n {
 		start, lane := j/width*width, j%width
-		row, panel, sum := w[j*k:][:k], p.panels[start*k+4*lane:], int32(0)
+		row := w[j*k:][:k]
+		panel := p.panels[start*k+4*lane:]
+		sum := int32(0)
 		for l := 0; l < k; l += 4 {
 			four := (*[4]int8)(row[l:])
 			*(*[4]int8)(panel[l*width:]) = *four
 			sum += int32(four[0]) + int32(four[1]) + int32(four[2]) + int32(four[3])
 		}
 		columns := p.columns[3*start+lane:]
-		columns[0], columns[width], columns[2*width] = steps[j], float32(sum), bias[j]
+		columns[0] = steps[j]
+		columns[width] = float32(sum)
+		columns[2*width] = bias[j]
 	}
 	return p
 }
@@ -66,7 +72,8 @@ func (w *Weights) Centre(typical []float32) {
 			x, panel := (*[4]float32)(typical[l:]), w.panels[start*w.k+l*width:]
 			for lane := range width {
 				q := (*[4]int8)(panel[4*lane:])
-				bias[lane] += steps[lane] * (x[0]*float32(q[0]) + x[1]*float32(q[1]) + x[2]*float32(q[2]) + x[3]*float32(q[3]))
+				dot := x[0]*float32(q[0]) + x[1]*float32(q[1]) + x[2]*float32(q[2]) + x[3]*float32(q[3])
+				bias[lane] += steps[lane] * dot
 			}
 		}
 	}
@@ -98,9 +105,11 @@ func (t *Team) LayerAfterGELU(dst, x Matrix, w *Weights) { t.layer(dst, x, w, tr
 func (t *Team) layer(dst, x Matrix, w *Weights, activate bool) {
 	m, k := x.Rows, x.Cols
 	if dst.Rows != m || dst.Cols != w.n || k != w.k {
-		panic(fmt.Sprintf("kernel: %d×%d is not the product of %d×%d and %d×%d", dst.Rows, dst.Cols, m, k, w.k, w.n))
+		panic(shapeFault(dst, x, w.k, w.n))
 	}
-	t.product = product{dst: dst, a: x, weights: w, activate: activate, bytes: scratch(&t.bytes, m*k), ranges: scratch(&t.ranges, 2*m)}
+	t.product = product{dst: dst, a: x, weights: w, activate: activate}
+	t.product.bytes = scratch(&t.bytes, m*k)
+	t.product.ranges = scratch(&t.ranges, 2*m)
 	t.Share(m, 4096/k, (*rounding)(&t.product))
 	t.multiply()
 }
@@ -131,7 +140,9 @@ func (p *rounding) Do(solo *Team, lo, hi int) {
 
 // intPanels computes the panels of dst from first up to last.
 func (w *Weights) intPanels(dst Matrix, bytes []uint8, ranges []float32, first, last int) {
-	m, k, width := dst.Rows, w.k, active.width
+	m := dst.Rows
+	k := w.k
+	width := active.width
 	for j := first * width; j < last*width; j += width {
 		out := dst.Block(0, j, m, min(width, w.n-j))
 		active.intPanel(out.Data, bytes, w.panels[j*k:], ranges, w.columns[3*j:], out.Stride, k,

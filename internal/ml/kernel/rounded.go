@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"math"
 )
 
@@ -22,7 +21,7 @@ func (t *Team) RoundedProduct(dst, a, b Matrix, mode Mode) {
 		depth, n = n, depth
 	}
 	if dst.Rows != m || dst.Cols != n || depth != k || k == 0 || n != Padded(n) {
-		panic(fmt.Sprintf("kernel: %d×%d is not a rounded product of %d×%d and %d×%d", dst.Rows, dst.Cols, m, k, depth, n))
+		panic(shapeFault(dst, Matrix{Rows: m, Cols: k}, depth, n))
 	}
 
 	panels := ceilDiv(n, active.width)

@@ -31,7 +31,9 @@ func TestARoundedProductIsExactOnOperandsThatNeedNoRounding(t *testing.T) {
 		for _, team := range []*Team{NewTeam(1), NewTeam(3)} {
 			for _, shape := range [][3]int{{1, 16, 2}, {7, 48, 37}, {2*stripRows + 5, 80, 64}, {40, 144, 131}} {
 				for mode := range Accumulate << 1 {
-					m, n, k := shape[0], shape[1], shape[2]
+					m := shape[0]
+					n := shape[1]
+					k := shape[2]
 					a, b := levels(r, m, k, -100, 155), levels(r, n, k, -20, WeightLimit)
 					if mode&TransposeA != 0 { // columns are rounded about zero
 						a = transposeOf(levels(r, m, k, -100, 127))

@@ -15,7 +15,9 @@ func TestEverySetInAssemblyGivesTheSameBits(t *testing.T) {
 	for _, active = range accelerated() {
 		const m, n, k = 23, 80, 528
 		r, team := rand.New(rand.NewPCG(1, 2)), NewTeam(1)
-		x, y, z := Dense(random(r, m*k), m, k), random(r, k), random(r, k)
+		x := Dense(random(r, m*k), m, k)
+		y := random(r, k)
+		z := random(r, k)
 		packed, w := quantized(r, n, k, random(r, n))
 		packed.Centre(y)
 		floats, ints := Dense(make([]float32, m*n), m, n), Dense(make([]float32, m*n), m, n)

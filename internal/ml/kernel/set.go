@@ -9,8 +9,10 @@ type set struct {
 	name  string
 	width int // columns in a panel
 
-	floatPanel     func(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int, add bool, ahead []float32, aheadStep int)
-	intPanel       func(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, ahead []int8, aheadStep int)
+	floatPanel func(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int, add bool,
+		ahead []float32, aheadStep int)
+	intPanel func(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int,
+		ahead []int8, aheadStep int)
 	transposeStrip func(dst, src []float32, dstStride, srcStride, n int)
 
 	add, multiply func(dst, x, y []float32)

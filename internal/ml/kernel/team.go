@@ -66,7 +66,9 @@ func (t *Team) Share(n, grain int, work Work) {
 		work.Do(t.solo(), 0, n)
 		return
 	}
-	t.work, t.n, t.parts = work, n, parts
+	t.work = work
+	t.n = n
+	t.parts = parts
 	t.pending.Store(int32(parts))
 	t.unclaimed.Store(int32(parts))
 	for int(t.helpers.Load()) < parts-1 {

@@ -67,7 +67,8 @@ func (g *Graph) BatchNorm(l *BatchNorm, x *Tensor) *Tensor {
 				l.bias.Grad[j] += sum
 			}
 			for at := j; at < len(dy.Data); at += x.Cols {
-				dy.Data[at] = (1 + l.gain.Data[j]) * scale[j] * (dy.Data[at] - (sum+normal.Data[at]*along)/float32(x.Rows))
+				centred := dy.Data[at] - (sum+normal.Data[at]*along)/float32(x.Rows)
+				dy.Data[at] = (1 + l.gain.Data[j]) * scale[j] * centred
 			}
 		}
 		g.give(x, dy)

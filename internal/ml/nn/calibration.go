@@ -34,12 +34,15 @@ func Calibrate(probabilities, outcomes []float64) Calibration {
 	var c Calibration
 	for range 30 {
 		ga, gb := prior*float64(c.Stretch), prior*float64(c.Shift) // the gradient
-		haa, hab, hbb := float64(prior), 0.0, float64(prior)       // the Hessian
+		haa, hbb := float64(prior), float64(prior)                 // the Hessian's diagonal
+		hab := 0.0
 		for i, p := range probabilities {
 			x := logit(p)
 			q := c.Probability(float32(x))
 			ga, gb = ga+(q-outcomes[i])*x, gb+q-outcomes[i]
-			haa, hab, hbb = haa+q*(1-q)*x*x, hab+q*(1-q)*x, hbb+q*(1-q)
+			haa += q * (1 - q) * x * x
+			hab += q * (1 - q) * x
+			hbb += q * (1 - q)
 		}
 		det := haa*hbb - hab*hab
 		da, db := (hbb*ga-hab*gb)/det, (haa*gb-hab*ga)/det

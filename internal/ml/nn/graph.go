@@ -49,7 +49,11 @@ func NewGraph(threads int) *Graph { return &Graph{team: kernel.NewTeam(threads)}
 func (g *Graph) Reset(random *rand.Rand) {
 	clear(g.tape)
 	g.ranges = g.ranges[:0]
-	g.random, g.tape, g.loss, g.used, g.tensors = random, g.tape[:0], 0, 0, g.tensors[:0]
+	g.random = random
+	g.tape = g.tape[:0]
+	g.loss = 0
+	g.used = 0
+	g.tensors = g.tensors[:0]
 }
 
 func (g *Graph) training() bool { return g.random != nil }

@@ -32,13 +32,17 @@ func (g *Graph) Norm(l *Norm, x, residual *Tensor) *Tensor {
 		g.recordNorm(s)
 	}
 	g.forward(s, func(s *step, i int) {
-		s.scales[i] = kernel.Normalise(s.y.Row(i), s.centred.Row(i), s.x.Row(i), s.z.Row(i), s.norm.gain.Data, s.norm.bias.Data, s.norm.epsilon)
+		gain, bias := s.norm.gain.Data, s.norm.bias.Data
+		s.scales[i] = kernel.Normalise(s.y.Row(i), s.centred.Row(i), s.x.Row(i), s.z.Row(i), gain, bias, s.norm.epsilon)
 	})
 	return s.y
 }
 
 func (g *Graph) recordNorm(forward step) {
-	l, y, centred, scales := forward.norm, forward.y, forward.centred, forward.scales
+	l := forward.norm
+	y := forward.y
+	centred := forward.centred
+	scales := forward.scales
 	g.record(y, func(dy kernel.Matrix) {
 		g.addRows(l.bias, y)
 		if l.gain.learns {
@@ -51,7 +55,10 @@ func (g *Graph) recordNorm(forward step) {
 		}
 		// With d = dy ⊙ gain: dx = s·(d - mean(d)) - s³·mean(d ⊙ c)·c. It takes dy's place.
 		g.rows(y, func(i int) {
-			d, c, s, n := dy.Row(i), centred.Row(i), scales[i], float32(y.Cols)
+			d := dy.Row(i)
+			c := centred.Row(i)
+			s := scales[i]
+			n := float32(y.Cols)
 			kernel.Multiply(d, d, l.gain.Data)
 			along := kernel.Dot(d, c) / n
 			kernel.Affine(d, d, s, -s*kernel.Sum(d)/n)

@@ -104,8 +104,8 @@ func (g *Graph) AbsenceLoss(gates, classes *Tensor, excluded []bool, weight floa
 	}
 }
 
-// NoneLoss is AbsenceLoss for classes that do not exclude each other. It adds, weighted, the loss of learning that a row
-// is of none of them: -log(1 - Sigmoid(gate) · (1 - Π Sigmoid(-class))).
+// NoneLoss is AbsenceLoss for classes that do not exclude each other. It adds, weighted, the loss of learning that a
+// row is of none of them: -log(1 - Sigmoid(gate) · (1 - Π Sigmoid(-class))).
 func (g *Graph) NoneLoss(gates, classes *Tensor, weight float32) {
 	dGates, dClasses := g.slopes(gates, weight), g.slopes(classes, weight)
 	for i, gate := range gates.Data {

@@ -33,7 +33,9 @@ func (g *Graph) LSTM(gates, before *Tensor) (h, c *Tensor) {
 	}
 	h.learns = true
 	g.tape = append(g.tape, func() {
-		dh, dc, dGates := g.grad(h), g.grad(c), g.New(rows, 4*n).Matrix
+		dh := g.grad(h)
+		dc := g.grad(c)
+		dGates := g.New(rows, 4*n).Matrix
 		for i := range rows {
 			input, forget, candidate, output := quarters(active.Matrix, i)
 			dInput, dForget, dCandidate, dOutput := quarters(dGates, i)

@@ -114,7 +114,15 @@ func TestAGradientComesBackThroughIntegers(t *testing.T) {
 	for _, use := range []Use{Float32, Int8} {
 		random := rand.New(rand.NewPCG(3, 4))
 		w := &Weights{Use: Training, Fresh: random}
-		x, l := w.Embedding("x", rows, in), w.Adapt("a", (&Weights{Use: use, From: base.Store()}).Linear("a", out, in), 4)
+		x, l := w.Embedding(
+			"x",
+			rows,
+			in,
+		), w.Adapt(
+			"a",
+			(&Weights{Use: use, From: base.Store()}).Linear("a", out, in),
+			4,
+		)
 		for _, p := range w.Params {
 			for i := range p.Data {
 				p.Data[i] = float32(random.NormFloat64() / 8)
@@ -139,7 +147,11 @@ func TestCalibrationUndoesOverconfidence(t *testing.T) {
 		x := float32(i%41-20) / 8
 		scores, outcomes = append(scores, Sigmoid(3*x+1.5)), append(outcomes, Sigmoid(x))
 	}
-	if c := Calibrate(scores, outcomes); math.Abs(c.Probability(4.5)-Sigmoid(1)) > 0.01 || math.Abs(c.Probability(-4.5)-Sigmoid(-2)) > 0.01 {
+	if c := Calibrate(
+		scores,
+		outcomes,
+	); math.Abs(c.Probability(4.5)-Sigmoid(1)) > 0.01 ||
+		math.Abs(c.Probability(-4.5)-Sigmoid(-2)) > 0.01 {
 		t.Errorf("got %+v, want a stretch of -2/3 and a shift of -1/2", c)
 	}
 	if c := Calibrate([]float64{0.9, 0.2}, []float64{0, 1}); c.Probability(2) < 0.75 {
@@ -160,7 +172,12 @@ func TestStoredLayersComeBack(t *testing.T) {
 	trained := &Weights{Use: Training, Fresh: rand.New(rand.NewPCG(1, 2))}
 	want := apply(trained)
 	stored := trained.Store()
-	if large, small := len(stored["large.weight"].Bytes), len(stored["small.weight"].Bytes); large != out*in || small != 4*3*out {
+	if large, small := len(
+		stored["large.weight"].Bytes,
+	), len(
+		stored["small.weight"].Bytes,
+	); large != out*in ||
+		small != 4*3*out {
 		t.Errorf("the layers take %d and %d bytes, want one and four a weight", large, small)
 	}
 	for _, use := range []Use{Int8, Float32, Training} {
@@ -174,7 +191,10 @@ func TestStoredLayersComeBack(t *testing.T) {
 
 func TestWeightsKeepTheFirstFault(t *testing.T) {
 	for _, use := range []Use{Int8, Float32, Training} {
-		w := &Weights{Use: use, From: tensors.Set{"a.bias": tensors.Of(make([]float32, 16), 16), "a.weight": tensors.Of([]int8{1}, 1, 1)}}
+		w := &Weights{
+			Use:  use,
+			From: tensors.Set{"a.bias": tensors.Of(make([]float32, 16), 16), "a.weight": tensors.Of([]int8{1}, 1, 1)},
+		}
 		w.Linear("a", 16, 1<<40)
 		w.Table("b", 1<<40, 16)
 		w.Norm("c", 16, 0)

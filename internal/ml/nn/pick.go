@@ -6,8 +6,8 @@ import (
 	"github.com/salient/salient/internal/ml/kernel"
 )
 
-// Picks stands for a tensor with a row for each range: the mean of From over it, or zeros if it is empty. With ranges of
-// one row, it is a look-up.
+// Picks stands for a tensor with a row for each range: the mean of From over it, or zeros if it is empty. With ranges
+// of one row, it is a look-up.
 type Picks struct {
 	From   *Tensor
 	Ranges []Range

@@ -20,15 +20,10 @@ const (
 
 // header is a checkpoint's metadata, as JSON under the key "checkpoint".
 type header struct {
-	Version     int     `json:"version"`
-	Fingerprint string  `json:"fingerprint"`
-	Checksum    uint32  `json:"crc32"`
-	Epoch       int     `json:"epoch"`
-	Batch       int     `json:"batch"`
-	Steps       int     `json:"steps"`
-	Loss        float64 `json:"loss"`
-	Best        float64 `json:"best"`
-	Stale       int     `json:"stale"`
+	Version     int    `json:"version"`
+	Fingerprint string `json:"fingerprint"`
+	Checksum    uint32 `json:"crc32"`
+	position
 }
 
 // state calls visit with everything that a checkpoint holds, and returns the checksum of what it then is.
@@ -55,7 +50,7 @@ func (p Plan) save(a *adamW, at position) error {
 	if p.Origin != nil {
 		set[originTensor] = tensors.Of(p.Origin, len(p.Origin))
 	}
-	encoded, err := json.Marshal(header{checkpointVersion, p.Fingerprint, checksum, at.Epoch, at.Batch, at.Steps, at.Loss, at.Best, at.Stale})
+	encoded, err := json.Marshal(header{checkpointVersion, p.Fingerprint, checksum, at})
 	if err != nil {
 		return err
 	}
@@ -110,5 +105,5 @@ func (p Plan) resume(a *adamW) (position, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return position{}, fmt.Errorf("cannot resume from %s: %w; delete it to start afresh", p.Checkpoint, err)
 	}
-	return position{Epoch: h.Epoch, Batch: h.Batch, Steps: h.Steps, Loss: h.Loss, Best: h.Best, Stale: h.Stale}, nil
+	return h.position, nil
 }

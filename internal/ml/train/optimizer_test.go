@@ -25,14 +25,19 @@ func TestOptimizersFollowTheirFormulas(t *testing.T) {
 	} {
 		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), RateScale: 1}
 		x, step := w.Embedding("x", 1, n), 0
-		err := Run(t.Context(), w.Params, Plan{Epochs: steps, Rate: rate, Optimizer: optimizer}, func(*rand.Rand) []Batch {
-			targets := make([]float32, n)
-			for i := range targets {
-				targets[i] = target(step, i)
-			}
-			step++
-			return []Batch{func(g *nn.Graph) { g.SigmoidLoss(x, targets, 1) }}
-		})
+		err := Run(
+			t.Context(),
+			w.Params,
+			Plan{Epochs: steps, Rate: rate, Optimizer: optimizer},
+			func(*rand.Rand) []Batch {
+				targets := make([]float32, n)
+				for i := range targets {
+					targets[i] = target(step, i)
+				}
+				step++
+				return []Batch{func(g *nn.Graph) { g.SigmoidLoss(x, targets, 1) }}
+			},
+		)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,8 +27,9 @@ type Plan struct {
 	Fingerprint string
 	// Origin, if set, is kept in the checkpoint for Peek: what the run started from, where that may not last.
 	Origin []byte
-	// Judge, if set, scores the parameters after each epoch, up to 1, on examples that are not learnt. The run then stops once
-	// a third of its epochs in a row, and at least three, have brought no gain. It ends with the parameters that scored highest.
+	// Judge, if set, scores the parameters after each epoch, up to 1, on examples that are not learnt. The run then
+	// stops once a third of its epochs in a row, and at least three, have brought no gain. It ends with the parameters
+	// that scored highest.
 	Judge func() (float64, error)
 	// Patient keeps a judged run going to its last epoch.
 	Patient bool
@@ -54,10 +55,12 @@ const (
 
 // position is how far a run has come.
 type position struct {
-	Epoch, Batch, Steps int
-	Loss                float64 // summed over the epoch's batches
-	Best                float64 // the judge's highest score
-	Stale               int     // epochs since then
+	Epoch int     `json:"epoch"`
+	Batch int     `json:"batch"`
+	Steps int     `json:"steps"`
+	Loss  float64 `json:"loss"`  // summed over the epoch's batches
+	Best  float64 `json:"best"`  // the judge's highest score
+	Stale int     `json:"stale"` // epochs since then
 }
 
 // Run trains the parameters. It calls batches for each epoch's, which must depend on nothing but random.
@@ -126,7 +129,8 @@ func (p Plan) judge(a *adamW, at *position) error {
 	if err != nil {
 		return err
 	}
-	if at.Stale++; score >= at.Best && at.Best < 1 {
+	at.Stale++
+	if score >= at.Best && at.Best < 1 {
 		at.Stale = 0
 	}
 	if score >= at.Best {

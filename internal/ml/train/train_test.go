@@ -33,7 +33,9 @@ func fit(ctx context.Context, plan Plan, stopAt float64) (weights []float32, los
 		for b := range batches {
 			seed := random.Uint64()
 			batches[b] = func(g *nn.Graph) {
-				x, signs, data := g.New(rows, cols), make([]float32, rows), rand.New(rand.NewPCG(seed, 0))
+				x := g.New(rows, cols)
+				signs := make([]float32, rows)
+				data := rand.New(rand.NewPCG(seed, 0))
 				for i := range x.Data {
 					x.Data[i] = float32(data.NormFloat64())
 				}
@@ -74,18 +76,33 @@ func TestARunDependsOnItsSeedAlone(t *testing.T) {
 }
 
 func TestARunEndsWithItsBestEpoch(t *testing.T) {
-	scores := []float64{0.5, 0.5, 0.5, 0.5, 1, 1, 0.4, 0.1, 1} // three epochs without gain end a run of nine; of ties, only one at 1 is none
+	scores := []float64{
+		0.5,
+		0.5,
+		0.5,
+		0.5,
+		1,
+		1,
+		0.4,
+		0.1,
+		1,
+	} // three epochs without gain end a run of nine; of ties, only one at 1 is none
 	for _, stopAt := range []int{0, 7} {
 		w := &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(1, 0)), RateScale: 1}
 		x := w.Embedding("x", 1, 1)
 		var judged []float32
 		ctx, stop := context.WithCancel(t.Context())
-		plan := Plan{Epochs: len(scores), Rate: 0.1, Checkpoint: filepath.Join(t.TempDir(), "checkpoint"), Judge: func() (float64, error) {
-			if judged = append(judged, x.Data[0]); len(judged) == stopAt {
-				stop()
-			}
-			return scores[len(judged)-1], nil
-		}}
+		plan := Plan{
+			Epochs:     len(scores),
+			Rate:       0.1,
+			Checkpoint: filepath.Join(t.TempDir(), "checkpoint"),
+			Judge: func() (float64, error) {
+				if judged = append(judged, x.Data[0]); len(judged) == stopAt {
+					stop()
+				}
+				return scores[len(judged)-1], nil
+			},
+		}
 		batches := func(*rand.Rand) []Batch { return []Batch{func(g *nn.Graph) { g.SigmoidLoss(x, []float32{1}, 1) }} }
 		err := Run(ctx, w.Params, plan, batches)
 		if stop(); stopAt > 0 && errors.Is(err, context.Canceled) {

@@ -30,7 +30,8 @@ func HoldOut(docs []text.Document, share float64, seed uint64) (kept, held []tex
 func Deal(docs []text.Document, k int, seed uint64) ([]int, error) {
 	folds, groups := shuffleTwins(docs, seed)
 	if k < 2 || k > groups {
-		return nil, fmt.Errorf("%d different texts cannot be cut into %d folds; there must be two folds or more, and a text for each", groups, k)
+		return nil, fmt.Errorf("%d different texts cannot be cut into %d folds; "+
+			"there must be two folds or more, and a text for each", groups, k)
 	}
 	for i := range folds {
 		folds[i] %= k

@@ -11,7 +11,11 @@ func TestHoldOutKeepsTwinsTogether(t *testing.T) {
 	var docs []text.Document
 	for i := range 50 {
 		id := fmt.Sprint(i)
-		docs = append(docs, text.Document{ID: id, Text: "Sale number " + id}, text.Document{ID: id, Text: "SALE, number " + id + "!"})
+		docs = append(
+			docs,
+			text.Document{ID: id, Text: "Sale number " + id},
+			text.Document{ID: id, Text: "SALE, number " + id + "!"},
+		)
 	}
 	kept, held := HoldOut(docs, 0.2, 1)
 	if len(kept) != 80 || len(held) != 20 {

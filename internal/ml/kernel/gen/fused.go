@@ -34,11 +34,14 @@ func (t target) addIntegers() {
 func (t target) roughGELU() {
 	t.function("roughGELU", "(dst, x []float32) (least, most float32)")
 	t.bound([]string{"dst", "x"}, func(at []op.Mem) reg.VecVirtual {
-		x, held, square := t.load(at[1]), t.register(), t.register()
+		x := t.load(at[1])
+		held := t.register()
+		square := t.register()
 		b.VMINPS(number(4), x, held)
 		b.VMAXPS(number(-4), held, held)
 		b.VMULPS(held, held, square)
-		y := t.polynomial(square, 2.25882205e-08, -1.58882778e-06, 4.77639001e-05, -8.12187606e-04, 8.76369164e-03, -0.0645544136, 0.397870267)
+		y := t.polynomial(square, 2.25882205e-08, -1.58882778e-06, 4.77639001e-05, -8.12187606e-04,
+			8.76369164e-03, -0.0645544136, 0.397870267)
 		b.VFMADD213PS(number(0.5), held, y)
 		b.VMULPS(x, y, y)
 		b.VMOVUPS(y, at[0])
@@ -81,11 +84,14 @@ func (t target) inverse(v reg.VecVirtual) reg.VecVirtual {
 	return spread(v)
 }
 
-// softmaxRows takes up to 16 rows of n floats, and adds mask to the last 16 of each. scale includes log2(e). Each of its
-// three steps goes through all the rows, so that one row's work fills the waits of another's.
+// softmaxRows takes up to 16 rows of n floats, and adds mask to the last 16 of each. scale includes log2(e). Each of
+// its three steps goes through all the rows, so that one row's work fills the waits of another's.
 func (t target) softmaxRows() {
 	t.function("softmaxRows", "(x, mask []float32, m, n int, scale float32)")
-	mask, n, scale, kept := base("mask"), integer("n"), t.splat("scale"), b.AllocLocal(4*16)
+	mask := base("mask")
+	n := integer("n")
+	scale := t.splat("scale")
+	kept := b.AllocLocal(4 * 16)
 	eachRow := func(step func(row []reg.Register, kept op.Mem)) {
 		row := base("x")
 		loop(integer("m"), 1, func(i reg.Register) {
@@ -135,7 +141,9 @@ func (t target) softmaxRows() {
 
 func (t target) toSigned() {
 	t.function("toSigned", "(dst []int8, x []float32, scale float32) float32")
-	scale, dst, sum := t.splat("scale"), base("dst"), t.zero()
+	scale := t.splat("scale")
+	dst := base("dst")
+	sum := t.zero()
 	t.each([]string{"x"}, func(at []op.Mem) {
 		v, to := t.register(), op.Mem{Base: dst, Index: at[0].Index, Scale: 1}
 		b.VMULPS(at[0], scale, v)
@@ -159,8 +167,11 @@ func (t target) toSigned() {
 // roundColumns works down a vector of columns at a time: once for their greatest magnitudes, and once to round them.
 // The bytes of four rows are shifted into a lane from its top.
 func (t target) roundColumns() {
-	t.function("roundColumns", "(dst []int8, steps, sums, x []float32, dstStride, xStride, n, k int, limit float32, flip uint32)")
-	xStride, limit, flip := stride("xStride"), t.splat("limit"), t.splat("flip")
+	t.function("roundColumns",
+		"(dst []int8, steps, sums, x []float32, dstStride, xStride, n, k int, limit float32, flip uint32)")
+	xStride := stride("xStride")
+	limit := t.splat("limit")
+	flip := t.splat("flip")
 	loop(integer("n"), t.lanes, func(column reg.Register) {
 		at := func(param string) op.Mem { return op.Mem{Base: base(param), Index: column, Scale: 4} }
 		top := func(param string) op.Mem {
@@ -169,7 +180,9 @@ func (t target) roundColumns() {
 			return op.Mem{Base: start}
 		}
 
-		x, step, scale := top("x"), t.load(number(1e-20)), t.load(bits(0x7fffffff)) // see leastStep
+		x := top("x")
+		step := t.load(number(1e-20)) // see leastStep
+		scale := t.load(bits(0x7fffffff))
 		loop(integer("k"), 1, func(reg.Register) {
 			v := t.register()
 			b.VANDPS(x, scale, v)
@@ -180,7 +193,10 @@ func (t target) roundColumns() {
 		b.VDIVPS(limit, step, step)
 		b.VMOVUPS(step, at("steps"))
 
-		x, dst, left, sum := top("x"), top("dst"), integer("k"), t.zero()
+		x := top("x")
+		dst := top("dst")
+		left := integer("k")
+		sum := t.zero()
 		loop(integer("k"), 4, func(reg.Register) {
 			four := t.zero()
 			for range 4 {

@@ -116,7 +116,8 @@ func (p panel) row(dst reg.Register, row []reg.VecVirtual, do func(j int, v reg.
 }
 
 func (t target) floatPanel() {
-	t.function("floatPanel", "(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int, add bool, ahead []float32, aheadStep int)")
+	t.function("floatPanel", "(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int, add bool, "+
+		"ahead []float32, aheadStep int)")
 	p := panel{t, base("dst"), stride("dstStride"), base("a"), stride("aStride"), base("ahead"), integer("aheadStep")}
 	bStride := stride("bStride")
 	p.tiles(t.floatRows, func(name string, c tile) {
@@ -144,7 +145,9 @@ func (t target) floatPanel() {
 }
 
 func (t target) intPanel() {
-	t.function("intPanel", "(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, ahead []int8, aheadStep int)")
+	t.function("intPanel",
+		"(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, "+
+			"ahead []int8, aheadStep int)")
 	p := panel{t, base("dst"), stride("dstStride"), base("a"), integer("aStride"), base("ahead"), integer("aheadStep")}
 	rows := base("rows")
 	width := t.vectors * t.bytes()
@@ -208,7 +211,11 @@ func (t target) peak() {
 // transpose turns a strip of eight rows, eight columns at a time. AVX2 serves both instruction sets.
 func transpose() {
 	target{name: "AVX2"}.function("transposeStrip", "(dst, src []float32, dstStride, srcStride, n int)")
-	dst, dstStride, src, srcStride, n := base("dst"), stride("dstStride"), base("src"), stride("srcStride"), integer("n")
+	dst := base("dst")
+	dstStride := stride("dstStride")
+	src := base("src")
+	srcStride := stride("srcStride")
+	n := integer("n")
 	b.Label("loop")
 	for half := range 2 {
 		// Register i takes four columns of row i in its low half, and of row i+4 in its high half.

@@ -10,7 +10,9 @@ import (
 
 // loop emits body for the indexes below n, that many elements at a time.
 func loop(n reg.Register, step int, body func(i reg.Register)) {
-	i, top, test := b.GP64(), newLabel("loop"), newLabel("test")
+	i := b.GP64()
+	top := newLabel("loop")
+	test := newLabel("test")
 	b.XORQ(i, i)
 	b.JMP(op.LabelRef(test))
 	b.Label(top)
@@ -154,7 +156,8 @@ func (t target) line() func(x op.Mem) reg.VecVirtual {
 
 func (t target) reductions() {
 	t.function("sum", "(x []float32) float32")
-	give(0, t.sum(length("x"), bases([]string{"x"}), func(at []op.Mem, sum reg.VecVirtual) { b.VADDPS(at[0], sum, sum) }))
+	add := func(at []op.Mem, sum reg.VecVirtual) { b.VADDPS(at[0], sum, sum) }
+	give(0, t.sum(length("x"), bases([]string{"x"}), add))
 	leave()
 
 	t.function("dot", "(x, y []float32) float32")
@@ -266,7 +269,9 @@ func (t target) training() {
 		b.DATA(4*i, op.U32(i))
 	}
 	t.function("dropout", "(dst, x []float32, seed, cut uint32, scale float32)")
-	counter, cut, scale := t.splat("seed"), t.splat("cut"), t.splat("scale")
+	counter := t.splat("seed")
+	cut := t.splat("cut")
+	scale := t.splat("scale")
 	b.VPADDD(counting, counter, counter)
 	t.assign([]string{"dst", "x"}, func(at []op.Mem) reg.VecVirtual {
 		hash, v := t.load(counter), t.register()
@@ -285,8 +290,13 @@ func (t target) training() {
 	})
 
 	t.function("adam", "(w, grad, mean, square []float32, clip, beta1, beta2, epsilon, rate, keep float32)")
-	clip, beta1, beta2 := t.splat("clip"), t.splat("beta1"), t.splat("beta2")
-	epsilon, rate, keep, zero := t.splat("epsilon"), t.splat("rate"), t.splat("keep"), t.zero()
+	clip := t.splat("clip")
+	beta1 := t.splat("beta1")
+	beta2 := t.splat("beta2")
+	epsilon := t.splat("epsilon")
+	rate := t.splat("rate")
+	keep := t.splat("keep")
+	zero := t.zero()
 	average := func(at op.Mem, x, beta reg.VecVirtual) reg.VecVirtual {
 		v := t.load(at)
 		b.VSUBPS(x, v, v)

@@ -2,7 +2,12 @@ package main
 
 import "fmt"
 
-const intSignature = "(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, ahead []int8, aheadStep int)"
+const (
+	floatSignature = "(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int, add bool, " +
+		"ahead []float32, aheadStep int)"
+	intSignature = "(dst []float32, a []uint8, b []int8, rows, columns []float32, dstStride, aStride, m, n, k int, " +
+		"ahead []int8, aheadStep int)"
+)
 
 // tile is a part of the product, held in registers. A panel is one block wide, so n is always sixteen.
 type tile []block
@@ -46,7 +51,9 @@ func (p panel) tiles(height int, body func(name string, c tile)) {
 // one row of the panel. The body must move the addresses that it is given past its steps.
 func (p panel) depth(name string, c tile, unroll int, body func(a []general, b general, steps int)) {
 	scope(func() {
-		a, b, k := rowsFrom(p.a, p.aStride, len(c)), base("b"), integer("k")
+		a := rowsFrom(p.a, p.aStride, len(c))
+		b := base("b")
+		k := integer("k")
 		for _, steps := range []int{unroll, 1} {
 			loop := fmt.Sprintf("%s_by%d", name, steps)
 			emit("SUBS $%d, %v", steps, k)
@@ -100,7 +107,7 @@ func (c tile) outer(multiply [4]instruction, x []vector, b general, bStride any,
 // floatPanel's full tile has 24 sums, more than the 16 that four pipes with a latency of four need, and makes
 // 96 multiplications from 22 loads.
 func floatPanel() {
-	function("floatPanel", "(dst, a, b []float32, dstStride, aStride, bStride, m, n, k int, add bool, ahead []float32, aheadStep int)", func() {
+	function("floatPanel", floatSignature, func() {
 		p := panel{base("dst"), stride("dstStride"), base("a"), stride("aStride"), base("ahead"), integer("aheadStep")}
 		bStride := stride("bStride")
 		p.tiles(6, func(name string, c tile) {
@@ -224,7 +231,9 @@ func wideningPanel() {
 // transpose turns a strip of eight rows, as two squares of four at a time.
 func transpose() {
 	function("transposeStrip", "(dst, src []float32, dstStride, srcStride, n int)", func() {
-		dst, dstStride, n := base("dst"), stride("dstStride"), integer("n")
+		dst := base("dst")
+		dstStride := stride("dstStride")
+		n := integer("n")
 		rows := rowsFrom(base("src"), stride("srcStride"), 8)
 		label("loop")
 		x, pairs := take(rows, 4), newBlock()

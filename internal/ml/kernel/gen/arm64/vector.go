@@ -63,7 +63,9 @@ func arithmetic() {
 	function("multiplyAdd", "(dst, x, y, z []float32, scale float32)", func() {
 		scale := splat("scale")
 		assign([]string{"dst", "x", "y", "z"}, func(at []general) block {
-			x, y, sum := load(at[1]), load(at[2]), load(at[3])
+			x := load(at[1])
+			y := load(at[2])
+			sum := load(at[3])
 			fmul.all(x, x, scale)
 			fmla.all(sum, x, y)
 			return sum
@@ -87,7 +89,9 @@ func arithmetic() {
 	function("toBytes", "(dst []uint8, x []float32, scale, shift float32)", func() {
 		line, dst := line(), base("dst")
 		each([]string{"x"}, func(at []general) {
-			y, halves, bytes := line(at[0]), [2]vector{newVector(), newVector()}, newVector()
+			y := line(at[0])
+			halves := [2]vector{newVector(), newVector()}
+			bytes := newVector()
 			fcvtas.all(y, y)
 			for i := range y {
 				sqxtn[i%2].one(halves[i/2], y[i])
@@ -221,14 +225,19 @@ func activations() {
 
 func training() {
 	function("dropout", "(dst, x []float32, seed, cut uint32, scale float32)", func() {
-		counter, cut, scale, sixteen := newBlock(), splat("cut"), splat("scale"), bits(16)
+		counter := newBlock()
+		cut := splat("cut")
+		scale := splat("scale")
+		sixteen := bits(16)
 		factors := []block{bits(0x9e3779b1), bits(0x85ebca6b), bits(0xc2b2ae35)}
 		for i := range uint32(len(counter)) {
 			fetch(counter[i], [4]uint32{4 * i, 4*i + 1, 4*i + 2, 4*i + 3})
 		}
 		add.all(counter, counter, splat("seed"))
 		assign([]string{"dst", "x"}, func(at []general) block {
-			x, hash, shifted := load(at[1]), newBlock(), newBlock()
+			x := load(at[1])
+			hash := newBlock()
+			shifted := newBlock()
 			from := counter
 			for _, factor := range factors {
 				mul.all(hash, from, factor)
@@ -246,8 +255,13 @@ func training() {
 	})
 
 	function("adam", "(w, grad, mean, square []float32, clip, beta1, beta2, epsilon, rate, keep float32)", func() {
-		clip, beta1, beta2 := splat("clip"), splat("beta1"), splat("beta2")
-		epsilon, rate, keep, nothing := splat("epsilon"), splat("rate"), splat("keep"), number(0)
+		clip := splat("clip")
+		beta1 := splat("beta1")
+		beta2 := splat("beta2")
+		epsilon := splat("epsilon")
+		rate := splat("rate")
+		keep := splat("keep")
+		nothing := number(0)
 		// average moves x towards the running average at an address, and stores it there.
 		average := func(at general, x, beta block) {
 			scope(func() {
