@@ -1,14 +1,10 @@
 package server
 
 import (
-	"context"
 	"net/http"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/server/batch"
 )
 
 // What a request is reckoned to take in memory, in bytes. A byte of its answer takes one.
@@ -47,7 +43,8 @@ func (a *account) charge(bytes int64) error {
 	if a.budget.held.Add(more) > a.budget.limit {
 		a.budget.held.Add(-more)
 		a.close() // at once, so that the requests it competed with can finish
-		return problemf(http.StatusServiceUnavailable, "the server is busy: it holds as many large requests as it has room for; try again soon")
+		return problemf(http.StatusServiceUnavailable,
+			"the server is busy: it holds as many large requests as it has room for; try again soon")
 	}
 	a.held += more
 	return nil
@@ -70,17 +67,18 @@ func (req *request) admitInput(what string, size int64) error {
 
 // admitRecord counts a record's text, fields, labels and words towards the request's.
 func (req *request) admitRecord(rec format.Record) error {
-	req.text += int64(len(rec.Text) + len(rec.Meta))
-	req.labelled += int64(rec.LabelledBytes())
-	if err := req.admitInput("the text", req.text); err != nil {
+	req.textBytes += int64(len(rec.Text) + len(rec.Meta))
+	req.labelBytes += int64(rec.LabelledBytes())
+	if err := req.admitInput("the text", req.textBytes); err != nil {
 		return err
 	}
-	if err := req.admitInput("the text that the labels cover", req.labelled); err != nil {
+	if err := req.admitInput("the text that the labels cover", req.labelBytes); err != nil {
 		return err
 	}
 	tokens := format.CountTokens(rec.Text)
-	if req.tokens += tokens; req.tokens > req.limits.tokens() {
-		return tooLargef("the request has more than the limit of %s words and signs", format.Commas(req.limits.tokens()))
+	req.tokens += tokens
+	if limit := req.limits.tokens(); req.tokens > limit {
+		return tooLargef("the request has more than the limit of %s words and signs", format.Commas(limit))
 	}
 	return req.account.charge(int64(tokens) * tokenCost)
 }
@@ -124,65 +122,4 @@ func (b *answerBuffer) Write(p []byte) (int, error) {
 	*last = append(*last, p...)
 	b.size += len(p)
 	return len(p), nil
-}
-
-// largeInput is the size from which a request is parsed, and written, in turn with the other such. For that moment, a
-// file of tiny elements can take a hundred times its size, which no account shows.
-const largeInput = 2 << 20
-
-// turn is a request's hold on the one place for such work. Whoever has it must not wait at a gate.
-type turn struct {
-	place *semaphore.Weighted
-	taken bool
-}
-
-// take waits for the turn, if the input is large.
-func (t *turn) take(ctx context.Context, size int64) error {
-	if t.taken || size < largeInput {
-		return nil
-	}
-	err := t.place.Acquire(ctx, 1)
-	t.taken = err == nil
-	return err
-}
-
-func (t *turn) end() {
-	if t.taken {
-		t.place.Release(1)
-		t.taken = false
-	}
-}
-
-// inTurn does some work on the request's input, and ends any turn that it took.
-func (req *request) inTurn(work func() error) error {
-	defer req.turn.end()
-	if err := req.turn.take(req.read.Context, req.size); err != nil {
-		return err
-	}
-	return work()
-}
-
-// gate lets a few callers work at once, and a bounded number wait.
-type gate struct {
-	working, admitted chan struct{}
-}
-
-func newGate(working, waiting int) *gate {
-	return &gate{make(chan struct{}, working), make(chan struct{}, working+waiting)}
-}
-
-func (g *gate) do(ctx context.Context, work func() error) error {
-	select {
-	case g.admitted <- struct{}{}:
-		defer func() { <-g.admitted }()
-	default:
-		return &batch.FullError{Limit: cap(g.admitted) - cap(g.working)}
-	}
-	select {
-	case g.working <- struct{}{}:
-		defer func() { <-g.working }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

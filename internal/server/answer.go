@@ -7,9 +7,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
@@ -59,6 +57,38 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 	if len(req.records) == 1 && req.texts == nil && req.records[0].Err != nil {
 		return blameInput(req.records[0].Err)
 	}
+	req.warnOfMissingResults()
+
+	ctx := r.Context()
+	body := &answerBuffer{req: req}
+	mediaType, extension := jsonType, ".json"
+	var err error
+	switch {
+	case to == nil && req.record != nil:
+		err = req.writeAll(ctx, body, &jsonl.Lines)
+	case to == nil:
+		err = req.writeAll(ctx, body, &jsonl.Array)
+	case len(req.records) != 1 && holdsOneRecord(to):
+		mediaType, extension = "application/zip", ".zip"
+		err = s.writing.do(ctx, func() error { return req.writeRecords(ctx, output.NewZip(body, to, req.write)) })
+	default:
+		mediaType, extension = req.mediaType(to), extensionOf(to)
+		err = s.writing.do(ctx, func() error { return req.writeAll(ctx, body, to) })
+	}
+	if err := cmp.Or(body.refusal, err); err != nil {
+		return err
+	}
+
+	if to != nil {
+		params := map[string]string{"filename": req.downloadStem() + extension}
+		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", params))
+	}
+	req.warnings.put(w.Header())
+	s.send(w, http.StatusOK, mediaType, body.chunks...)
+	return nil
+}
+
+func (req *request) warnOfMissingResults() {
 	for _, rec := range req.records {
 		if rec.Err != nil {
 			req.warnings.add(fmt.Sprintf("record %.40s has no result: %v", rec.ID, rec.Err))
@@ -67,44 +97,34 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, req *request, to
 	if req.task.Keyphrases.Given != salient.GivenNothing && !pipeline.HasPhrases(req.records) {
 		req.warnings.add(pipeline.NoSpansGiven)
 	}
-	body := &answerBuffer{req: req}
-	mediaType, extension := jsonType, ".json"
-	var err error
-	switch {
-	case to == nil && req.record != nil:
-		err = req.writeAll(r.Context(), body, &jsonl.Lines)
-	case to == nil:
-		err = req.writeAll(r.Context(), body, &jsonl.Array)
-	case len(req.records) != 1 && (to.OnePerFile || to.Files != nil):
-		mediaType, extension = "application/zip", ".zip"
-		err = s.writing.do(r.Context(), func() error { return req.fill(r.Context(), output.NewZip(body, to, req.write)) })
-	default:
-		mediaType, extension = req.mediaType(to), "."+to.Name
-		if len(to.Extensions) > 0 {
-			extension = to.Extensions[0]
-		}
-		err = s.writing.do(r.Context(), func() error { return req.writeAll(r.Context(), body, to) })
+}
+
+// downloadStem returns the name, without its extension, under which a client should save the answer.
+func (req *request) downloadStem() string {
+	if req.file == nil {
+		return string(req.task.Job)
 	}
-	if err := cmp.Or(body.refusal, err); err != nil {
-		return err
+	return format.Input{Name: req.file.name}.Stem() + ".marked"
+}
+
+func holdsOneRecord(f *format.Format) bool { return f.OnePerFile || f.Files != nil }
+
+func extensionOf(f *format.Format) string {
+	if len(f.Extensions) == 0 {
+		return "." + f.Name
 	}
-	if to != nil {
-		name := string(req.task.Job)
-		if req.file != nil {
-			name = format.Input{Name: req.file.name}.Stem() + ".marked"
-		}
-		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + extension}))
-	}
-	req.warnings.put(w.Header())
-	s.send(w, http.StatusOK, mediaType, body.chunks...)
-	return nil
+	return f.Extensions[0]
+}
+
+// comesBack reports whether the answer is the request's own file, with marks added.
+func (req *request) comesBack(to *format.Format) bool {
+	return to.RoundTrip && len(req.records) > 0 && req.records[0].Format == to
 }
 
 // mediaType names the charset only where the text is sure to be UTF-8: a file that comes back keeps its own.
 func (req *request) mediaType(to *format.Format) string {
 	mediaType := cmp.Or(to.MediaType, "application/octet-stream")
-	comesBack := to.RoundTrip && len(req.records) > 0 && req.records[0].Format == to
-	if strings.HasPrefix(mediaType, "text/") && !strings.Contains(mediaType, "charset") && !comesBack {
+	if strings.HasPrefix(mediaType, "text/") && !strings.Contains(mediaType, "charset") && !req.comesBack(to) {
 		mediaType += "; charset=utf-8"
 	}
 	return mediaType
@@ -115,10 +135,10 @@ func (req *request) writeAll(ctx context.Context, dst io.Writer, to *format.Form
 	if err != nil {
 		return blameInput(err)
 	}
-	return req.fill(ctx, w)
+	return req.writeRecords(ctx, w)
 }
 
-func (req *request) fill(ctx context.Context, w format.Writer) error {
+func (req *request) writeRecords(ctx context.Context, w format.Writer) error {
 	defer req.turn.end()
 	if err := req.turn.take(ctx, req.size); err != nil {
 		return err
@@ -132,53 +152,4 @@ func (req *request) fill(ctx context.Context, w format.Writer) error {
 		}
 	}
 	return blameInput(w.Close())
-}
-
-const (
-	warningHeader = "Salient-Warning"
-	// Proxies refuse an answer whose headers pass about 4 KB, and escaping may triple these.
-	maxWarnings     = 4
-	maxWarningBytes = 240
-)
-
-// warnings collects what the command line would write to standard error.
-type warnings struct {
-	mu    sync.Mutex
-	first []string
-	more  int
-}
-
-func (ws *warnings) add(message string) {
-	message = forClients(message)
-	if len(message) > maxWarningBytes {
-		message = message[:maxWarningBytes] + "…"
-	}
-	message = strings.ToValidUTF8(message, "")
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	switch {
-	case slices.Contains(ws.first, message):
-	case len(ws.first) < maxWarnings:
-		ws.first = append(ws.first, message)
-	default:
-		ws.more++
-	}
-}
-
-// put adds a header for each warning, with all but printable ASCII percent-encoded.
-func (ws *warnings) put(h http.Header) {
-	for _, message := range ws.first {
-		var escaped strings.Builder
-		for _, b := range []byte(message) {
-			if b < ' ' || b > '~' || b == '%' {
-				fmt.Fprintf(&escaped, "%%%02X", b)
-			} else {
-				escaped.WriteByte(b)
-			}
-		}
-		h.Add(warningHeader, escaped.String())
-	}
-	if ws.more > 0 {
-		h.Add(warningHeader, fmt.Sprintf("and %d more", ws.more))
-	}
 }

@@ -43,9 +43,11 @@ func (s *Server) classifyTokens(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	job := cmp.Or(text.Job(query.Get("job")), text.Keyphrases)
-	if query.Del("job"); job != text.Emphasis && job != text.Keyphrases {
+	if job != text.Emphasis && job != text.Keyphrases {
 		return badRequestf("job is %.40q; give %s or %s", job, text.Keyphrases, text.Emphasis)
 	}
+	query.Del("job")
+
 	c := &classification{request: s.newRequest(r, jobs.Of(job))}
 	defer c.account.close()
 	c.only("model", "threshold", "top", "rate", "types", "always", "never", "flat", "style", "labels")
@@ -66,11 +68,23 @@ func (s *Server) classifyTokens(w http.ResponseWriter, r *http.Request) error {
 	if err := s.mark(r.Context(), c.request); err != nil {
 		return err
 	}
+	answer, err := c.answer()
+	if err != nil {
+		return err
+	}
+	if err := c.account.charge(int64(len(answer))); err != nil {
+		return err
+	}
+	s.send(w, http.StatusOK, jsonType, answer)
+	return nil
+}
 
+// answer returns the entities of each input as JSON.
+func (c *classification) answer() ([]byte, error) {
 	lists := [][]entity{}
-	for _, rec := range c.records {
+	for i, rec := range c.records {
 		if rec.Err != nil { // the protocol has no place for one input's error
-			return blameInput(fmt.Errorf("input %d: %w", len(lists)+1, rec.Err))
+			return nil, blameInput(fmt.Errorf("input %d: %w", i+1, rec.Err))
 		}
 		lists = append(lists, c.entities(rec))
 	}
@@ -78,12 +92,7 @@ func (s *Server) classifyTokens(w http.ResponseWriter, r *http.Request) error {
 	if c.single {
 		answer = lists[0]
 	}
-	body = append(format.Marshal(answer), '\n')
-	if err := c.account.charge(int64(len(body))); err != nil {
-		return err
-	}
-	s.send(w, http.StatusOK, jsonType, body)
-	return nil
+	return append(format.Marshal(answer), '\n'), nil
 }
 
 func (c *classification) parse(body []byte) error {
@@ -98,10 +107,13 @@ func (c *classification) parse(body []byte) error {
 			err = cmp.Or(err, c.parseParameters(f.Value))
 		}
 	}
-	if c.texts == nil {
-		err = cmp.Or(err, badRequestf(`the request has no inputs; give {"inputs": "..."} or {"inputs": ["...", "..."]}`))
+	if err != nil {
+		return err
 	}
-	return cmp.Or(err, c.finish())
+	if c.texts == nil {
+		return badRequestf(`the request has no inputs; give {"inputs": "..."} or {"inputs": ["...", "..."]}`)
+	}
+	return c.finish()
 }
 
 func (c *classification) parseParameters(object json.RawMessage) error {
@@ -111,7 +123,8 @@ func (c *classification) parseParameters(object json.RawMessage) error {
 		case "stride": // every text is read whole
 		case "aggregation_strategy":
 			if !slices.Contains([]string{"simple", "first", "average", "max"}, f.Text()) {
-				return badRequestf("aggregation_strategy is %.40s, but entities are always whole words and phrases; give \"simple\", or leave it out", f.Value)
+				return badRequestf("aggregation_strategy is %.40s, but entities are always whole words and phrases; "+
+					`give "simple", or leave it out`, f.Value)
 			}
 		case "ignore_labels":
 			if json.Unmarshal(f.Value, &c.ignored) != nil {
@@ -125,7 +138,8 @@ func (c *classification) parseParameters(object json.RawMessage) error {
 }
 
 func (c *classification) entities(rec format.Record) []entity {
-	result, entities := jsonl.NewResult(rec, c.job.Marks, text.CodePoints), []entity{}
+	result := jsonl.NewResult(rec, c.job.Marks, text.CodePoints)
+	entities := []entity{}
 	for _, p := range result.Phrases {
 		entities = append(entities, entity{p.Type, p.Score, p.Text, p.Start, p.End})
 	}

@@ -75,7 +75,8 @@ func (s *Server) mark(ctx context.Context, req *request) error {
 		return s.writing.do(ctx, req.adoptMarks)
 	}
 	call := req.batchCall(model)
-	mark, job := call.Run, string(req.task.Job)
+	mark := call.Run
+	job := string(req.task.Job)
 	call.Run = func(ctx context.Context, records []format.Record) error {
 		began := time.Now()
 		err := mark(ctx, records)

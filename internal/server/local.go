@@ -25,8 +25,8 @@ type local struct {
 	models modelCache
 }
 
-// LocalMethods returns the methods that the Python package calls through a pipe. builtIn names the models that are not
-// files.
+// LocalMethods returns the methods that the Python package calls through a pipe. builtIn names the models that are
+// not files.
 func LocalMethods(builtIn []string) map[string]pipe.Method {
 	l := &local{queue: batch.NewQueue[format.Record](math.MaxInt), models: modelCache{builtIn: builtIn}}
 	return map[string]pipe.Method{"load": l.load, "mark": l.mark, "read": readInput, "render": render}
@@ -163,7 +163,8 @@ func (req *request) destination() (*format.Format, error) {
 		idle = append(idle, "offsets")
 	}
 	if len(idle) > 0 {
-		return nil, pipe.BadOption(fmt.Errorf("%s shapes an output, and this call gives documents; pass them to render with it", idle[0]))
+		return nil, pipe.BadOption(fmt.Errorf(
+			"%s shapes an output, and this call gives documents; pass them to render with it", idle[0]))
 	}
 	if req.to == "" {
 		return nil, nil
@@ -181,7 +182,8 @@ func (l *local) askModel(ctx context.Context, call *pipe.Call, req *request, dir
 		return err
 	}
 	if learnt := model.info.Jobs; !slices.Contains(learnt, req.job.Name) {
-		return pipe.BadOption(fmt.Errorf("the model %s was trained for %s, not for %s; use another, or the built-in one",
+		return pipe.BadOption(fmt.Errorf(
+			"the model %s was trained for %s, not for %s; use another, or the built-in one",
 			model.info.Name, learnt[0], req.job.Name))
 	}
 	work := req.batchCall(Model{Name: model.info.Checksum, Engine: model})

@@ -60,9 +60,7 @@ func (in input) open(ctx context.Context, warn func(string)) (*request, iter.Seq
 
 func (in input) sources(from *format.Format, opts format.ReadOptions) (all []registry.Source, err error) {
 	if in.Name != "" {
-		source := registry.Stream(in.Name, bytes.NewReader(in.Content))
-		source.Size = int64(len(in.Content))
-		return []registry.Source{source}, nil
+		return upload{name: in.Name, data: in.Content}.sources(), nil
 	}
 	for _, path := range in.Paths {
 		found, err := registry.List(in.Dir.path(path), from, opts)
@@ -103,16 +101,20 @@ func readInput(ctx context.Context, call *pipe.Call) (any, error) {
 	var count, size int
 	var fault error
 	for rec, err := range records {
-		count, fault = count+1, err
+		count++
+		fault = err
 		alone := []format.Record{rec}
-		if !req.marked {
+		if req.marked { // only now can it be told what the file's markup stresses
+			if err := given.Mark(ctx, alone); err != nil {
+				return nil, err
+			}
+		} else {
 			alone[0].Words = nil // they have no scores, and the origin keeps them
-		} else if err := given.Mark(ctx, alone); err != nil { // only now can it be told what the file's markup stresses
-			return nil, err
 		}
 		doc := newDocument(alone[0], req.read.Marks)
 		doc.Origin = newOrigin(rec, count)
-		part.Documents, part.Share = append(part.Documents, doc), rec.Progress
+		part.Documents = append(part.Documents, doc)
+		part.Share = rec.Progress
 		size += len(rec.Text) + len(rec.Meta)
 		if len(part.Documents) < partRecords && size < partBytes {
 			continue
@@ -148,8 +150,9 @@ func render(ctx context.Context, call *pipe.Call) (any, error) {
 	if err != nil {
 		return nil, pipe.BadOption(err)
 	}
-	if len(call.Records) != 1 && (to.OnePerFile || to.Files != nil) {
-		return nil, pipe.BadOption(fmt.Errorf("%s holds one document, and there are %d; render each on its own", to.Name, len(call.Records)))
+	if len(call.Records) != 1 && holdsOneRecord(to) {
+		return nil, pipe.BadOption(fmt.Errorf(
+			"%s holds one document, and there are %d; render each on its own", to.Name, len(call.Records)))
 	}
 	req.read.Labels = true
 	items, err := req.decodeItems(call.Records)
@@ -174,7 +177,7 @@ func render(ctx context.Context, call *pipe.Call) (any, error) {
 	if to.Binary {
 		return map[string][]byte{"bytes": data}, nil
 	}
-	if to.RoundTrip && len(req.records) > 0 && req.records[0].Format == to { // it has come back in its own encoding
+	if req.comesBack(to) { // and so is in its own encoding
 		data, _, err = to.Decode(data, charset)
 	}
 	return map[string]string{"text": string(data)}, err
@@ -206,7 +209,7 @@ func numbersOf(items []item, input int) map[int][]int {
 
 // reattach reads the input again, and gives records back what their writers need in order to mark up the original,
 // such as the times of captions. It returns the charset that the input is read in.
-func (in input) reattach(ctx context.Context, records []format.Record, wanted map[int][]int) (charset string, err error) {
+func (in input) reattach(ctx context.Context, records []format.Record, wanted map[int][]int) (string, error) {
 	req, originals, err := in.open(ctx, func(string) {}) // the first reading has warned
 	if err != nil {
 		return "", err
@@ -220,7 +223,8 @@ func (in input) reattach(ctx context.Context, records []format.Record, wanted ma
 			}
 			records[i].Source, records[i].Format = original.Source, original.Format
 		}
-		if delete(wanted, number); len(wanted) == 0 {
+		delete(wanted, number)
+		if len(wanted) == 0 {
 			break
 		}
 	}
@@ -231,5 +235,6 @@ func (in input) reattach(ctx context.Context, records []format.Record, wanted ma
 }
 
 func changedError(rec format.Record) error {
-	return format.At(rec.File, 0, fmt.Errorf("the text of %.40q is no longer what the file holds; read the file again", rec.ID))
+	err := fmt.Errorf("the text of %.40q is no longer what the file holds; read the file again", rec.ID)
+	return format.At(rec.File, 0, err)
 }

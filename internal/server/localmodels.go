@@ -52,12 +52,14 @@ func (l *local) load(ctx context.Context, call *pipe.Call) (any, error) {
 	}
 	about := describeModel(Model{Name: model.info.Name, Engine: model})
 	if model.file != nil {
-		about["name"], err = filepath.Abs(model.info.Name)
+		about.Name, err = filepath.Abs(model.info.Name)
 	}
 	return about, err
 }
 
-func (c *modelCache) open(ctx context.Context, call *pipe.Call, dir workingDir, wanted modelName) (*cachedModel, error) {
+func (c *modelCache) open(
+	ctx context.Context, call *pipe.Call, dir workingDir, wanted modelName,
+) (*cachedModel, error) {
 	name := cmp.Or(wanted.Name, salient.Small)
 	var file fs.FileInfo
 	if !slices.Contains(c.builtIn, name) {
@@ -75,7 +77,8 @@ func (c *modelCache) open(ctx context.Context, call *pipe.Call, dir workingDir, 
 	}
 
 	err := salient.Download(ctx, name, func(p salient.Progress) {
-		call.Report(pipe.Progress{Label: p.Download, Done: int64(p.Done * float64(p.Size)), Total: p.Size, Unit: "bytes"})
+		done := int64(p.Done * float64(p.Size))
+		call.Report(pipe.Progress{Label: p.Download, Done: done, Total: p.Size, Unit: "bytes"})
 	})
 	if err != nil {
 		return nil, err

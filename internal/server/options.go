@@ -85,7 +85,8 @@ func (o *options) setJSON(name string, value json.RawMessage) error {
 	case *jobs.Count, *jobs.Rate, *jobs.Threshold:
 		err = option.Set(string(value))
 	case *jobs.TypeNames:
-		if err = json.Unmarshal(value, target); len(*target) == 0 {
+		err = json.Unmarshal(value, target)
+		if len(*target) == 0 {
 			err = option.Set("")
 		}
 	default:
@@ -127,7 +128,8 @@ func (o *options) finish() error {
 	o.read.Charset, charsetErr = format.ParseCharset(o.encoding)
 	o.read.Delimiter, delimiterErr = format.ParseDelimiter(o.delimiter)
 	o.marked = o.marked || o.marks != ""
-	o.read.Labels = o.marked && o.marks == "" || o.task.Keyphrases.Given != salient.GivenNothing
+	recordsHoldMarks := o.marked && o.marks == ""
+	o.read.Labels = recordsHoldMarks || o.task.Keyphrases.Given != salient.GivenNothing
 	o.read.InColor = o.write.Color != ""
 	if err := marked.CheckOptions(o.task.Options); err != nil && o.marked {
 		return blameInput(err)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	_ "embed"
 	"net/http"
 	"strings"
@@ -11,6 +12,8 @@ import (
 
 //go:embed openapi.json
 var openAPI []byte
+
+const healthy = `{"status":"ok"}` + "\n"
 
 // handler answers a request, or returns why not without having written anything.
 type handler func(w http.ResponseWriter, r *http.Request) error
@@ -23,16 +26,16 @@ type route struct {
 
 func (s *Server) routes() []route {
 	routes := []route{
-		{http.MethodPost, "/v1/token-classification", false, s.classifyTokens},
-		{http.MethodGet, "/v1/info", false, s.info},
-		{http.MethodGet, "/metrics", false, s.metrics.serve},
-		{http.MethodGet, "/healthz", true, s.constant([]byte(`{"status":"ok"}` + "\n"))},
-		{http.MethodGet, "/openapi.json", true, s.constant(openAPI)},
-		{http.MethodGet, "/{$}", true, servePage},
-		{http.MethodGet, "/static/{file}", true, servePage},
+		{method: http.MethodPost, path: "/v1/token-classification", handle: s.classifyTokens},
+		{method: http.MethodGet, path: "/v1/info", handle: s.info},
+		{method: http.MethodGet, path: "/metrics", handle: s.metrics.serve},
+		{method: http.MethodGet, path: "/healthz", handle: s.constant([]byte(healthy)), public: true},
+		{method: http.MethodGet, path: "/openapi.json", handle: s.constant(openAPI), public: true},
+		{method: http.MethodGet, path: "/{$}", handle: servePage, public: true},
+		{method: http.MethodGet, path: "/static/{file}", handle: servePage, public: true},
 	}
 	for _, job := range jobs.All {
-		routes = append(routes, route{http.MethodPost, job.Route(), false, s.job(job)})
+		routes = append(routes, route{method: http.MethodPost, path: job.Route(), handle: s.job(job)})
 	}
 	return routes
 }
@@ -47,23 +50,29 @@ func (s *Server) router() handler {
 		})
 	}
 	for _, rt := range s.routes() {
-		register(rt.path, func(w http.ResponseWriter, r *http.Request) error {
-			if r.Method != rt.method && (r.Method != http.MethodHead || rt.method != http.MethodGet) {
-				w.Header().Set("Allow", rt.method)
-				return problemf(http.StatusMethodNotAllowed, "%s takes %s, not %.20s", strings.TrimSuffix(rt.path, "{$}"), rt.method, r.Method)
-			}
-			if !rt.public {
-				if err := s.checkToken(w, r); err != nil {
-					return err
-				}
-			}
-			return rt.handle(w, r)
-		})
+		register(rt.path, s.withChecks(rt))
 	}
 	register("/", notFound)
 	return func(w http.ResponseWriter, r *http.Request) error {
 		mux.ServeHTTP(w, r)
 		return nil
+	}
+}
+
+// withChecks returns the route's handler behind the checks of the method and the token.
+func (s *Server) withChecks(rt route) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		isHeadOfGet := r.Method == http.MethodHead && rt.method == http.MethodGet
+		if r.Method != rt.method && !isHeadOfGet {
+			w.Header().Set("Allow", rt.method)
+			return problemf(http.StatusMethodNotAllowed, "%s takes %s, not %.20s", routeOf(r), rt.method, r.Method)
+		}
+		if !rt.public {
+			if err := s.checkToken(w, r); err != nil {
+				return err
+			}
+		}
+		return rt.handle(w, r)
 	}
 }
 
@@ -75,11 +84,7 @@ func (s *Server) constant(body []byte) handler {
 }
 
 func servePage(w http.ResponseWriter, r *http.Request) error {
-	name := r.PathValue("file")
-	if name == "" {
-		name = "index.html"
-	}
-	if !page.Serve(w, r, name) {
+	if !page.Serve(w, r, cmp.Or(r.PathValue("file"), "index.html")) {
 		return notFound(w, r)
 	}
 	return nil
@@ -90,6 +95,7 @@ func notFound(_ http.ResponseWriter, r *http.Request) error {
 	for _, job := range jobs.All {
 		routes = append(routes, job.Route())
 	}
-	return problemf(http.StatusNotFound, "there is no route %.80q; the jobs are at %s, and /openapi.json lists the rest",
+	return problemf(http.StatusNotFound,
+		"there is no route %.80q; the jobs are at %s, and /openapi.json lists the rest",
 		r.URL.Path, strings.Join(routes, ", "))
 }

@@ -1,4 +1,4 @@
-// Package server is the HTTP door to the jobs: the API that openapi.json describes, and the web page.
+// Package server offers the jobs over HTTP: the API that openapi.json describes, and the web page.
 //
 // A request passes observe (log, metrics) and guard (Host, Origin, token), is read into records, waits its turn
 // in a batch.Queue, and is marked and written by the same pipeline and formats that the command line uses.
@@ -101,7 +101,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	addr, _ := listener.Addr().(*net.TCPAddr)
 	loopback := addr != nil && addr.IP.IsLoopback()
 	if !loopback && s.config.Token == "" {
-		s.config.Log.Warn("listening beyond this machine without a token, so whoever reaches the address can use the server; set SALIENT_TOKEN",
+		s.config.Log.Warn("listening beyond this machine without a token, "+
+			"so whoever reaches the address can use the server; set SALIENT_TOKEN",
 			"address", listener.Addr().String())
 	}
 	web := &http.Server{
@@ -124,7 +125,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.config.Limits.Grace)
 	defer cancel()
 	if web.Shutdown(grace) != nil {
-		return errors.Join(fmt.Errorf("requests that were still running after %v were cut off; --grace gives them longer", s.config.Limits.Grace), web.Close())
+		cutOff := fmt.Errorf("requests that were still running after %v were cut off; --grace gives them longer",
+			s.config.Limits.Grace)
+		return errors.Join(cutOff, web.Close())
 	}
 	return nil
 }

@@ -31,12 +31,14 @@ func (s *Server) allowance(bytes int) time.Duration {
 // not those that were announced.
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request, req *request) ([]byte, error) {
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
-		return nil, problemf(http.StatusUnsupportedMediaType, "the Content-Encoding %.20q is not read; send the body as it is, or upload a .gz file", coding)
+		return nil, problemf(http.StatusUnsupportedMediaType,
+			"the Content-Encoding %.20q is not read; send the body as it is, or upload a .gz file", coding)
 	}
 	if err := req.limits.checkSize("the request", r.ContentLength); err != nil {
 		return nil, err
 	}
-	conn, began := http.NewResponseController(w), time.Now()
+	conn := http.NewResponseController(w)
+	began := time.Now()
 	body := make([]byte, 0, 512)
 	for {
 		body = slices.Grow(body, 1)
@@ -50,7 +52,8 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, req *request) 
 			return body, conn.SetReadDeadline(time.Time{})
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			w.Header().Set("Connection", "close")
-			return nil, problemf(http.StatusRequestTimeout, "the request came too slowly: a client has %v, and a second more for every %d KB; whoever runs the server can give it longer",
+			return nil, problemf(http.StatusRequestTimeout, "the request came too slowly: a client has %v, "+
+				"and a second more for every %d KB; whoever runs the server can give it longer",
 				s.config.Limits.Timeout, slowestRate>>10)
 		case err != nil:
 			return nil, badRequestf("the request broke off after %d bytes: %w", len(body), err)
@@ -83,7 +86,9 @@ func (s *Server) send(w http.ResponseWriter, status int, mediaType string, body 
 	w.Header().Set("Content-Type", mediaType)
 	w.Header().Set("Content-Length", strconv.Itoa(size))
 	w.WriteHeader(status)
-	conn, began, sent := http.NewResponseController(w), time.Now(), 0
+	conn := http.NewResponseController(w)
+	began := time.Now()
+	sent := 0
 	_ = conn.SetWriteDeadline(began.Add(s.allowance(0)))
 	for _, chunk := range body {
 		for part := range slices.Chunk(chunk, slowestRate) {

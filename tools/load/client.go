@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// patience is how long an answer may take before it counts as lost.
-const patience = time.Minute
+// answerTimeout is how long an answer may take before it counts as lost.
+const answerTimeout = time.Minute
 
 // client speaks HTTP/1.1 on connections that it keeps. An http.Client would take more of the cores that the server
 // is being measured on, with two goroutines for each connection, and might hide a lost answer by asking again.
@@ -92,7 +92,7 @@ func (c *client) take() (*connection, error) {
 		return conn, nil
 	}
 	c.mu.Unlock()
-	conn, err := net.DialTimeout("tcp", c.addr, patience)
+	conn, err := net.DialTimeout("tcp", c.addr, answerTimeout)
 	return &connection{conn, bufio.NewReader(conn)}, err
 }
 
@@ -103,10 +103,11 @@ func (c *client) close() {
 }
 
 func (conn *connection) exchange(method, path string, body []byte) (*http.Response, []byte, error) {
-	if err := conn.SetDeadline(time.Now().Add(patience)); err != nil {
+	if err := conn.SetDeadline(time.Now().Add(answerTimeout)); err != nil {
 		return nil, nil, err
 	}
-	const request = "%s %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+	const request = "%s %s HTTP/1.1\r\nHost: localhost\r\n" +
+		"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
 	if _, err := fmt.Fprintf(conn, request, method, path, len(body), body); err != nil {
 		return nil, nil, err
 	}

@@ -29,9 +29,11 @@ func TestEveryKindOfAnswerIsToldApart(t *testing.T) {
 	c := &client{addr: srv.Listener.Addr().String()}
 	defer c.close()
 	for record, want := range map[string]outcome{
-		"echo": right, "busy": refused, "busy, with no advice": wrong, "garble": wrong, "hang up": lost, "cut short": lost,
+		"echo": right, "busy": refused, "busy, with no advice": wrong, "garble": wrong,
+		"hang up": lost, "cut short": lost,
 	} {
-		if got := c.ask("emphasis", []byte(record), func(answer []byte) bool { return string(answer) == record }); got != want {
+		isEcho := func(answer []byte) bool { return string(answer) == record }
+		if got := c.ask("emphasis", []byte(record), isEcho); got != want {
 			t.Errorf("%s: got outcome %d, want %d", record, got, want)
 		}
 	}

@@ -1,5 +1,5 @@
-// Load measures `salient serve` on loopback, for the figures in docs/guides/server.md. It starts its own server from the
-// binary that it is given, and checks every answer against that binary's command line.
+// Load measures `salient serve` on loopback, for the figures in docs/guides/server.md. It starts its own server
+// from the binary that it is given, and checks every answer against that binary's command line.
 //
 //	go build -o dist/salient ./cmd/salient
 //	go run ./tools/load -binary dist/salient
@@ -37,8 +37,7 @@ func main() {
 	flag.DurationVar(&s.burst, "burst", 5*time.Second, "how long the overload lasts")
 	flag.DurationVar(&s.timeout, "timeout", 10*time.Minute, "the most that the whole run may take")
 	flag.Parse()
-	known := s.run == "speed" || s.run == "memory" || s.run == "all"
-	if s.binary == "" || !known || min(s.texts, s.abstracts) < 2 || min(s.clients, s.rounds) < 1 || s.requests < samples {
+	if !s.valid() {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -48,12 +47,19 @@ func main() {
 	}
 }
 
+func (s settings) valid() bool {
+	knownRun := s.run == "speed" || s.run == "memory" || s.run == "all"
+	enoughWork := min(s.texts, s.abstracts) >= 2 && min(s.clients, s.rounds) >= 1 && s.requests >= samples
+	return s.binary != "" && knownRun && enoughWork
+}
+
 func run(s settings) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	fmt.Printf("%s/%s, %d cores, shared by the server and its clients\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Printf("%s/%s, %d cores, shared by the server and its clients\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if s.run != "memory" {
 		err = withServer(ctx, s.binary, func(c *client) error { return speed(ctx, s, c) })
 	}

@@ -22,7 +22,8 @@ const (
 type tally [lost + 1]atomic.Int64
 
 func (t *tally) String() string {
-	return fmt.Sprintf("%d right, %d refused with Retry-After, %d wrong, %d lost", t[right].Load(), t[refused].Load(), t[wrong].Load(), t[lost].Load())
+	return fmt.Sprintf("%d right, %d refused with Retry-After, %d wrong, %d lost",
+		t[right].Load(), t[refused].Load(), t[wrong].Load(), t[lost].Load())
 }
 
 // check returns an error if any outcome is as bad as the one given, or worse.
@@ -44,8 +45,12 @@ func closedLoop(ctx context.Context, clients, n int, ask func(i int) outcome) er
 	)
 	for range clients {
 		wg.Go(func() {
-			for i := next.Add(1) - 1; i < int64(n) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				outcomes[ask(int(i))].Add(1)
+			for ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= n {
+					return
+				}
+				outcomes[ask(i)].Add(1)
 			}
 		})
 	}
@@ -81,7 +86,8 @@ func throughput(ctx context.Context, s settings, c *client, w *workload) (float6
 		if err := closedLoop(ctx, s.clients, len(w.records), func(i int) outcome { return w.ask(c, i) }); err != nil {
 			return 0, err
 		}
-		alone, served = append(alone, rate), append(served, float64(len(w.records))/time.Since(began).Seconds())
+		alone = append(alone, rate)
+		served = append(served, float64(len(w.records))/time.Since(began).Seconds())
 	}
 	cli, capacity := quantile(alone, 0.5), quantile(served, 0.5)
 	fmt.Printf("throughput  %s, %d %s: command line %.1f a second, server with %d clients %.1f a second (%.0f%%)\n",
@@ -96,7 +102,8 @@ func latency(ctx context.Context, c *client, w *workload) error {
 		return w.ask(c, i)
 	})
 	if err == nil {
-		fmt.Printf("latency     one client, %d %s: p50 %.2f ms, p99 %.2f ms\n", len(ms), w.noun, quantile(ms, 0.5), quantile(ms, 0.99))
+		fmt.Printf("latency     one client, %d %s: p50 %.2f ms, p99 %.2f ms\n",
+			len(ms), w.noun, quantile(ms, 0.5), quantile(ms, 0.99))
 	}
 	return err
 }
@@ -107,8 +114,14 @@ func overload(ctx context.Context, burst time.Duration, c *client, w *workload, 
 		outcomes tally
 		wg       sync.WaitGroup
 	)
-	n, room, began := min(int(rate*burst.Seconds()), maxOffered), make(chan struct{}, maxInFlight), time.Now()
-	for i := 0; i < n && ctx.Err() == nil; i++ {
+	n := min(int(rate*burst.Seconds()), maxOffered)
+	room := make(chan struct{}, maxInFlight)
+	began := time.Now()
+	for i := range n {
+		if err := ctx.Err(); err != nil {
+			wg.Wait()
+			return err
+		}
 		time.Sleep(time.Until(began.Add(time.Duration(float64(i) / rate * float64(time.Second)))))
 		room <- struct{}{}
 		wg.Go(func() {
@@ -118,17 +131,20 @@ func overload(ctx context.Context, burst time.Duration, c *client, w *workload, 
 	}
 	offered := float64(n) / time.Since(began).Seconds()
 	wg.Wait()
-	fmt.Printf("overload    %d requests at %.0f a second (%.1f times capacity): %v\n", n, offered, overloadFactor*offered/rate, &outcomes)
+	fmt.Printf("overload    %d requests at %.0f a second (%.1f times capacity): %v\n",
+		n, offered, overloadFactor*offered/rate, &outcomes)
 	return outcomes.check(wrong)
 }
 
 // memory sends texts that each hold a hashtag that was never seen before.
 func memory(ctx context.Context, s settings, c *client) error {
 	step := s.requests / samples
-	for sent := 0; sent < step*samples; sent += step {
+	for sample := range samples {
+		sent := sample * step
 		err := closedLoop(ctx, s.clients, step, func(i int) outcome {
 			text := fmt.Appendf(nil, `"text":"Go #x%x"`, sent+i)
-			return c.ask("emphasis", fmt.Appendf(nil, "{%s}", text), func(answer []byte) bool { return bytes.Contains(answer, text) })
+			holdsText := func(answer []byte) bool { return bytes.Contains(answer, text) }
+			return c.ask("emphasis", fmt.Appendf(nil, "{%s}", text), holdsText)
 		})
 		if err != nil {
 			return err
@@ -138,7 +154,8 @@ func memory(ctx context.Context, s settings, c *client) error {
 			return err
 		}
 		fmt.Printf("memory      after %6d requests: resident %.1f MB, heap goal %.1f MB, %.0f goroutines\n",
-			sent+step, gauges["process_resident_memory_bytes"]/1e6, gauges["go_memstats_next_gc_bytes"]/1e6, gauges["go_goroutines"])
+			sent+step, gauges["process_resident_memory_bytes"]/1e6,
+			gauges["go_memstats_next_gc_bytes"]/1e6, gauges["go_goroutines"])
 	}
 	return nil
 }

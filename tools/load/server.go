@@ -23,7 +23,8 @@ func withServer(ctx context.Context, binary string, use func(*client) error) err
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := exec.CommandContext(ctx, binary, "serve", "--addr", "127.0.0.1:0", "--log-format", "json")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "SALIENT_TOKEN="), log
+	cmd.Env = append(os.Environ(), "SALIENT_TOKEN=")
+	cmd.Stderr = log
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -47,11 +48,12 @@ func withServer(ctx context.Context, binary string, use func(*client) error) err
 
 // firstLine waits until a file that is being written has a whole line.
 func firstLine(ctx context.Context, path string) ([]byte, error) {
-	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+	for ctx.Err() == nil {
 		data, err := os.ReadFile(path)
 		if line, _, whole := bytes.Cut(data, []byte("\n")); whole || err != nil {
 			return line, err
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 	return nil, ctx.Err()
 }

@@ -14,11 +14,12 @@ import (
 )
 
 const (
-	everyday = "the a your our to of and is for with in every never always today new free best big small dream start make " +
-		"love learn open come keep summer coffee friends journey courage weekend music garden morning sale happy wonderful"
+	everyday = "the a your our to of and is for with in every never always today new free best big small dream " +
+		"start make love learn open come keep summer coffee friends journey courage weekend music garden morning " +
+		"sale happy wonderful"
 	scientific = "the the of of a in by with and was were we for on thin films oxide silicon deposition annealing " +
-		"diffraction measured surface temperature model simulation finite element method polymer catalyst nanoparticles " +
-		"spectroscopy grain growth results show increases thermal conductivity algorithm network"
+		"diffraction measured surface temperature model simulation finite element method polymer catalyst " +
+		"nanoparticles spectroscopy grain growth results show increases thermal conductivity algorithm network"
 )
 
 // workload is a job's records, and the command line's result for each.
@@ -30,7 +31,8 @@ type workload struct {
 // newWorkload makes texts of words drawn at random, which cost a model what real ones of that length do.
 func newWorkload(job, command, noun, vocabulary string, texts, sentences, words int) *workload {
 	w := &workload{job: job, command: command, noun: noun}
-	random, choice := rand.New(rand.NewPCG(1, 2)), strings.Fields(vocabulary)
+	random := rand.New(rand.NewPCG(1, 2))
+	choice := strings.Fields(vocabulary)
 	for id := range texts {
 		var text []string
 		for range sentences {
@@ -63,7 +65,8 @@ func (w *workload) commandLineRate(ctx context.Context, binary string) (float64,
 		if err != nil {
 			return 0, fmt.Errorf("salient %s: %w", w.command, err)
 		}
-		took[i], w.results = time.Since(began), slices.Collect(bytes.Lines(output))
+		took[i] = time.Since(began)
+		w.results = slices.Collect(bytes.Lines(output))
 	}
 	if len(w.results) != len(w.records) {
 		return 0, fmt.Errorf("salient %s gave %d results for %d records", w.command, len(w.results), len(w.records))

@@ -21,9 +21,9 @@ var laneLimits = [...]int{512, 8 << 10, 128 << 10}
 const (
 	// bytesPerCore bounds a batch. It is enough to keep the cores busy; more would only delay the first answers.
 	bytesPerCore = 8 << 10
-	// worthBytes of waiting calls start beside a batch that is not full. A model hands each core some hundred words
+	// overlapBytes of waiting calls start beside a batch that is not full. A model hands each core some hundred words
 	// at a time, so a small batch leaves cores idle, and clients that wait for their answers never fill a large one.
-	worthBytes = 2 << 10
+	overlapBytes = 2 << 10
 )
 
 // Call is one caller's work.
@@ -63,9 +63,9 @@ type lane[T any] struct {
 // ticket is a call that has been admitted.
 type ticket[T any] struct {
 	Call[T]
-	done   chan struct{} // closed once Items and err hold the outcome
-	err    error
-	leaves func() // tells its batch that the caller has gone; nil until the batch starts
+	done  chan struct{} // closed once Items and err hold the outcome
+	err   error
+	leave func() // tells its batch that the caller has gone; nil until the batch starts
 }
 
 // NewQueue returns a queue in each of whose lanes at most limit calls wait.
@@ -91,7 +91,8 @@ func (q *Queue[T]) Do(ctx context.Context, call Call[T]) ([]T, error) {
 		return nil, err
 	}
 	at, _ := slices.BinarySearch(laneLimits[:], call.Size)
-	l, t := &q.lanes[at], &ticket[T]{Call: call, done: make(chan struct{})}
+	l := &q.lanes[at]
+	t := &ticket[T]{Call: call, done: make(chan struct{})}
 	if err := q.admit(l, t); err != nil {
 		return nil, err
 	}
@@ -118,8 +119,8 @@ func (q *Queue[T]) admit(l *lane[T], t *ticket[T]) error {
 func (q *Queue[T]) withdraw(l *lane[T], t *ticket[T]) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if t.leaves != nil {
-		t.leaves()
+	if t.leave != nil {
+		t.leave()
 		return
 	}
 	l.waiting = slices.DeleteFunc(l.waiting, func(other *ticket[T]) bool { return other == t })
@@ -127,23 +128,35 @@ func (q *Queue[T]) withdraw(l *lane[T], t *ticket[T]) {
 
 // advance starts the lane's batches that are due. The caller holds q.mu.
 func (q *Queue[T]) advance(l *lane[T]) {
-	for len(l.waiting) > 0 && (l.batches == 0 || l.bytes < q.batchBytes && l.nextBytes() >= worthBytes) {
+	for q.isDue(l) {
 		q.start(l)
 	}
 }
 
+func (q *Queue[T]) isDue(l *lane[T]) bool {
+	if len(l.waiting) == 0 {
+		return false
+	}
+	if l.batches == 0 {
+		return true
+	}
+	return l.bytes < q.batchBytes && l.nextBytes() >= overlapBytes
+}
+
 func (q *Queue[T]) start(l *lane[T]) {
 	batch, bytes := l.take(q.batchBytes)
-	l.batches, l.bytes = l.batches+1, l.bytes+bytes
+	l.batches++
+	l.bytes += bytes
 	ctx, cancel := context.WithCancel(context.Background())
 	callers := len(batch)
-	leaves := func() {
-		if callers--; callers == 0 {
+	leave := func() {
+		callers--
+		if callers == 0 {
 			cancel()
 		}
 	}
 	for _, t := range batch {
-		t.leaves = leaves
+		t.leave = leave
 	}
 	go func() {
 		defer cancel()
@@ -152,7 +165,8 @@ func (q *Queue[T]) start(l *lane[T]) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		l.perCall = time.Since(began) / time.Duration(len(batch)*l.batches)
-		l.batches, l.bytes = l.batches-1, l.bytes-bytes
+		l.batches--
+		l.bytes -= bytes
 		for _, t := range batch {
 			close(t.done)
 		}
@@ -174,10 +188,12 @@ func (l *lane[T]) nextBytes() (bytes int) {
 func (l *lane[T]) take(room int) (batch []*ticket[T], bytes int) {
 	key := l.waiting[0].Key
 	l.waiting = slices.DeleteFunc(l.waiting, func(t *ticket[T]) bool {
-		if t.Key != key || len(batch) > 0 && bytes+t.Size > room {
+		fits := len(batch) == 0 || bytes+t.Size <= room
+		if t.Key != key || !fits {
 			return false
 		}
-		batch, bytes = append(batch, t), bytes+t.Size
+		batch = append(batch, t)
+		bytes += t.Size
 		return true
 	})
 	return batch, bytes

@@ -114,7 +114,7 @@ func TestABatchIsBounded(t *testing.T) {
 
 func TestEnoughWorkStartsBesideABatchThatIsNotFull(t *testing.T) {
 	withBench(t, 9, func(t *testing.T, ctx context.Context, b *bench) {
-		const size = worthBytes / 2
+		const size = overlapBytes / 2
 		b.batchBytes = 3 * size
 		b.send(ctx, "", size, "slow")
 		for i, waiting := range []int{1, 0, 1, 2, 3} {

@@ -18,8 +18,9 @@ var static embed.FS
 
 // policy lets the page load its own files and show the cards that it fetched, and nothing else. With trusted
 // types required and none allowed, the browser refuses to parse any string as markup.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; " +
+	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+	"require-trusted-types-for 'script'; trusted-types 'none'"
 
 // mediaTypes is used instead of package mime, which on Windows asks a registry that often calls scripts text/plain.
 var mediaTypes = map[string]string{

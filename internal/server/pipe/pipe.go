@@ -91,7 +91,8 @@ func (s *session) listen(ctx context.Context, in *bufio.Reader) error {
 		}
 		var h header
 		if json.Unmarshal(line, &h) != nil || h.Method == "" {
-			return fmt.Errorf("%.60q is not the header of a call; to mark a stream of texts, pipe them to a job's own command", line)
+			return fmt.Errorf("%.60q is not the header of a call; "+
+				"to mark a stream of texts, pipe them to a job's own command", line)
 		}
 		if h.Method == "cancel" || h.Method == "more" {
 			s.steer(h)

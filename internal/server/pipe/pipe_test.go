@@ -100,12 +100,14 @@ func TestAFailedCallHasAKindAndSpoilsNoOther(t *testing.T) {
 	fault := errors.New("no")
 	fails := func(err error) Method { return func(context.Context, *Call) (any, error) { return nil, err } }
 	p := serve(t, map[string]Method{
-		"option": fails(BadOption(fault)), "file": fails(format.At("a.csv", 2, fault)), "missing": fails(BadInput(fs.ErrNotExist)),
-		"panic":  func(context.Context, *Call) (any, error) { panic("oops") },
-		"params": func(_ context.Context, call *Call) (any, error) { return nil, call.Params(new(int)) },
+		"option": fails(BadOption(fault)), "file": fails(format.At("a.csv", 2, fault)),
+		"missing": fails(BadInput(fs.ErrNotExist)),
+		"panic":   func(context.Context, *Call) (any, error) { panic("oops") },
+		"params":  func(_ context.Context, call *Call) (any, error) { return nil, call.Params(new(int)) },
 	})
 	for method, kind := range map[string]string{
-		"option": "option", "file": "input", "missing": "not-found", "panic": "failed", "unknown": "failed", "params": "option",
+		"option": "option", "file": "input", "missing": "not-found",
+		"panic": "failed", "unknown": "failed", "params": "option",
 	} {
 		p.send(fmt.Sprintf(`{"id":1,"method":%q}`, method), `{`)
 		p.expect(fmt.Sprintf(`{"error":{"kind":%q`, kind))
