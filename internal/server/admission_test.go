@@ -9,17 +9,22 @@ import (
 func TestWhatASmallRequestGrowsToIsCounted(t *testing.T) {
 	const tooLarge = http.StatusRequestEntityTooLarge
 	s := start(t, Config{Limits: Limits{Body: 1 << 20}})
-	s.upload(emphasisPath, "a.txt.gz", gzipped(t, strings.Repeat("a ", 100_000))).want(tooLarge, "65,536 words", "raise its limit")
-	for _, name := range []string{"a.txt.gz", "a.jsonl.gz", "a.csv.gz", "a.html.gz"} { // after a good record, where there can be one
-		s.upload(emphasisPath, name, gzipped(t, "\"text\"\n\"a\"\n"+strings.Repeat("a", 2<<20))).want(tooLarge, "unpacked file", "1 MB")
+	s.upload(emphasisPath, "a.txt.gz", gzipped(t, strings.Repeat("a ", 100_000))).
+		want(tooLarge, "65,536 words", "raise its limit")
+	// The excess comes after a good record, where there can be one.
+	for _, name := range []string{"a.txt.gz", "a.jsonl.gz", "a.csv.gz", "a.html.gz"} {
+		s.upload(emphasisPath, name, gzipped(t, "\"text\"\n\"a\"\n"+strings.Repeat("a", 2<<20))).
+			want(tooLarge, "unpacked file", "1 MB")
 	}
 
-	record := `"text":"` + strings.Repeat("zinc oxide. ", 100) + `","meta":{"a":"` + strings.Repeat("a", 200_000) + `"}`
+	record := `"text":"` + strings.Repeat("zinc oxide. ", 100) +
+		`","meta":{"a":"` + strings.Repeat("a", 200_000) + `"}`
 	s.post(keyphrasesPath, `{`+record+`}`).want(http.StatusOK)
 	s.post(keyphrasesPath, `{"to":"csv",`+record+`}`).want(tooLarge, "the answer", "8 MB")
 
 	phrases := strings.Repeat(`[0,10000,"T"],`, 200) + `[0,1,"T"]`
-	s.post(keyphrasesPath, `{"marked":true,"text":"`+strings.Repeat("a", 10_000)+`","phrases":[`+phrases+`]}`).want(tooLarge, "labels")
+	s.post(keyphrasesPath, `{"marked":true,"text":"`+strings.Repeat("a", 10_000)+`","phrases":[`+phrases+`]}`).
+		want(tooLarge, "labels")
 	until(t, "the budget to be free", func() bool { return s.memory.held.Load() == 0 })
 }
 
@@ -30,7 +35,8 @@ func TestWordsAndAnswersShareTheBudget(t *testing.T) {
 	until(t, "both to be admitted", func() bool { return len(s.model.held) == 1 && s.queue.Waiting() == 1 })
 
 	s.post(keyphrasesPath, words).want(http.StatusServiceUnavailable, "large requests")
-	rows := `{"to":"csv","text":"` + strings.Repeat("zinc oxide. ", 100) + `","meta":{"a":"` + strings.Repeat("a", 50_000) + `"}}`
+	rows := `{"to":"csv","text":"` + strings.Repeat("zinc oxide. ", 100) +
+		`","meta":{"a":"` + strings.Repeat("a", 50_000) + `"}}`
 	s.post(keyphrasesPath, rows).want(http.StatusServiceUnavailable, "large requests")
 	close(s.model.release)
 	(<-first).want(http.StatusOK)

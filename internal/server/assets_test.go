@@ -49,7 +49,8 @@ func TestAThemeComesWithItsFiles(t *testing.T) {
 		"background", "blob", blankPicture(t, 8),
 	).want(http.StatusOK, `height="250"`, "— Seneca</title>", "data:image/jpeg", "data:image/png", `fill="#abcdef"`)
 	s.post(card, `{"text":"Go","theme":{"background":"#123456"}}`).want(http.StatusOK, `fill="#123456"`)
-	s.post(emphasisPath, `{"text":"Go","to":"jpeg","size":"64x64"}`).want(http.StatusOK).wantHeader("Content-Type", "image/jpeg")
+	s.post(emphasisPath, `{"text":"Go","to":"jpeg","size":"64x64"}`).
+		want(http.StatusOK).wantHeader("Content-Type", "image/jpeg")
 }
 
 func TestNoOptionReadsTheServersDisk(t *testing.T) {
@@ -60,17 +61,20 @@ func TestNoOptionReadsTheServersDisk(t *testing.T) {
 	check(t, os.WriteFile(theme, []byte("{}"), 0o600))
 	const missing = "does not exist in the request"
 	for option, path := range map[string]string{"theme": theme, "background": picture, "emoji-font": picture} {
-		s.post(emphasisPath, fmt.Sprintf(`{"text":"Go","to":"svg",%q:%q}`, option, path)).want(http.StatusBadRequest, missing)
+		s.post(emphasisPath, fmt.Sprintf(`{"text":"Go","to":"svg",%q:%q}`, option, path)).
+			want(http.StatusBadRequest, missing)
 	}
 	for _, field := range []string{"background", "logo", "font", "stress_font", "emoji_font"} {
-		s.uploadAll(emphasisPath+"?to=svg", "file", "a.txt", "Go", "theme", "t.json", fmt.Sprintf(`{%q:%q}`, field, picture)).
+		s.uploadAll(emphasisPath+"?to=svg", "file", "a.txt", "Go",
+			"theme", "t.json", fmt.Sprintf(`{%q:%q}`, field, picture)).
 			want(http.StatusBadRequest, field, missing)
 	}
 }
 
 func TestPixelsCountAgainstTheMemory(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Body: 100 << 10}})
-	s.post(emphasisPath, `{"text":"Go","to":"png","size":"6000x6000"}`).want(http.StatusRequestEntityTooLarge, "too many pixels")
+	s.post(emphasisPath, `{"text":"Go","to":"png","size":"6000x6000"}`).
+		want(http.StatusRequestEntityTooLarge, "too many pixels")
 	s.uploadAll(emphasisPath+"?to=png", "file", "a.txt", "Go", "background", "b.png", blankPicture(t, 1000)).
 		want(http.StatusRequestEntityTooLarge, "too many pixels")
 }

@@ -1,9 +1,10 @@
 package server
 
 import (
-	"context"
+	"cmp"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,64 +13,59 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
-
 	"github.com/salient/salient/internal/format"
 )
 
-// tab is a page of Chromium that a test drives.
-type tab struct {
-	t         *testing.T
-	ctx       context.Context
-	downloads string
-	faults    *lockedBuffer // uncaught exceptions, and breaches of the content security policy
+// driver is what the tests need of a browser.
+type driver interface {
+	navigate(url string) error
+	reload() error
+	resize(width, height int) error
+	evaluate(script string) (string, error)
+	clickAt(x, y float64) error
+	press(keys string) error // with the codes of package kb
 }
 
-// chromium starts the browser, which can reach nothing but loopback, or skips the test if there is none.
-func chromium(t *testing.T) tab {
-	var program string
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
-		if program, _ = exec.LookPath(name); program != "" {
-			break
-		}
+// browsers are those that SALIENT_TEST_BROWSER may name. Each is started so that it can look up no host's name.
+var browsers = map[string]struct {
+	programs []string
+	start    func(t *testing.T, program, downloads string, faults io.Writer) driver
+}{
+	"chromium": {[]string{"chromium", "chromium-browser", "google-chrome", "chrome"}, startChromium},
+	"firefox":  {[]string{"firefox-esr", "firefox"}, startFirefox},
+}
+
+// tab is a page that a test drives.
+type tab struct {
+	t         *testing.T
+	driver    driver
+	downloads string
+}
+
+// openBrowser starts the browser that SALIENT_TEST_BROWSER names. If that is not set, it starts Chromium, or skips
+// the test. An uncaught exception in the page fails the test.
+func openBrowser(t *testing.T) tab {
+	named := os.Getenv("SALIENT_TEST_BROWSER")
+	browser := browsers[cmp.Or(named, "chromium")]
+	installed := slices.IndexFunc(browser.programs, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
+	if installed < 0 && named != "" {
+		t.Fatalf("SALIENT_TEST_BROWSER is %q; give chromium or firefox, and put it on the PATH", named)
 	}
-	if program == "" {
+	if installed < 0 {
 		t.Skip("there is no chromium or google-chrome on the PATH")
 	}
-	b := tab{t: t, downloads: t.TempDir(), faults: &lockedBuffer{}}
-	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WindowSize(1280, 1100))
-	if os.Geteuid() == 0 {
-		opts = append(opts, chromedp.NoSandbox)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 9*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, opts...)
-	t.Cleanup(cancel)
-	b.ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
 
+	faults := &lockedBuffer{}
 	t.Cleanup(func() {
-		if faults := b.faults.String(); faults != "" {
-			t.Errorf("the console shows:\n%s", faults)
+		if logged := faults.String(); logged != "" {
+			t.Errorf("the console shows:\n%s", logged)
 		}
 	})
-	console := chromedp.Console(b.ctx)
-	go func() {
-		for m, err := range console {
-			if err != nil {
-				return
-			}
-			if m.IsException() || m.Type == "error" && m.Source != "network" {
-				fmt.Fprintln(b.faults, m)
-			}
-		}
-	}()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior,
-		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: b.downloads})
-	check(t, err)
+	b := tab{t: t, downloads: t.TempDir()}
+	b.driver = browser.start(t, browser.programs[installed], b.downloads, faults)
 	return b
 }
 
@@ -77,30 +73,36 @@ func chromium(t *testing.T) tab {
 func (b tab) run(name string, c Config, test func(tab, *running)) {
 	b.t.Run(name, func(t *testing.T) {
 		b.t = t
-		c.Limits.Grace = time.Millisecond // Chromium holds spare connections open
+		c.Limits.Grace = time.Millisecond // browsers hold spare connections open
 		s := start(t, c)
-		b.do(chromedp.Navigate(s.url))
-		b.sees("true", `!$("#corrections").hidden || !$("#sign-in").hidden`)
+		b.visit(s.url)
 		test(b, s)
-		b.do(chromedp.Navigate("about:blank"))
+		check(t, b.driver.navigate("about:blank"))
 	})
 }
 
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+// visit opens the page in a window of a desktop's size.
+func (b tab) visit(url string) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
-	defer cancel()
-	check(b.t, chromedp.Do(ctx, steps...))
+	b.resize(1280, 1100)
+	check(b.t, b.driver.navigate(url))
+	b.sees("true", `!$("#corrections").hidden || !$("#sign-in").hidden`)
+}
+
+func (b tab) resize(width, height int) {
+	b.t.Helper()
+	check(b.t, b.driver.resize(width, height))
 }
 
 // eval runs a script, in which each %s is an argument as JSON, and returns its value as a string.
 func (b tab) eval(script string, args ...any) string {
 	b.t.Helper()
-	for i, arg := range args {
-		args[i] = format.Marshal(arg)
+	var literals []any
+	for _, arg := range args {
+		literals = append(literals, format.Marshal(arg))
 	}
 	const helpers = "const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];"
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+helpers+"String(("+fmt.Sprintf(script, args...)+"))}"))
+	value, err := b.driver.evaluate("{" + helpers + "String((" + fmt.Sprintf(script, literals...) + "))}")
 	check(b.t, err)
 	return value
 }
@@ -108,8 +110,9 @@ func (b tab) eval(script string, args ...any) string {
 // sees waits until the page is at rest and the script gives the value.
 func (b tab) sees(want, script string, args ...any) {
 	b.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		got := b.eval(`$("[aria-busy=true]") && $("#sign-in").hidden ? "(busy)" : `+script, append([]any{}, args...)...)
+	deadline := time.Now().Add(time.Minute)
+	for {
+		got := b.eval(`$("[aria-busy=true]") && $("#sign-in").hidden ? "(busy)" : `+script, args...)
 		if got == want {
 			return
 		}
@@ -117,18 +120,32 @@ func (b tab) sees(want, script string, args ...any) {
 			notices := b.eval(`$$(".notice").filter((e) => e.checkVisibility()).map((e) => e.textContent)`)
 			b.t.Fatalf("%s %v\n got %q\nwant %q\nnotices: %s", script, args, got, want, notices)
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
 // reads waits until the visible elements that match have these texts.
 func (b tab) reads(selector string, want ...string) {
 	b.t.Helper()
-	b.sees(strings.Join(want, "|"), `$$(%s).filter((e) => e.checkVisibility()).map((e) => e.textContent).join("|")`, selector)
+	const texts = `$$(%s).filter((e) => e.checkVisibility()).map((e) => e.textContent).join("|")`
+	b.sees(strings.Join(want, "|"), texts, selector)
 }
 
+// click presses the first element that matches with the mouse, once it shows.
 func (b tab) click(selector string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector), chromedp.NodeVisible))
+	b.sees("true", `$(%s)?.checkVisibility()`, selector)
+	b.eval(`$(%s).scrollIntoView({block: "nearest"})`, selector)
+	check(b.t, b.driver.clickAt(b.middleOf(selector)))
+}
+
+// middleOf returns a point of the window in the element's first line.
+func (b tab) middleOf(selector string) (x, y float64) {
+	b.t.Helper()
+	point := b.eval(`((r) => [r.x + r.width / 2, r.y + r.height / 2].join(" "))($(%s).getClientRects()[0])`, selector)
+	_, err := fmt.Sscan(point, &x, &y)
+	check(b.t, err)
+	return x, y
 }
 
 // enter gives a text area or a slider a value, as pasting or dragging does.
@@ -146,12 +163,19 @@ func (b tab) choose(selector, value string) {
 
 func (b tab) typeIn(selector, keys string) {
 	b.t.Helper()
-	b.do(chromedp.SendKeys(chromedp.CSS(selector), keys))
+	b.sees("true", `$(%s)?.checkVisibility()`, selector)
+	b.eval(`$(%s).focus()`, selector)
+	b.press(keys)
+}
+
+func (b tab) press(keys string) {
+	b.t.Helper()
+	check(b.t, b.driver.press(keys))
 }
 
 func (b tab) reload() {
 	b.t.Helper()
-	b.do(chromedp.Reload())
+	check(b.t, b.driver.reload())
 	b.sees("false", `$("#corrections").hidden`)
 }
 

@@ -14,7 +14,8 @@ func everywhere(l net.Listener) net.Listener { return disguised{l} }
 
 func TestOnLoopbackOnlyLocalNamesAreAnswered(t *testing.T) {
 	s := start(t, Config{Hosts: []string{"Salient.example"}})
-	for _, host := range []string{"localhost", "LOCALHOST.:80", "app.localhost", "127.0.0.1:1", "[::1]:8080", "salient.example:443"} {
+	known := []string{"localhost", "LOCALHOST.:80", "app.localhost", "127.0.0.1:1", "[::1]:8080", "salient.example:443"}
+	for _, host := range known {
 		s.get("/healthz", "Host: "+host).want(http.StatusOK)
 	}
 	for _, host := range []string{"other.example", "localhost.example", "127.0.0.1.example:8080"} {
@@ -44,16 +45,20 @@ func TestOtherSitesNeedCORS(t *testing.T) {
 	const allow, site = "Access-Control-Allow-Origin", "https://app.example"
 	closed := start(t, Config{})
 	closed.post(emphasisPath, hello, "Origin: "+closed.url).want(http.StatusOK).wantHeader(allow, "")
-	closed.post(emphasisPath, hello, "Origin: "+site, "Sec-Fetch-Site: same-origin").want(http.StatusOK) // behind a proxy
+	closed.post(emphasisPath, hello, "Origin: "+site, "Sec-Fetch-Site: same-origin").
+		want(http.StatusOK) // behind a proxy
 	for _, origin := range []string{site, "null", "http://127.0.0.1:1"} {
-		closed.post(emphasisPath, hello, "Origin: "+origin).want(http.StatusForbidden, "allow this origin").wantHeader(allow, "")
+		closed.post(emphasisPath, hello, "Origin: "+origin).
+			want(http.StatusForbidden, "allow this origin").wantHeader(allow, "")
 	}
 
 	open := start(t, Config{Origins: []string{"https://App.example:443/"}, Token: "t"})
-	open.do(open.request(http.MethodOptions, emphasisPath, nil, "Origin: "+site)).want(http.StatusNoContent).wantHeader(allow, site)
+	open.do(open.request(http.MethodOptions, emphasisPath, nil, "Origin: "+site)).
+		want(http.StatusNoContent).wantHeader(allow, site)
 	open.post(emphasisPath, hello, "Origin: "+site).want(http.StatusUnauthorized).wantHeader(allow, site)
 	open.post(emphasisPath, hello, "Origin: http://app.example").want(http.StatusForbidden)
-	start(t, Config{Origins: []string{"*"}}).post(emphasisPath, hello, "Origin: "+site).want(http.StatusOK).wantHeader(allow, "*")
+	start(t, Config{Origins: []string{"*"}}).post(emphasisPath, hello, "Origin: "+site).
+		want(http.StatusOK).wantHeader(allow, "*")
 
 	for _, origin := range []string{"app.example", "https://app.example/page", "https://*.example"} {
 		if _, err := normalOrigins([]string{origin}); err == nil {
@@ -65,7 +70,8 @@ func TestOtherSitesNeedCORS(t *testing.T) {
 func TestTheTokenGuardsAllButThePageAndTheProbe(t *testing.T) {
 	s := start(t, Config{Token: "sesame"})
 	for _, header := range []string{"", "Bearer", "Bearer sesam", "Basic sesame", "sesame"} {
-		s.post(emphasisPath, hello, "Authorization: "+header).want(http.StatusUnauthorized).wantHeader("WWW-Authenticate", "Bearer")
+		s.post(emphasisPath, hello, "Authorization: "+header).
+			want(http.StatusUnauthorized).wantHeader("WWW-Authenticate", "Bearer")
 	}
 	s.post(emphasisPath, hello, "Authorization: bearer sesame").want(http.StatusOK)
 	s.get("/metrics").want(http.StatusUnauthorized)
@@ -76,14 +82,16 @@ func TestTheTokenGuardsAllButThePageAndTheProbe(t *testing.T) {
 
 func TestLogsAndMetricsHoldNothingThatAClientWrote(t *testing.T) {
 	s := start(t, Config{})
-	s.post(emphasisPath+"?always=private", `{"text":"private","id":"private"}`, "User-Agent: private").want(http.StatusOK)
+	s.post(emphasisPath+"?always=private", `{"text":"private","id":"private"}`, "User-Agent: private").
+		want(http.StatusOK)
 	s.post(emphasisPath, `{"text":"a","private":1}`).want(http.StatusBadRequest, "private")
 	s.upload(keyphrasesPath, "private.png", "\x89PNG").want(http.StatusUnsupportedMediaType, "private")
 	s.do(s.request("PRIVATE", "/private", nil)).want(http.StatusNotFound)
 	s.post(emphasisPath, `{"text":"panic private"}`).want(http.StatusInternalServerError, "its log says why")
 	until(t, "five log lines", func() bool { return strings.Count(s.log.String(), `"msg":"request"`) == 5 })
 	metrics := s.get("/metrics").want(http.StatusOK,
-		`salient_requests_total{route="/v1/emphasis",status="200"} 1`, `salient_requests_total{route="other",status="404"} 1`,
+		`salient_requests_total{route="/v1/emphasis",status="200"} 1`,
+		`salient_requests_total{route="other",status="404"} 1`,
 		`salient_batch_texts_count{job="emphasis",model="fake"} 1`, "go_memstats_heap_inuse_bytes")
 	log := s.log.String()
 	if strings.Contains(strings.ToLower(log+metrics.body), "private") || !strings.Contains(log, "the model is broken") {

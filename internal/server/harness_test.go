@@ -44,8 +44,13 @@ var glossary = []text.Phrase{
 }
 
 func (f *fake) Info() salient.Info {
-	return salient.Info{Name: "/secret/path", Jobs: []text.Job{text.Emphasis, text.Keywords, text.Keyphrases}, Threshold: 0.5,
-		Heads: []string{"names"}, PhraseTypes: []string{text.Material, text.Process, text.Task}}
+	return salient.Info{
+		Name:        "/secret/path",
+		Jobs:        []text.Job{text.Emphasis, text.Keywords, text.Keyphrases},
+		Heads:       []string{"names"},
+		PhraseTypes: []string{text.Material, text.Process, text.Task},
+		Threshold:   0.5,
+	}
 }
 
 func (f *fake) each(ctx context.Context, docs []text.Document, mark func(*text.Document)) ([]text.Document, error) {
@@ -73,11 +78,14 @@ func (f *fake) each(ctx context.Context, docs []text.Document, mark func(*text.D
 	return docs, nil
 }
 
-func (f *fake) EmphasizeAll(ctx context.Context, docs []text.Document, opts salient.EmphasisOptions) ([]text.Document, error) {
+func (f *fake) EmphasizeAll(
+	ctx context.Context, docs []text.Document, opts salient.EmphasisOptions,
+) ([]text.Document, error) {
 	return f.each(ctx, docs, func(doc *text.Document) {
 		doc.Words = nil
 		for _, span := range text.Words(doc.Text) {
-			doc.Words = append(doc.Words, text.Word{Span: span, Text: span.In(doc.Text), Score: min(1, float64(span.End-span.Start)/16)})
+			score := min(1, float64(span.End-span.Start)/16)
+			doc.Words = append(doc.Words, text.Word{Span: span, Text: span.In(doc.Text), Score: score})
 		}
 		if opts.Top == 0 && opts.Threshold == 0 && opts.Rate == 0 {
 			opts.Top = 1
@@ -89,7 +97,9 @@ func (f *fake) EmphasizeAll(ctx context.Context, docs []text.Document, opts sali
 	})
 }
 
-func (f *fake) ExtractAll(ctx context.Context, docs []text.Document, opts salient.KeyphraseOptions) ([]text.Document, error) {
+func (f *fake) ExtractAll(
+	ctx context.Context, docs []text.Document, opts salient.KeyphraseOptions,
+) ([]text.Document, error) {
 	if opts.Threshold == 0 {
 		opts.Threshold = f.Info().Threshold
 	}
@@ -102,7 +112,8 @@ func (f *fake) ExtractAll(ctx context.Context, docs []text.Document, opts salien
 					continue
 				}
 				if n := len(doc.Phrases); n > 0 && p.Text == "ALD" {
-					doc.Relations = append(doc.Relations, text.Relation{Type: text.SynonymOf, From: n - 1, To: n, Score: 0.95})
+					synonyms := text.Relation{Type: text.SynonymOf, From: n - 1, To: n, Score: 0.95}
+					doc.Relations = append(doc.Relations, synonyms)
 				}
 				if len(opts.Labels) > 0 {
 					p.Type = opts.Labels[len(opts.Labels)-1]
@@ -115,7 +126,9 @@ func (f *fake) ExtractAll(ctx context.Context, docs []text.Document, opts salien
 }
 
 // KeywordsAll gives the glossary's phrases that stand in the title or the text.
-func (f *fake) KeywordsAll(ctx context.Context, docs []text.Document, opts salient.KeywordOptions) ([]text.Document, error) {
+func (f *fake) KeywordsAll(
+	ctx context.Context, docs []text.Document, opts salient.KeywordOptions,
+) ([]text.Document, error) {
 	return f.each(ctx, docs, func(doc *text.Document) {
 		for _, p := range glossary {
 			k := text.Keyword{Text: p.Text, Score: p.Score}
@@ -123,7 +136,8 @@ func (f *fake) KeywordsAll(ctx context.Context, docs []text.Document, opts salie
 				k.Spans = []text.Span{{Start: at, End: at + len(p.Text)}}
 			}
 			full := opts.Top > 0 && len(doc.Keywords) == opts.Top
-			if (k.Spans != nil || strings.Contains(doc.Title, p.Text)) && !full && !slices.Contains(opts.Never, p.Text) {
+			found := k.Spans != nil || strings.Contains(doc.Title, p.Text)
+			if found && !full && !slices.Contains(opts.Never, p.Text) {
 				doc.Keywords = append(doc.Keywords, k)
 			}
 		}
@@ -151,7 +165,11 @@ func start(t *testing.T, c Config) *running {
 
 func startOn(t *testing.T, c Config, wrap func(net.Listener) net.Listener) *running {
 	t.Helper()
-	s := &running{t: t, model: &fake{held: make(chan struct{}, 99), release: make(chan struct{}), stopped: make(chan struct{}, 99)}}
+	s := &running{t: t, model: &fake{
+		held:    make(chan struct{}, 99),
+		release: make(chan struct{}),
+		stopped: make(chan struct{}, 99),
+	}}
 	c.Models = append([]Model{{"fake", s.model}}, c.Models...)
 	c.Log = slog.New(slog.NewJSONHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	var err error
@@ -186,7 +204,8 @@ func (s *running) request(method, path string, body io.Reader, headers ...string
 	check(s.t, err)
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
-		if r.Header.Set(name, value); name == "Host" {
+		r.Header.Set(name, value)
+		if name == "Host" {
 			r.Host = value
 		}
 	}
@@ -222,7 +241,8 @@ func (s *running) get(path string, headers ...string) reply {
 
 func (s *running) post(path, body string, headers ...string) reply {
 	s.t.Helper()
-	return s.do(s.request(http.MethodPost, path, strings.NewReader(body), append([]string{"Content-Type: application/json"}, headers...)...))
+	headers = append([]string{"Content-Type: application/json"}, headers...)
+	return s.do(s.request(http.MethodPost, path, strings.NewReader(body), headers...))
 }
 
 // later posts in the background.
@@ -256,7 +276,8 @@ func (r reply) want(status int, parts ...string) reply {
 	if r.status >= http.StatusBadRequest {
 		body = decode[map[string]string](r)["error"]
 	}
-	if r.status != status || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(body, part) }) {
+	isMissing := func(part string) bool { return !strings.Contains(body, part) }
+	if r.status != status || slices.ContainsFunc(parts, isMissing) {
 		r.t.Errorf("got %d %.600s\nwant %d with %q", r.status, body, status, parts)
 	}
 	return r
@@ -288,10 +309,12 @@ func check(t *testing.T, err error) {
 // until waits for something that must come to pass.
 func until(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+	deadline := time.Now().Add(time.Minute)
+	for !holds() {
 		if time.Now().After(deadline) {
 			t.Fatal("waited in vain for " + what)
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 

@@ -46,7 +46,8 @@ func TestOneTextGivesARecordAndTextsAList(t *testing.T) {
 }
 
 func TestABadRecordKeepsItsPlace(t *testing.T) {
-	got := start(t, Config{}).post(emphasisPath, `{"texts":["Dream big",null,"refuse this",{"id":"x"},"?!"]}`).want(http.StatusOK)
+	got := start(t, Config{}).post(emphasisPath, `{"texts":["Dream big",null,"refuse this",{"id":"x"},"?!"]}`).
+		want(http.StatusOK)
 	var outcomes []string
 	for _, r := range decode[[]jsonl.Result](got) {
 		outcomes = append(outcomes, fmt.Sprintf("%s %v", r.ID, r.Error == ""))
@@ -61,14 +62,17 @@ func TestABadRecordKeepsItsPlace(t *testing.T) {
 
 func TestOptionsThatDoNothingAreWarnedOf(t *testing.T) {
 	s := start(t, Config{})
-	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).wantHeader(warningHeader, "the option theme does nothing to json; it is for jpeg, png, svg")
+	s.post(emphasisPath, `{"text":"Go","theme":"paper"}`).
+		wantHeader(warningHeader, "the option theme does nothing to json; it is for jpeg, png, svg")
 	s.post(keyphrasesPath, `{"text":"","given":"spans"}`).wantHeader(warningHeader, forClients(pipeline.NoSpansGiven))
 }
 
 func TestOffsetsAfterEmoji(t *testing.T) {
 	s := start(t, Config{})
-	for unit, want := range map[string]string{"codepoints": `14,"end":21`, "bytes": `18,"end":25`, "utf16": `15,"end":22`} {
-		s.post(emphasisPath+"?offsets="+unit, `{"text":"🎉 Cafe\u0301 opens tonight"}`).want(http.StatusOK, `"tonight","start":`+want)
+	offsets := map[string]string{"codepoints": `14,"end":21`, "bytes": `18,"end":25`, "utf16": `15,"end":22`}
+	for unit, want := range offsets {
+		s.post(emphasisPath+"?offsets="+unit, `{"text":"🎉 Cafe\u0301 opens tonight"}`).
+			want(http.StatusOK, `"tonight","start":`+want)
 	}
 }
 
@@ -76,11 +80,14 @@ func TestOptionsMeanTheSameInBodyQueryAndForm(t *testing.T) {
 	s := start(t, Config{})
 	const input, want = "It costs $1,000 all together", "**It** **costs** **$1,000** all together"
 	for _, got := range []reply{
-		s.post(emphasisPath+"?top=4", `{"text":"`+input+`","to":"md","top":2,"always":["it","$1,000"],"never":"together,all"}`),
+		s.post(emphasisPath+"?top=4",
+			`{"text":"`+input+`","to":"md","top":2,"always":["it","$1,000"],"never":"together,all"}`),
 		s.post(emphasisPath+"?to=md&top=2&always=it,$1,000&never=together&never=all", `{"text":"`+input+`"}`),
-		s.upload(emphasisPath, "a.txt", input, "to=md", "top=2", "always=it,$1,000", "never=together,all", "no_header=true"),
+		s.upload(emphasisPath, "a.txt", input,
+			"to=md", "top=2", "always=it,$1,000", "never=together,all", "no_header=true"),
 	} {
-		if joined := strings.NewReplacer("** **", " ", `\`, ""); strings.TrimSpace(joined.Replace(got.body)) != joined.Replace(want) {
+		joined := strings.NewReplacer("** **", " ", `\`, "")
+		if strings.TrimSpace(joined.Replace(got.body)) != joined.Replace(want) {
 			t.Errorf("got %q", got.body)
 		}
 	}
@@ -125,7 +132,8 @@ func TestWrongRequestsSayWhatToDo(t *testing.T) {
 	for _, query := range []string{"top=x", "threshold=NaN", "flat=maybe", "given=all", "%zz"} {
 		s.post(keyphrasesPath+"?"+query, `{"text":"a"}`).want(http.StatusBadRequest)
 	}
-	s.post(emphasisPath, "a", "Content-Type: text/plain").want(http.StatusUnsupportedMediaType, "application/json or multipart/form-data")
+	s.post(emphasisPath, "a", "Content-Type: text/plain").
+		want(http.StatusUnsupportedMediaType, "application/json or multipart/form-data")
 	s.post(emphasisPath, "a", "Content-Encoding: br").want(http.StatusUnsupportedMediaType, "Content-Encoding")
 	s.post(emphasisPath, "--b\r\n", "Content-Type: multipart/form-data; boundary=b").want(http.StatusBadRequest, "form")
 	s.get(emphasisPath).want(http.StatusMethodNotAllowed, "takes POST").wantHeader("Allow", "POST")
@@ -157,20 +165,23 @@ func TestARequestChoosesAmongNamedModels(t *testing.T) {
 
 func TestMarkedRecordsAreWrittenWithoutAModel(t *testing.T) {
 	s := start(t, Config{})
-	s.post(emphasisPath, `{"text":"🎉 R&D <b>wins</b>","words":[{"start":2,"end":5,"emphasized":true}],"marked":true,"to":"ssml"}`).
+	s.post(emphasisPath,
+		`{"text":"🎉 R&D <b>wins</b>","words":[{"start":2,"end":5,"emphasized":true}],"marked":true,"to":"ssml"}`).
 		want(http.StatusOK, "R&amp;D</emphasis> &lt;b&gt;wins")
 	s.post(keyphrasesPath, `{"text":"gels and a gel","phrases":[[0,4,"Material"],[11,14,"Material"]],"marked":true}`).
 		want(http.StatusOK, `"mentions":[0,1]`)
 	if len(s.model.batches) > 0 {
 		t.Errorf("the model was asked %d times", len(s.model.batches))
 	}
-	s.post(keyphrasesPath, `{"text":"a gel","phrases":[[2,5,"Material"]],"given":"phrases"}`).want(http.StatusOK, `"text":"gel","start":2`)
+	s.post(keyphrasesPath, `{"text":"a gel","phrases":[[2,5,"Material"]],"given":"phrases"}`).
+		want(http.StatusOK, `"text":"gel","start":2`)
 }
 
 func TestCaptionsComeBackInTheirOwnFormat(t *testing.T) {
 	s := start(t, Config{})
 	want := strings.Replace(captionFile, "learning", "<b>learning</b>", 1)
-	got := s.upload(emphasisPath, `C:\films\talk.srt`, captionFile).wantHeader("Content-Disposition", "attachment; filename=talk.marked.srt")
+	got := s.upload(emphasisPath, `C:\films\talk.srt`, captionFile).
+		wantHeader("Content-Disposition", "attachment; filename=talk.marked.srt")
 	for _, got := range []reply{
 		got,
 		s.upload(emphasisPath, "talk.srt.gz", gzipped(t, captionFile)),
@@ -185,7 +196,8 @@ func TestCaptionsComeBackInTheirOwnFormat(t *testing.T) {
 
 func TestOtherUploadsGiveAList(t *testing.T) {
 	s := start(t, Config{})
-	s.upload(keyphrasesPath, "papers.csv", "doi,abstract\nx,We grew zinc oxide\n").want(http.StatusOK, "[\n{", `"text":"zinc oxide"`, `"doi":"x"`)
+	s.upload(keyphrasesPath, "papers.csv", "doi,abstract\nx,We grew zinc oxide\n").
+		want(http.StatusOK, "[\n{", `"text":"zinc oxide"`, `"doi":"x"`)
 	s.upload(keyphrasesPath, "paper.pdf", "%PDF-1.7\nno more").want(http.StatusBadRequest, "paper.pdf")
 	s.upload(keyphrasesPath, "photo.png", "\x89PNG\r\n").want(http.StatusUnsupportedMediaType, "a picture")
 	s.upload(keyphrasesPath, "a.txt", "a", "file=b").want(http.StatusBadRequest, "two files")
@@ -207,7 +219,8 @@ func TestCards(t *testing.T) {
 	}
 
 	s.post(emphasisPath, `{"texts":[],"to":"png"}`).want(http.StatusOK).wantHeader("Content-Type", "application/zip")
-	several := s.post(emphasisPath, `{"texts":["One",{"id":"../two","text":"Two"}],"to":"svg"}`).wantHeader("Content-Type", "application/zip")
+	several := s.post(emphasisPath, `{"texts":["One",{"id":"../two","text":"Two"}],"to":"svg"}`).
+		wantHeader("Content-Type", "application/zip")
 	archive, err := zip.NewReader(strings.NewReader(several.body), int64(len(several.body)))
 	check(t, err)
 	if len(archive.File) != 2 || archive.File[0].Name != "1.svg" || archive.File[1].Name != "_two.svg" {
@@ -219,14 +232,17 @@ func TestHuggingFaceProtocol(t *testing.T) {
 	s := start(t, Config{})
 	const path = "/v1/token-classification"
 	zinc := entity{"Material", 0.9, "zinc oxide", 2, 12}
-	if got := decode[[]entity](s.post(path, `{"inputs":"🎉 zinc oxide films","parameters":{},"options":{"wait_for_model":true}}`)); !cmp.Equal(got, []entity{zinc}) {
+	single := s.post(path, `{"inputs":"🎉 zinc oxide films","parameters":{},"options":{"wait_for_model":true}}`)
+	if got := decode[[]entity](single); !cmp.Equal(got, []entity{zinc}) {
 		t.Errorf("got %v", got)
 	}
-	got := decode[[][]entity](s.post(path, `{"inputs":["🎉 zinc oxide by ALD",""],"parameters":{"ignore_labels":["Process"],"stride":8,"aggregation_strategy":"max"}}`))
+	got := decode[[][]entity](s.post(path, `{"inputs":["🎉 zinc oxide by ALD",""],`+
+		`"parameters":{"ignore_labels":["Process"],"stride":8,"aggregation_strategy":"max"}}`))
 	if !cmp.Equal(got, [][]entity{{zinc}, {}}) {
 		t.Errorf("got %v", got)
 	}
-	s.post(path+"?job=emphasis&top=1", `{"inputs":"Go learning"}`).want(http.StatusOK, `[{"entity_group":"Emphasis","score":0.5,"word":"learning","start":3,"end":11}]`)
+	s.post(path+"?job=emphasis&top=1", `{"inputs":"Go learning"}`).
+		want(http.StatusOK, `[{"entity_group":"Emphasis","score":0.5,"word":"learning","start":3,"end":11}]`)
 	for request, want := range map[string]string{
 		`{"text":"a"}`:          "no inputs",
 		`{"inputs":["a",null]}`: "input 2",

@@ -19,9 +19,12 @@ func TestKeywordsComeFromTheTitleToo(t *testing.T) {
 	} {
 		got.want(http.StatusOK, want)
 	}
-	s.post(keywordsPath, `{"text":"zinc oxide by ALD, gas sensing","title":"T","keywords":["x"],"meta":{"a":1},"top":1,"never":"zinc oxide"}`).
-		want(http.StatusOK, `"keywords":[{"text":"ALD","score":0.7,"spans":[{"start":14,"end":17}]}],"meta":{"title":"T","keywords":["x"],"a":1}`)
-	s.post(keywordsPath, `{"text":"a","threshold":0.5}`).want(http.StatusBadRequest, `no option "threshold" for keywords`)
+	s.post(keywordsPath, `{"text":"zinc oxide by ALD, gas sensing",`+
+		`"title":"T","keywords":["x"],"meta":{"a":1},"top":1,"never":"zinc oxide"}`).
+		want(http.StatusOK, `"keywords":[{"text":"ALD","score":0.7,"spans":[{"start":14,"end":17}]}],`+
+			`"meta":{"title":"T","keywords":["x"],"a":1}`)
+	s.post(keywordsPath, `{"text":"a","threshold":0.5}`).
+		want(http.StatusBadRequest, `no option "threshold" for keywords`)
 }
 
 func TestLabelsAreAListOrHaveCommas(t *testing.T) {
@@ -43,7 +46,8 @@ func TestMessagesNameOptionsAndNotFlags(t *testing.T) {
 	s.upload(keywordsPath, "a.csv", "a,b\nc,d").want(http.StatusBadRequest, "the option text-field")
 	s.post(keywordsPath, `{"texts":[{"--top":"x"}]}`).want(http.StatusOK, `(\"--top\") with the option text-field`)
 	const message = `--from text reads it; try --encoding windows-1252, or qpdf --decrypt`
-	if got := forClients(message); got != `the option from=text reads it; try the option encoding=windows-1252, or qpdf --decrypt` {
+	const want = `the option from=text reads it; try the option encoding=windows-1252, or qpdf --decrypt`
+	if got := forClients(message); got != want {
 		t.Error(got)
 	}
 }

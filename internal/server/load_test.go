@@ -31,7 +31,8 @@ func (s *running) dial(length int, body string) net.Conn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
 	check(s.t, err)
 	s.t.Cleanup(func() { conn.Close() })
-	_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", emphasisPath, length, body)
+	_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s",
+		emphasisPath, length, body)
 	check(s.t, err)
 	return conn
 }
@@ -141,11 +142,15 @@ func TestLimitsAreNamed(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Body: 1 << 20, Texts: 2}})
 	huge := `{"text":"` + strings.Repeat("a", 3<<20) + `"}`
 	s.post(emphasisPath, huge).want(http.StatusRequestEntityTooLarge, "1 MB", "raise its limit")
-	s.do(s.request(http.MethodPost, emphasisPath, io.MultiReader(strings.NewReader(huge)))).want(http.StatusRequestEntityTooLarge, "1 MB") // of unknown length
-	s.replyOn(s.dial(len(huge), huge)).want(http.StatusRequestEntityTooLarge)                                                              // to a client that reads only once it has sent all
-	s.upload(keyphrasesPath, "a.txt.gz", gzipped(t, huge[9:])).want(http.StatusRequestEntityTooLarge, "the unpacked file")
+	s.do(s.request(http.MethodPost, emphasisPath, io.MultiReader(strings.NewReader(huge)))).
+		want(http.StatusRequestEntityTooLarge, "1 MB") // of unknown length
+	s.replyOn(s.dial(len(huge), huge)).
+		want(http.StatusRequestEntityTooLarge) // to a client that reads only once it has sent all
+	s.upload(keyphrasesPath, "a.txt.gz", gzipped(t, huge[9:])).
+		want(http.StatusRequestEntityTooLarge, "the unpacked file")
 	s.post(emphasisPath, `{"texts":["a","b"]}`).want(http.StatusOK)
-	s.post(emphasisPath, `{"texts":["a","b","c"]}`).want(http.StatusRequestEntityTooLarge, "limit of 2", "raise its limit")
+	s.post(emphasisPath, `{"texts":["a","b","c"]}`).
+		want(http.StatusRequestEntityTooLarge, "limit of 2", "raise its limit")
 	s.upload(emphasisPath, "a.txt", "a\nb\nc\n").want(http.StatusRequestEntityTooLarge, "limit of 2")
 	until(t, "the budget to be free", func() bool { return s.memory.held.Load() == 0 })
 }
@@ -157,7 +162,9 @@ func TestLargeBodiesShareABudgetThatSparesSmallOnes(t *testing.T) {
 	for range largeBodies {
 		stalled = append(stalled, s.dial(size, strings.Repeat(" ", size-1)))
 	}
-	until(t, "the bodies to arrive", func() bool { return s.memory.held.Load() == largeBodies*((size-1)*inputCost-freeCost) })
+	until(t, "the bodies to arrive", func() bool {
+		return s.memory.held.Load() == largeBodies*((size-1)*inputCost-freeCost)
+	})
 	large := `{"text":"a"}` + strings.Repeat(" ", size/2)
 	s.post(emphasisPath, large).want(http.StatusServiceUnavailable, "large requests")
 	s.post(emphasisPath, `{"text":"a"}`).want(http.StatusOK)

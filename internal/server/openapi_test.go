@@ -36,7 +36,10 @@ func conforms(r *http.Request, response *http.Response, body []byte) error {
 	if item == nil || item.GetOperation(r.Method) == nil {
 		return nil
 	}
-	route := &routers.Route{Spec: specification(), Path: r.URL.Path, PathItem: item, Method: r.Method, Operation: item.GetOperation(r.Method)}
+	route := &routers.Route{
+		Spec: specification(), Path: r.URL.Path, PathItem: item,
+		Method: r.Method, Operation: item.GetOperation(r.Method),
+	}
 	return openapi3filter.ValidateResponse(context.Background(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r, Route: route},
 		Status:                 response.StatusCode, Header: response.Header, Body: io.NopCloser(bytes.NewReader(body)),
@@ -51,7 +54,8 @@ func TestTheDocumentIsValidAndItsExamplesWork(t *testing.T) {
 		if item.Post == nil {
 			s.get(path).want(http.StatusOK)
 		} else {
-			s.post(path, string(format.Marshal(item.Post.RequestBody.Value.Content[jsonType].Example))).want(http.StatusOK)
+			s.post(path, string(format.Marshal(item.Post.RequestBody.Value.Content[jsonType].Example))).
+				want(http.StatusOK)
 		}
 	}
 }
@@ -74,9 +78,14 @@ func TestTheDocumentListsTheRoutesAndWhichNeedTheToken(t *testing.T) {
 }
 
 func TestTheDocumentListsTheOptionsAndTheirTypes(t *testing.T) {
-	types := map[reflect.Kind]string{reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.String: "string", reflect.Slice: "array"}
+	types := map[reflect.Kind]string{
+		reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean",
+		reflect.String: "string", reflect.Slice: "array",
+	}
 	schemas := specification().Components.Schemas
-	for job, schema := range map[text.Job]string{text.Emphasis: "EmphasisOptions", text.Keywords: "KeywordOptions", text.Keyphrases: "KeyphraseOptions"} {
+	for job, schema := range map[text.Job]string{
+		text.Emphasis: "EmphasisOptions", text.Keywords: "KeywordOptions", text.Keyphrases: "KeyphraseOptions",
+	} {
 		taken, listed := map[string]string{}, map[string]string{}
 		for name, target := range newOptions(jobs.Of(job)).targets {
 			taken[name] = types[reflect.TypeOf(target).Elem().Kind()]
@@ -104,7 +113,8 @@ func TestAnswersThatStrayFromTheDocumentAreCaught(t *testing.T) {
 		`{"error":"no such status"}`:                http.StatusTeapot,
 		`{"error":"no Retry-After"}`:                http.StatusServiceUnavailable,
 	} {
-		if conforms(r, &http.Response{StatusCode: status, Header: http.Header{"Content-Type": {jsonType}}}, []byte(body)) == nil {
+		response := &http.Response{StatusCode: status, Header: http.Header{"Content-Type": {jsonType}}}
+		if conforms(r, response, []byte(body)) == nil {
 			t.Errorf("%d %s passed", status, body)
 		}
 	}

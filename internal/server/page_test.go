@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/salient/salient/internal/format"
@@ -22,11 +21,12 @@ const (
 	lastWord = "#words > :last-child .word"
 	marks    = "#passage mark"
 	terms    = "#terms .link"
-	abstract = "👩🏽\u200d🔬 <img src=x> Our zinc oxide films grown by atomic layer deposition (ALD) on bare silicon: zinc oxide suits gas sensing."
+	abstract = "👩🏽\u200d🔬 <img src=x> Our zinc oxide films grown by atomic layer deposition (ALD) " +
+		"on bare silicon: zinc oxide suits gas sensing."
 )
 
 func TestPage(t *testing.T) {
-	b := chromium(t)
+	b := openBrowser(t)
 	b.run("emphasis", Config{}, testEmphasisTab)
 	b.run("keyphrases", Config{}, testKeyphrasesTab)
 	b.run("keywords", Config{}, testKeywordsTab)
@@ -43,7 +43,8 @@ func TestPage(t *testing.T) {
 	b.run("rewording", Config{}, testRewordingCarriesCorrections)
 	b.run("mentions and relations", Config{}, testMentionsAndRelations)
 
-	b.run("captions and Word", Config{}, testFilesThatComeBack)
+	b.run("captions", Config{}, testCaptionsComeBack)
+	b.run("deck and Word file", Config{}, testDeckAndWordFile)
 	b.run("records", Config{}, testFilesOfRecords)
 	b.run("PDF", Config{}, testPDF)
 }
@@ -73,7 +74,8 @@ func (b tab) kept(job text.Job) text.Document {
 // shows waits until the passage has these phrases, each given as its text and its type.
 func (b tab) shows(want ...string) {
 	b.t.Helper()
-	b.sees(strings.Join(want, "|"), `$$("#passage [role=button]").map((m) => m.ariaLabel.replace(/, (.*), score.*/, " $1")).join("|")`)
+	b.sees(strings.Join(want, "|"),
+		`$$("#passage [role=button]").map((m) => m.ariaLabel.replace(/, (.*), score.*/, " $1")).join("|")`)
 }
 
 // phrase is the selector of the first mention of a phrase.
@@ -93,7 +95,7 @@ func testEmphasisTab(b tab, _ *running) {
 
 	b.click(lastWord)
 	b.reads(stressed, "Cafe\u0301")
-	b.do(chromedp.KeyEvent(kb.ArrowLeft + " "))
+	b.press(kb.ArrowLeft + " ")
 	b.reads(stressed, "Cafe\u0301", "opens")
 	b.sees("true", `$("#card").alt.endsWith(%s) && $("#card").naturalWidth > 0`, "Cafe\u0301, opens")
 	b.click(`#sizes [value="wide"]`)
@@ -101,11 +103,13 @@ func testEmphasisTab(b tab, _ *running) {
 	b.click(`[data-save="png"]`)
 	b.wantIn(b.downloaded("card.png"), "\x89PNG")
 	b.click(`[data-copy="ssml"]`)
-	b.sees("true", `$("#snippet").textContent.includes(%s) && $("#toast").textContent.startsWith("SSML")`, "opens</emphasis> tonight")
+	b.sees("true", `$("#snippet").textContent.includes(%s) && $("#toast").textContent.startsWith("SSML")`,
+		"opens</emphasis> tonight")
 
 	b.enter("#emphasis-text", "🚀🚀 🎉 Cafe\u0301 <i> opens tonight")
 	b.reads(".overridden .letters", "opens", "tonight")
-	b.sees("true", `/^The font lacks [^-+]*🚀[^-+]*$/u.test($("#card-notice").textContent)`) // names no flag and no code point
+	// The notice names no flag and no code point.
+	b.sees("true", `/^The font lacks [^-+]*🚀[^-+]*$/u.test($("#card-notice").textContent)`)
 
 	b.reload()
 	b.reads(stressed, "Cafe\u0301", "opens")
@@ -120,7 +124,8 @@ func testEmphasisTab(b tab, _ *running) {
 	b.click("#corrections-keep") // which now forgets it
 	b.reads(stressed, "tonight")
 	b.reads("#corrections-count", "Your corrections")
-	for _, want := range []string{"1 corrected text", "Your corrections"} { // a click that is taken back teaches nothing
+	// A click that is taken back teaches nothing.
+	for _, want := range []string{"1 corrected text", "Your corrections"} {
 		b.click(lastWord)
 		b.reads("#corrections-count", want)
 	}
@@ -147,39 +152,41 @@ func testKeyphrasesTab(b tab, _ *running) {
 	b.click("#editor .tick input") // this mention alone
 	b.click("#editor .remove")
 	b.reads(marks, "atomic layer deposition", "ALD", "zinc oxide")
-	b.do(chromedp.KeyEvent(kb.End + " " + kb.Tab + kb.Tab + kb.Enter)) // retypes the last phrase
+	b.press(kb.End + " " + kb.Tab + kb.Tab + kb.Enter) // retypes the last phrase
 	b.sees("zinc oxide, Task, score 1.00", `document.activeElement.ariaLabel`)
 
-	b.eval(`((node) => getSelection().setBaseAndExtent(node, node.data.indexOf("are"), node, node.data.indexOf("con")))($('[data-phrase="2"]').previousSibling)`)
+	b.eval(`((node) => getSelection().setBaseAndExtent(node, node.data.indexOf("are"), node, node.data.indexOf("con")))
+		($('[data-phrase="2"]').previousSibling)`)
 	b.reads("#editor b", "bare silicon")
 	b.click("#editor button")
 	b.reads(marks, "atomic layer deposition", "ALD", "bare silicon", "zinc oxide")
-	b.do(chromedp.SendKeys(chromedp.CSS("#add-text"), "FILMS"+kb.Enter))
+	b.typeIn("#add-text", "FILMS"+kb.Enter)
 	b.reads(marks, "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide")
 
 	b.click(`#keyphrases-exports [data-save="csv"]`)
 	b.wantIn(b.downloaded("keyphrases.csv"), "bare silicon,Material")
 	b.click("#corrections-save")
 	doc := labels(b, text.Keyphrases, b.downloaded("keyphrases-corrections.jsonl"))
-	b.wantIn(fmt.Sprint(doc.Phrases, doc.Relations), "films Material 1", "ALD Process 1", "bare silicon Material 1", "zinc oxide Task 1", "[{Synonym-of 2 3 1}]")
+	b.wantIn(fmt.Sprint(doc.Phrases, doc.Relations),
+		"films Material 1", "ALD Process 1", "bare silicon Material 1", "zinc oxide Task 1", "[{Synonym-of 2 3 1}]")
 	b.click("#relations .quiet")
 	b.reads("#relations .link")
 
 	b.click("#keyphrases-examples button:last-child")
 	b.reads(marks)
 	b.enter("#keyphrases-text", abstract) // comes back with what the threshold hid
-	b.reads(marks, "zinc oxide films", "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide", "gas sensing")
+	b.reads(marks,
+		"zinc oxide films", "films", "atomic layer deposition", "ALD", "bare silicon", "zinc oxide", "gas sensing")
 	b.reads("#relations .link")
 	b.click("#corrections-keep")
 	b.reads("#relations .link", "atomic layer deposition is the same as ALD")
 	b.reads("#corrections-count", "Your corrections")
 
-	b.do(chromedp.EmulateViewport(320, 640))
+	b.resize(320, 640)
 	for _, id := range []string{"keyphrases", "keywords", "emphasis"} {
 		b.click("#" + id + "-tab")
 		b.sees("true", `$(%s).checkVisibility() && document.documentElement.scrollWidth <= innerWidth`, "#"+id)
 	}
-	b.do(chromedp.EmulateReset())
 }
 
 func testKeywordsTab(b tab, _ *running) {
@@ -209,7 +216,7 @@ func testKeywordsTab(b tab, _ *running) {
 }
 
 func testTokenAndErrors(b tab, s *running) {
-	b.do(chromedp.SendKeys(chromedp.CSS("#token"), "wrong"+kb.Enter))
+	b.typeIn("#token", "wrong"+kb.Enter)
 	b.reads(".error", "That is not this server's token.")
 	b.enter("#token", "sesame")
 	b.click("#sign-in button")
@@ -229,7 +236,8 @@ func testAnotherToken(b tab, s *running) {
 	b.reads(stressed, "remarkable")
 
 	_ = s.stop()
-	startOn(b.t, Config{Token: "changed", Limits: Limits{Grace: time.Millisecond}}, func(spare net.Listener) net.Listener {
+	config := Config{Token: "changed", Limits: Limits{Grace: time.Millisecond}}
+	startOn(b.t, config, func(spare net.Listener) net.Listener {
 		check(b.t, spare.Close())
 		listener, err := net.Listen("tcp", strings.TrimPrefix(s.url, "http://"))
 		check(b.t, err)
@@ -266,19 +274,19 @@ func testNoStaleResult(b tab, s *running) {
 }
 
 func testTableStaysUnderThePointer(b tab, _ *running) {
-	b.do(chromedp.EmulateViewport(1280, 800))
-	defer b.do(chromedp.EmulateReset())
+	b.resize(1280, 800)
 	b.open(text.Keyphrases)
-	b.enter("#keyphrases-text", "ALD and gas sensing."+strings.Repeat("\nAnd so on.", 30)+" zinc oxide"+strings.Repeat("\nAnd so on.", 30)+" zinc oxide")
+	filler := strings.Repeat("\nAnd so on.", 30)
+	b.enter("#keyphrases-text", "ALD and gas sensing."+filler+" zinc oxide"+filler+" zinc oxide")
 	b.reads(marks, "ALD", "gas sensing", "zinc oxide", "zinc oxide")
 
-	var x, y float64
-	_, err := fmt.Sscan(b.eval(`(({x, y}) => (x + 5) + " " + (y + 5))($$(%s).find((e) => e.textContent === "zinc oxide").getBoundingClientRect())`, terms), &x, &y)
-	check(b.t, err)
+	b.reads("#terms tr:first-child .link", "zinc oxide")
+	x, y := b.middleOf("#terms tr:first-child .link")
 	for _, index := range []string{"2", "3"} {
-		b.do(chromedp.MouseClickXY(x, y))
+		check(b.t, b.driver.clickAt(x, y))
 		b.sees(index+" 0", `$("#passage .current")?.dataset.phrase + " " + scrollY`)
-		b.sees("true", `$("#passage .current").getBoundingClientRect().bottom < innerHeight || $("#toast").textContent.includes("on. zinc oxide")`)
+		b.sees("true", `$("#passage .current").getBoundingClientRect().bottom < innerHeight ||
+			$("#toast").textContent.includes("on. zinc oxide")`)
 	}
 }
 
@@ -320,7 +328,8 @@ func testModelStyleAndLabels(b tab, s *running) {
 	b.choose("#emphasis-model", "other")
 	b.choose("#style", "slide")
 	b.reads(stressed, "remarkable", "places")
-	b.reads("#corrections-command", "salient train emphasis --data emphasis-corrections.jsonl --style slide --holdout 0 -o mine.safetensors")
+	b.reads("#corrections-command",
+		"salient train emphasis --data emphasis-corrections.jsonl --style slide --holdout 0 -o mine.safetensors")
 	s.get("/metrics").want(http.StatusOK, `job="emphasis",model="other"`)
 
 	b.open(text.Keyphrases)

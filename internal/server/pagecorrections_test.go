@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/salient/salient/text"
@@ -116,12 +115,15 @@ func testRewordingCarriesCorrections(b tab, _ *running) {
 
 func testMentionsAndRelations(b tab, _ *running) {
 	b.open(text.Keyphrases)
-	b.enter("#keyphrases-text", "For gas sensing, atomic layer deposition (ALD) makes zinc oxide, and zinc oxide lasts.")
-	b.shows("gas sensing Task", "atomic layer deposition Process", "ALD Process", "zinc oxide Material", "zinc oxide Material")
+	b.enter("#keyphrases-text",
+		"For gas sensing, atomic layer deposition (ALD) makes zinc oxide, and zinc oxide lasts.")
+	b.shows("gas sensing Task", "atomic layer deposition Process", "ALD Process",
+		"zinc oxide Material", "zinc oxide Material")
 
 	b.click(phrase("ALD"))
 	b.typeIn("#editor form input", "Method"+kb.Enter)
-	b.shows("gas sensing Task", "atomic layer deposition Method", "ALD Method", "zinc oxide Material", "zinc oxide Material")
+	b.shows("gas sensing Task", "atomic layer deposition Method", "ALD Method",
+		"zinc oxide Material", "zinc oxide Material")
 	b.reads("#legend mark", "Material", "Process", "Task", "Method")
 	b.click(phrase("zinc oxide"))
 	b.click(asTask)
@@ -134,7 +136,7 @@ func testMentionsAndRelations(b tab, _ *running) {
 	b.click(phrase("zinc oxide"))
 	b.click("#editor .links button:last-child")
 	b.reads("#link-message", "“zinc oxide” is a kind of which phrase? Click it.")
-	b.do(chromedp.KeyEvent(kb.Home + kb.Enter))
+	b.press(kb.Home + kb.Enter)
 	b.reads("#relations .link", "atomic layer deposition is the same as ALD", "zinc oxide is a kind of gas sensing")
 	b.wantIn(fmt.Sprint(b.kept(text.Keyphrases).Relations), "{Hyponym-of 3 0 1}")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-func testFilesThatComeBack(b tab, _ *running) {
+func testCaptionsComeBack(b tab, _ *running) {
 	const cyrillic = "1\n00:00:01,000 --> 00:00:02,500\nKeep on learning \xec\xe8\xf0\n"
 	b.drop("old.srt", cyrillic, "talk.srt", captionFile)
 	b.wantIn(b.downloaded("talk.marked.srt"), "00:00:02,500\r\nKeep on <b>learning</b>\r\n")
@@ -20,14 +20,30 @@ func testFilesThatComeBack(b tab, _ *running) {
 	b.click("#short-form summary")
 	b.choose("#preset", "bold")
 	b.click("#karaoke")
-	b.drop("talk.srt", captionFile, "report.docx", wordFile(b.t, "We grew zinc oxide carefully"))
+	b.drop("talk.srt", captionFile)
 	b.wantIn(b.downloaded("talk.marked.ass"), "PlayResY: 1920", "LEARNING")
-	b.wantIn(b.downloaded("report.marked.docx"), "word/document.xml")
-	b.reads("#emphasis-files .notice", "Saved as talk.marked.ass. ", "Saved as report.marked.docx. ")
+	b.reads("#emphasis-files .notice", "Saved as talk.marked.ass. ")
+}
+
+func testDeckAndWordFile(b tab, _ *running) {
+	const sentence = "We grew zinc oxide carefully"
+	deck, report := deckFile(b.t, sentence), wordFile(b.t, sentence)
+	b.click("#short-form summary")
+	b.choose("#preset", "bold") // is for captions alone
+	b.drop("talk.pptx", deck, "report.docx", report)
+	b.wantIn(unzipped(b.t, b.downloaded("talk.marked.pptx"), "ppt/slides/slide1.xml"),
+		`b="1"/><a:t>oxide carefully<`) // the fake stresses two words of a slide
+	b.wantIn(unzipped(b.t, b.downloaded("report.marked.docx"), "word/document.xml"), "<w:b/>", ">carefully<")
+	b.reads("#emphasis-files :is(.notice, pre)", "Saved as talk.marked.pptx. ", "Saved as report.marked.docx. ")
+
+	b.open(text.Keywords)
+	b.drop("talk.pptx", deck, "report.docx", report)
+	b.reads("#keywords-pager [role=status], #keyword-list .link", "talk.pptx, text 1 of 2", "zinc oxide")
 }
 
 func testFilesOfRecords(b tab, _ *running) {
-	b.drop("slogans.txt", "Never stop learning\nDream bigger\n", "quotes.csv", "text,author\nWell done is better,Benjamin Franklin\n")
+	b.drop("slogans.txt", "Never stop learning\nDream bigger\n",
+		"quotes.csv", "text,author\nWell done is better,Benjamin Franklin\n")
 	b.reads("#emphasis-pager span, "+stressed, "slogans.txt, text 1 of 3", "learning")
 	b.click("#emphasis-pager button:last-child")
 	b.reads(stressed, "bigger")
@@ -55,7 +71,8 @@ func pdfFile(title string, lines ...string) string {
 		}
 		kids = append(kids, fmt.Sprint(page, " 0 R"))
 		objects = append(objects,
-			fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents %d 0 R/Resources 3 0 R>> endobj", page, page+1),
+			fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]"+
+				"/Contents %d 0 R/Resources 3 0 R>> endobj", page, page+1),
 			fmt.Sprintf("%d 0 obj <</Length %d>> stream\n%s\nendstream endobj", page+1, len(content), content))
 	}
 	return strings.Join([]string{
@@ -70,7 +87,8 @@ func pdfFile(title string, lines ...string) string {
 
 func testPDF(b tab, _ *running) {
 	const title = "Thin films that smell hydrogen"
-	b.drop("paper.pdf", pdfFile(title, "We found that zinc oxide is stable in air.", "It suits gas sensing on bare silicon."))
+	b.drop("paper.pdf",
+		pdfFile(title, "We found that zinc oxide is stable in air.", "It suits gas sensing on bare silicon."))
 	b.reads(marks, "zinc oxide", "gas sensing")
 	b.typeIn("#add-text", "bare silicon"+kb.Enter)
 	b.reads(marks, "zinc oxide", "gas sensing", "bare silicon")
@@ -82,8 +100,8 @@ func testPDF(b tab, _ *running) {
 	b.click(`#keyphrases-exports [data-save="json"]`)
 	b.click("#corrections-save")
 	for _, name := range []string{"keyphrases.json", "keyphrases-corrections.jsonl"} {
-		b.sees("paper|"+title+"|1,2,2", `((r) => [r.id.replace(".pdf", ""), r.meta.title, r.phrases.map((p) => p.page)].join("|"))([JSON.parse(%s)].flat()[0])`,
-			b.downloaded(name))
+		const summary = `(r) => [r.id.replace(".pdf", ""), r.meta.title, r.phrases.map((p) => p.page)].join("|")`
+		b.sees("paper|"+title+"|1,2,2", `[JSON.parse(%s)].flat().map(`+summary+`)`, b.downloaded(name))
 	}
 
 	b.drop("torn.pdf", "%PDF-1.4\nno more")

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/salient/salient/text"
@@ -23,7 +22,8 @@ type program struct {
 
 func buildProgram(t *testing.T) program {
 	p := program{t, t.TempDir()}
-	build := exec.CommandContext(t.Context(), "go", "build", "-o", p.dir+string(filepath.Separator), "../../cmd/salient")
+	folder := p.dir + string(filepath.Separator)
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", folder, "../../cmd/salient")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -80,10 +80,9 @@ func TestCorrectionsComeBackFromATrainedModel(t *testing.T) {
 		{"We grew zinc oxide yesterday.", "yesterday"},
 		{"Annealing ends tomorrow.", "tomorrow"},
 	}
-	b := chromium(t)
+	b := openBrowser(t)
 	p := buildProgram(t)
-	b.do(chromedp.Navigate(p.serve("salient serve")))
-	b.sees("false", `$("#corrections").hidden`)
+	b.visit(p.serve("salient serve"))
 
 	b.enter("#emphasis-text", slogan)
 	b.reads(".letters", strings.Fields(slogan)...)
@@ -105,13 +104,13 @@ func TestCorrectionsComeBackFromATrainedModel(t *testing.T) {
 	}
 	keyphrasesURL := p.learn(b, text.Keyphrases)
 
-	fresh := chromium(t)
-	fresh.do(chromedp.Navigate(emphasisURL))
+	fresh := openBrowser(t)
+	fresh.visit(emphasisURL)
 	fresh.reads("#corrections-count", "Your corrections")
 	fresh.enter("#emphasis-text", slogan)
 	fresh.sees(wantStress, stressedIn)
 
-	fresh.do(chromedp.Navigate(keyphrasesURL + "/#/keyphrases"))
+	fresh.visit(keyphrasesURL + "/#/keyphrases")
 	fresh.reads("#corrections-count", "Your corrections")
 	for i, a := range abstracts {
 		fresh.enter("#keyphrases-text", a.text)

@@ -34,7 +34,7 @@ func TestStoredCorrectionsOpenWhole(t *testing.T) {
 	var storage map[string]string
 	check(t, json.Unmarshal(file, &storage))
 
-	chromium(t).run("in a browser", Config{}, func(b tab, _ *running) {
+	openBrowser(t).run("in a browser", Config{}, func(b tab, _ *running) {
 		b.eval(`Object.entries(%s).forEach(([key, value]) => localStorage.setItem(key, value))`, storage)
 		b.reload()
 		for _, job := range []string{"emphasis", "keyphrases"} {
