@@ -38,7 +38,8 @@ func (r *run) start(ctx context.Context) (err error) {
 		return err
 	}
 	if r.Base.Name != r.course.part { // a pretrained encoder, or the backbone of another job
-		r.Base.Name, r.Base.Heads = r.course.part, nil
+		r.Base.Name = r.course.part
+		r.Base.Heads, r.Base.Second = nil, nil
 		r.Base.Body = &model.Body{Encoder: r.Base.Body.Encoder, Adapters: r.Base.Body.Adapters, View: r.course.view}
 	}
 	if err := r.followCheckpoint(checksum); err != nil {

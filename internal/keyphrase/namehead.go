@@ -1,6 +1,7 @@
 package keyphrase
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -16,11 +17,13 @@ import (
 
 // Names is the head that finds phrases of types which the caller names. A span's score for a name is the probability
 // that it is a phrase at all, times the probability that the name fits it. The second comes from a bi-encoder: the
-// backbone encodes each name on its own, and the logit is the product of the span's vector and the name's. No score
-// depends on the other names. The head's stored labels, if it has any, are the types that the model gives by default.
+// backbone, or its second encoder, encodes each name on its own, and the logit is the product of the span's vector and
+// the name's. No score depends on the other names. The head's stored labels, if it has any, are the types that the
+// model gives by default.
 type Names struct {
 	network *model.Network
 	stored  model.StoredHead
+	reader  *encoder.Encoder // of names
 
 	layer model.SpanLayer
 	found *nn.Linear
@@ -69,6 +72,9 @@ func prepareNames(part *model.Part, corpora []*model.Corpus) error {
 // startNames sets the tensors that do not start at random. The norms make the first logits 16·cosine - 4.
 func startNames(part *model.Part) {
 	width := part.Body.Encoder.Width
+	if part.Second != nil {
+		width = part.Second.Encoder.Width
+	}
 	gain := float32(math.Sqrt(16 / float64(width)))
 	bias := gain / 2
 	part.Tensors["name.found.bias"] = tensors.Filled(priorLogit, 1)
@@ -85,16 +91,18 @@ func buildNames(n *model.Network, w *nn.Weights, stored model.StoredHead) (model
 	h := &Names{
 		network: n,
 		stored:  stored,
+		reader:  cmp.Or(n.Second, n.Encoder),
 		layer:   model.NewSpanLayer(w, n.Backbone, "name.", nameWidth, maxTokens),
 		found:   w.Linear("name.found", 1, nameWidth),
 		cache:   map[string][]float32{},
 	}
+	width := h.reader.Width
 	w.RateScale = 1 // slow, so that the vectors stay near the encoder's own states
-	h.spanOffset = w.Linear("name.span_offset", n.Width(), nameWidth)
+	h.spanOffset = w.Linear("name.span_offset", width, nameWidth)
 	w.RateScale = 0.3
-	h.nameOffset = w.Linear("name.name_offset", n.Width(), n.Width())
-	h.spanNorm = w.Norm("name.span_norm", n.Width(), epsilon)
-	h.nameNorm = w.Norm("name.name_norm", n.Width(), epsilon)
+	h.nameOffset = w.Linear("name.name_offset", width, width)
+	h.spanNorm = w.Norm("name.span_norm", width, epsilon)
+	h.nameNorm = w.Norm("name.name_norm", width, epsilon)
 	return h, nil
 }
 
@@ -112,24 +120,30 @@ func normalName(name string) string {
 
 // encode returns the names' vectors: [names, width].
 func (h *Names) encode(g *nn.Graph, names []string) *nn.Tensor {
-	e := h.network.Encoder
+	e := h.reader
 	windows := make([]encoder.Window, len(names))
 	for i, name := range names {
 		reading := e.Read(normalName(name))
 		if reading.Len() == 0 {
 			reading = e.Read("?")
 		}
-		windows[i] = h.network.Windows(reading, i, "")[0]
+		windows[i] = e.Windows(reading, i, h.network.Cut)[0]
 	}
 	batch := e.Stack(windows)
-	means := g.Pick(h.network.Encode(g, batch, "").Pieces, batch.Texts)
+	var pieces *nn.Tensor
+	if h.network.Second != nil {
+		pieces = e.Encode(g, batch.IDs, batch.Texts, nil)
+	} else {
+		pieces = h.network.Encode(g, batch, "").Pieces
+	}
+	means := g.Pick(pieces, batch.Texts)
 	return g.Norm(h.nameNorm, g.Linear(h.nameOffset, means), means)
 }
 
 // fit says how well each name fits each span, given the spans' states from the layer: [spans, names].
 func (h *Names) fit(s *model.States, rows []nn.Range, states, names *nn.Tensor) *nn.Tensor {
 	g := s.Graph
-	spans := g.Norm(h.spanNorm, g.Linear(h.spanOffset, states), g.Pick(s.Tokens(), rows))
+	spans := g.Norm(h.spanNorm, g.Linear(h.spanOffset, states), g.Pick(s.Meanings(), rows))
 	return g.Project(names, spans)
 }
 
@@ -162,7 +176,7 @@ type named struct {
 // finder encodes those of the names that it has not met lately. It sorts them, so that their order changes nothing.
 func (h *Names) finder(labels []string) named {
 	labels = slices.Compact(slices.Sorted(slices.Values(labels)))
-	width := h.network.Width()
+	width := h.reader.Width
 	vectors := kernel.Dense(kernel.Aligned[float32](len(labels)*width), len(labels), width)
 
 	h.mutex.Lock()

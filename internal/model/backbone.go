@@ -54,6 +54,8 @@ func (b Body) ViewOf(style text.Style) View {
 type Backbone struct {
 	Body
 	Encoder *encoder.Encoder
+	// Second, if there is one, is a sentence encoder that does not learn. See [States.Meanings].
+	Second *encoder.Encoder
 
 	shapes *nn.Tensor // [encoder.Shapes, width]
 	// Only a backbone that has styles has these.
@@ -65,12 +67,16 @@ type Backbone struct {
 // HeadRateScale is how much faster than the encoder's top layer the weights learn that were not pretrained.
 const HeadRateScale = 5
 
-func newBackbone(w *nn.Weights, body Body, pretrained *Pretrained) (*Backbone, error) {
+func newBackbone(w *nn.Weights, part Part) (*Backbone, error) {
+	body, pretrained := *part.Body, part.Pretrained
 	invalid := func(s Style) bool { return !s.Cut.Valid() }
 	if !body.Cut.Valid() || slices.ContainsFunc(body.Styles, invalid) {
 		return nil, fmt.Errorf("no text can be cut into the windows %+v", body.Cut)
 	}
 	b := &Backbone{Body: body}
+	if part.Second != nil {
+		b.Second = part.Second.Encoder
+	}
 	var err error
 	switch {
 	case body.Adapters == nil:
@@ -126,7 +132,7 @@ func (b *Backbone) Encode(g *nn.Graph, batch encoder.Batch, style text.Style) *S
 		}
 	}
 	pieces := b.Encoder.Encode(g, batch.IDs, batch.Texts, added)
-	return &States{Graph: g, Batch: batch, Style: style, Pieces: pieces, dropout: b.Dropout()}
+	return &States{Graph: g, Batch: batch, Style: style, Pieces: pieces, dropout: b.Dropout(), second: b.Second}
 }
 
 // States are what the backbone made of a batch. Every head reads the same ones.
@@ -137,7 +143,9 @@ type States struct {
 	Pieces *nn.Tensor // [rows, width]; Batch.Rows finds a window's
 
 	dropout     float32
+	second      *encoder.Encoder
 	tokens      *nn.Tensor
+	meanings    *nn.Tensor
 	offsets     []int // [window], from a token's index to its row
 	projections map[*nn.Linear]*nn.Tensor
 }
@@ -156,6 +164,18 @@ func (s *States) Tokens() *nn.Tensor {
 	}
 	s.tokens = s.Graph.Dropout(s.Graph.Pick(s.Pieces, pieces), 2*s.dropout)
 	return s.tokens
+}
+
+// Meanings is Tokens in a space where words that mean alike lie near each other. That is the space of the backbone's
+// second encoder, if it has one, and else its own.
+func (s *States) Meanings() *nn.Tensor {
+	if s.second == nil {
+		return s.Tokens()
+	}
+	if s.meanings == nil {
+		s.meanings = s.second.Reread(s.Graph, s.Windows)
+	}
+	return s.meanings
 }
 
 // TokenRows returns the rows in Tokens of a range of window i's tokens, as far as the window sees them.

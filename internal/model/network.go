@@ -67,7 +67,7 @@ func NewNetwork(w *nn.Weights, part Part, kinds []HeadKind) (*Network, error) {
 			return nil, fmt.Errorf("it has the head %q, which this Salient lacks; install a newer one", stored.Name)
 		}
 	}
-	backbone, err := newBackbone(w, *part.Body, part.Pretrained)
+	backbone, err := newBackbone(w, part)
 	if err != nil {
 		return nil, err
 	}

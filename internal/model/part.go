@@ -25,7 +25,8 @@ type Part struct {
 	Body     *Body           `json:"backbone,omitempty"`
 	Settings json.RawMessage `json:"settings,omitempty"`
 	Heads    []StoredHead    `json:"heads"`
-	// Pretrained, if set, is an encoder that the part needs and does not hold. Second is another.
+	// Pretrained, if set, is an encoder that the part needs and does not hold. Second is another: for LAST, the one
+	// in ELMo's place, and for a network, the one that says what names and phrases mean.
 	Pretrained *Pretrained `json:"pretrained,omitempty"`
 	Second     *Pretrained `json:"second,omitempty"`
 	// Members are the models of an ensemble that is too large for one file.

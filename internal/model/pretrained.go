@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -51,15 +52,18 @@ func Pin(ctx context.Context, client *hub.Client, name string) (*Pretrained, err
 
 // OpenPretrained opens the encoders that the file's parts need. Parts that need the same one share it.
 func (f File) OpenPretrained(ctx context.Context, client *hub.Client, use nn.Use) error {
-	var last *Pretrained
+	var opened []*Pretrained
 	for _, part := range f.Parts {
 		for _, p := range part.Encoders() {
-			if last != nil && maps.Equal(p.SHA256, last.SHA256) {
-				p.Encoder = last.Encoder
-			} else if err := p.open(ctx, client, use); err != nil {
+			same := slices.IndexFunc(opened, func(o *Pretrained) bool { return maps.Equal(p.SHA256, o.SHA256) })
+			if same >= 0 {
+				p.Encoder = opened[same].Encoder
+				continue
+			}
+			if err := p.open(ctx, client, use); err != nil {
 				return err
 			}
-			last = p
+			opened = append(opened, p)
 		}
 	}
 	return nil

@@ -93,6 +93,7 @@ var Version1Checksums = map[string]string{
 // the embedding tables, which have stayed the same, and the heads of that release. It holds all other weights itself.
 func (p Part) AsVersion1() Part {
 	p = p.Clone()
+	p.Second = nil
 	maps.DeleteFunc(p.Tensors, func(name string, _ tensors.Array) bool { return !strings.HasPrefix(name, "encoder.") })
 	p.setVersion1Network(version1Labels{
 		Phrases:   []string{text.Material, text.Process, text.Task},
