@@ -1,9 +1,9 @@
 """Makes the reference values for internal/lang/encoder with Hugging Face's transformers.
 
-    encoder_golden.py golden     writes testdata/: tiny random encoders, their states, and ten steps of training
-    encoder_golden.py full OUT   writes the states of four pretrained encoders
+    encoder_golden.py tiny         writes testdata/: tiny random encoders, their states, and ten steps of training
+    encoder_golden.py pretrained   writes testdata/pretrained/: the states of real encoders
 
-Check the last with: SALIENT_TEST_ENCODER=OUT go test ./internal/lang/encoder -run Pretrained -v
+Check the last with: SALIENT_TEST_HUB=1 go test ./internal/lang/encoder -run Pretrained -v
 """
 
 import argparse
@@ -22,8 +22,8 @@ TEXTS = ["Small steps every day", "We etched the silicon wafers with acid, and t
 PRETRAINED = [
     "sentence-transformers/all-MiniLM-L6-v2",
     "distilbert/distilbert-base-uncased",
-    "google-bert/bert-base-cased",
-    "FacebookAI/roberta-base",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "FacebookAI/roberta-large",
 ]
 STEPS, RATE = 10, 0.01
 
@@ -64,7 +64,7 @@ def losses(model: Any, tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tens
     return result | {"losses": torch.stack(seen)}
 
 
-def golden() -> None:
+def tiny() -> None:
     """Each family gets another float type, and a head whose prefix and tensors the importer must look past."""
     bert = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 2}
     distilbert = {"dim": 32, "hidden_dim": 48, "n_layers": 2, "n_heads": 4}
@@ -91,9 +91,9 @@ def golden() -> None:
         save_file(expected | losses(model, expected), folder / "expected.safetensors")
 
 
-def full(out: Path) -> None:
+def pretrained() -> None:
     for name in PRETRAINED:
-        folder = out / name
+        folder = LANG / "encoder/testdata/pretrained" / name
         folder.mkdir(parents=True, exist_ok=True)
         model = transformers.AutoModel.from_pretrained(name).eval()
         save_file(states(model, Path(hf_hub_download(name, "tokenizer.json"))), folder / "expected.safetensors")
@@ -101,14 +101,9 @@ def full(out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("golden")
-    commands.add_parser("full").add_argument("out", type=Path)
-    args = parser.parse_args()
-    if args.command == "golden":
-        golden()
-    else:
-        full(args.out)
+    commands = {"tiny": tiny, "pretrained": pretrained}
+    parser.add_argument("command", choices=commands)
+    commands[parser.parse_args().command]()
 
 
 if __name__ == "__main__":

@@ -96,10 +96,10 @@ func TestStatesMatchTransformers(t *testing.T) {
 }
 
 func TestPretrainedStatesMatchTransformers(t *testing.T) {
-	root := os.Getenv("SALIENT_TEST_ENCODER")
-	if root == "" {
-		t.Skip("SALIENT_TEST_ENCODER does not name the output of 'tools/encoder_golden.py full'")
+	if os.Getenv("SALIENT_TEST_HUB") == "" {
+		t.Skip("SALIENT_TEST_HUB is not set, and these encoders need a download")
 	}
+	const root = "testdata/pretrained"
 	dirs := must(filepath.Glob(filepath.Join(root, "*", "*")))
 	if len(dirs) == 0 {
 		t.Fatal("no references in ", root)

@@ -19,6 +19,7 @@ type Team struct {
 	unclaimed atomic.Int32
 	pending   atomic.Int32
 	helpers   atomic.Int32
+	helper    func() // t.help, bound once so that starting a helper allocates nothing
 
 	product                           product // the one under way
 	lent, panel, edge, turned, ranges []float32
@@ -33,6 +34,7 @@ const patience = 300 * time.Microsecond
 // NewTeam returns a team of n threads, the caller's included.
 func NewTeam(n int) *Team {
 	t := &Team{}
+	t.helper = t.help
 	for n > 1 && len(t.members) < n {
 		t.members = append(t.members, &Team{})
 	}
@@ -73,7 +75,7 @@ func (t *Team) Share(n, grain int, work Work) {
 	t.unclaimed.Store(int32(parts))
 	for int(t.helpers.Load()) < parts-1 {
 		t.helpers.Add(1)
-		go t.help()
+		go t.helper()
 	}
 	for t.pending.Load() > 0 {
 		if !t.claim() {
