@@ -11,7 +11,7 @@ import (
 )
 
 // baseModel names the model that each fold starts from, or whose spans it types, if there is one.
-func (c *crossValidating) baseModel() string {
+func (c *crossValidateRun) baseModel() string {
 	switch {
 	case c.opts.Encoder != "":
 		return c.opts.Encoder
@@ -27,14 +27,19 @@ func (c *crossValidating) baseModel() string {
 
 // modelCaveats warns if the base model has changed since the study began, as a built-in one does with a new release,
 // and returns the warning for the report.
-func (c *crossValidating) modelCaveats(plan *steps.Plan) ([]string, error) {
+func (c *crossValidateRun) modelCaveats(plan *steps.Plan) ([]string, error) {
 	name := c.baseModel()
 	info, _ := salient.Inspect(name) // a pretrained encoder is no model, and has no checksum
 	first, err := plan.First("model", info.Checksum)
-	if first = cmp.Or(first, model.Version1Checksums[name], info.Checksum); err != nil || first == info.Checksum {
+	if err != nil {
 		return nil, err
 	}
-	c.warn(fmt.Sprintf("the model changed: %s has other weights than when the study began. The folds that are done are kept; "+
-		"to have all from the new weights, name another folder", name))
-	return []string{fmt.Sprintf("The model %s changed during this study, so not all folds had the same weights to start from.", name)}, nil
+	first = cmp.Or(first, model.Version1Checksums[name], info.Checksum) // the first release stored no checksum
+	if first == info.Checksum {
+		return nil, nil
+	}
+	c.warn(fmt.Sprintf("the model changed: %s has other weights than when the study began. "+
+		"The folds that are done are kept; to have all from the new weights, name another folder", name))
+	caveat := "The model " + name + " changed during this study, so not all folds had the same weights to start from."
+	return []string{caveat}, nil
 }

@@ -13,19 +13,19 @@ import (
 	"github.com/salient/salient/internal/study"
 )
 
-// comparing is one run of the compare command.
-type comparing struct {
+// compareRun is one run of the compare command.
+type compareRun struct {
 	scoring
 	task         pipeline.Task
-	options      borrowed
+	options      jobFlags
 	permutations int
 }
 
 func (a *app) compareCommand() *cobra.Command {
-	c := &comparing{scoring: scoring{app: a}, permutations: study.Permutations}
+	c := &compareRun{scoring: scoring{app: a}, permutations: study.Permutations}
 	cmd := &cobra.Command{
 		Use:   "compare " + jobsUsage + " --gold PATH PRED_A PRED_B",
-		Short: "Test whether two systems' predictions differ by more than chance",
+		Short: "Test whether two systems differ by more than chance",
 		Long: `Test whether two systems' predictions for the same texts differ by more than
 chance, by a paired Monte-Carlo permutation test. A small p says that they do.
 The difference is A minus B. Files are read as 'salient eval' reads them.`,
@@ -41,15 +41,16 @@ The difference is A minus B. Files are read as 'salient eval' reads them.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.Var(countFlag{&c.permutations}, "permutations", "how many to draw; p is never below 1/(N+1)")
-	c.options = a.borrowOptions(cmd, &c.task, "labels")
+	c.registerGold(cmd)
+	flags.Var(countFlag{&c.permutations}, "permutations", "draw N permutations; p is never below 1/(N+1)")
+	c.options = a.registerJobFlags(cmd, &c.task, "labels")
 	cmd.Flag("labels").Usage = "keyphrases: score only the types with these `NAMES`"
 	c.register(cmd)
 	return cmd
 }
 
-func (c *comparing) check(args []string) (err error) {
-	if c.task.Job, err = jobArgument(args[:min(1, len(args))]); err != nil {
+func (c *compareRun) check(args []string) (err error) {
+	if c.task.Job, err = jobArgument(args[:min(1, len(args))], "--gold"); err != nil {
 		return err
 	}
 	switch {
@@ -61,7 +62,7 @@ func (c *comparing) check(args []string) (err error) {
 	return cmp.Or(c.options.check(c.task.Job), c.checkFlags(), c.task.Validate())
 }
 
-func (c *comparing) run(ctx context.Context, args []string) error {
+func (c *compareRun) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}

@@ -29,13 +29,16 @@ func (a *app) obeysEscapes(w io.Writer) bool {
 	return ok && terminalWidth(f) > 0 && a.getenv("TERM") != "dumb" && enableEscapes(f)
 }
 
-// colour reports whether w is a terminal that takes colour, and the user wants it.
-func (a *app) colour(w io.Writer) bool { return a.getenv("NO_COLOR") == "" && a.obeysEscapes(w) }
+// usesColor reports whether w is a terminal that takes colour, and the user wants it.
+func (a *app) usesColor(w io.Writer) bool { return a.getenv("NO_COLOR") == "" && a.obeysEscapes(w) }
 
 // say writes a line to standard error. A message may quote the input, so its control characters are spelled out.
 func (a *app) say(line string) {
 	a.console.above(func() { fmt.Fprintln(a.stderr, plain.Printable(line)) })
 }
+
+// reportBad reports a record, a file or a download that has failed, while the others go on.
+func (a *app) reportBad(err error) { a.say("salient: " + err.Error()) }
 
 // warn reports something that does not stop the work. It is safe for concurrent use.
 func (a *app) warn(message string) {

@@ -60,7 +60,8 @@ func readCorpusList(path string) (list corpusList, err error) {
 		case entry.Path == "":
 			return list, fmt.Errorf("%s: corpus %d has no path", path, i+1)
 		case entry.Weight != nil && *entry.Weight == 0:
-			return list, fmt.Errorf("%s: corpus %d has the weight 0; remove it from the list to learn nothing from it", path, i+1)
+			return list, fmt.Errorf("%s: corpus %d has the weight 0; remove it from the list to learn nothing from it",
+				path, i+1)
 		}
 		list.Corpus[i].Path = resolve(entry.Path)
 	}
@@ -85,8 +86,8 @@ func explainTOML(path string, err error) error {
 }
 
 // loadList reads the corpora that a list names, without the texts that it excludes.
-func (t *training) loadList(ctx context.Context, path string) (corpora []salient.Corpus, err error) {
-	t.read.Add(os.Stat(path))
+func (t *trainRun) loadList(ctx context.Context, path string) (corpora []salient.Corpus, err error) {
+	t.filesRead.Add(os.Stat(path))
 	list, err := readCorpusList(path)
 	if err != nil {
 		return nil, err
@@ -108,7 +109,7 @@ func (t *training) loadList(ctx context.Context, path string) (corpora []salient
 	return corpora, nil
 }
 
-func (t *training) loadEntry(ctx context.Context, entry corpusEntry) (salient.Corpus, error) {
+func (t *trainRun) loadEntry(ctx context.Context, entry corpusEntry) (salient.Corpus, error) {
 	source, err := t.loadCorpus(ctx, entry.Path, jobs.Teaching(entry.Heads, t.job), &t.input)
 	if err != nil {
 		return salient.Corpus{}, err

@@ -17,11 +17,11 @@ import (
 
 const predictionsFile = "predictions.jsonl"
 
-// crossValidating is one run of the cross-validate command.
-type crossValidating struct {
+// crossValidateRun is one run of the cross-validate command.
+type crossValidateRun struct {
 	*app
 	task    pipeline.Task
-	options borrowed
+	options jobFlags
 	data    []string
 	output  string
 	folds   int
@@ -30,12 +30,13 @@ type crossValidating struct {
 }
 
 func (a *app) crossValidateCommand() *cobra.Command {
-	c := &crossValidating{app: a, folds: 7}
+	c := &crossValidateRun{app: a, folds: 7}
 	cmd := &cobra.Command{
 		Use:   "cross-validate " + jobsUsage + " --data PATH -o DIR",
 		Short: "Judge a recipe on labelled texts, fold by fold",
-		Long: `Judge a recipe by k-fold cross-validation: each text is predicted by a model that
-learnt the other folds. Texts that differ only in case and punctuation share a fold.
+		Long: `Judge a recipe by k-fold cross-validation: each text is predicted by a model
+that learnt the other folds. Texts that differ only in case and punctuation
+share a fold.
 
 The folder gets a report with the scores and the largest errors, and the
 predictions, which 'salient compare' takes. If the run is stopped or killed, the
@@ -51,16 +52,16 @@ same command goes on.
 	flags.SortFlags = false
 	flags.StringArrayVar(&c.data, "data", nil, dataHelp)
 	flags.StringVarP(&c.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
-	flags.Var(countFlag{&c.folds}, "folds", "how many")
-	c.options = a.borrowOptions(cmd, &c.task, "style", "given")
+	flags.Var(countFlag{&c.folds}, "folds", "deal the texts into N folds")
+	c.options = a.registerJobFlags(cmd, &c.task, "style", "given")
 	cmd.Flag("style").Usage = styleToTeachHelp
 	registerRecipe(cmd, &c.opts)
 	c.input.register(cmd)
 	return cmd
 }
 
-func (c *crossValidating) check(args []string) (err error) {
-	if c.task.Job, err = jobArgument(args); err != nil {
+func (c *crossValidateRun) check(args []string) (err error) {
+	if c.task.Job, err = jobArgument(args, "--data"); err != nil {
 		return err
 	}
 	if c.output == "" || c.output == "-" {
@@ -70,10 +71,11 @@ func (c *crossValidating) check(args []string) (err error) {
 }
 
 // loadGold reads all of --data as one corpus.
-func (c *crossValidating) loadGold(ctx context.Context) (gold []text.Document, err error) {
+func (c *crossValidateRun) loadGold(ctx context.Context) (gold []text.Document, err error) {
 	for _, data := range orDefaultData(c.data) {
 		if isCorpusList(data) {
-			return nil, usagef("%s is a list of corpora, and cross-validate deals one corpus into folds; give --data the labels themselves", data)
+			return nil, usagef("%s is a list of corpora, and cross-validate deals one corpus into folds; "+
+				"give --data the labels themselves", data)
 		}
 		source, err := c.loadSource(ctx, c.task.Job, data, &c.input, &c.opts)
 		if err != nil {
@@ -85,7 +87,7 @@ func (c *crossValidating) loadGold(ctx context.Context) (gold []text.Document, e
 	return gold, nil
 }
 
-func (c *crossValidating) run(ctx context.Context, args []string) error {
+func (c *crossValidateRun) run(ctx context.Context, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
@@ -99,16 +101,7 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	if err := c.claimReport(c.output, predictionsFile); err != nil {
 		return err
 	}
-	settings := steps.Settings{
-		"command": "cross-validate " + c.task.Job, "--data": fingerprints(gold), "--folds": c.folds, "--given": c.task.Keyphrases.Given,
-		"--recipe": c.opts.Recipe, "--encoder": c.opts.Encoder, "--epochs": c.opts.Epochs, "--learning-rate": c.opts.LearningRate, "--seed": c.opts.Seed,
-		"--elmo": c.opts.ELMo, "--conllu": c.opts.CoNLLU, "--vectors": c.opts.Vectors, "--members": membersFlag{&c.opts.Members}.String(),
-	}
-	style := c.task.Emphasis.Style
-	if style != "" && style != text.Poster { // which is what a study that names no style was in
-		settings["--style"] = style
-	}
-	plan, err := steps.Open(c.output, settings)
+	plan, err := steps.Open(c.output, c.settings(gold))
 	if err != nil {
 		return err
 	}
@@ -118,15 +111,16 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 		return err
 	}
 	c.opts.Cache = plan.Path("embeddings")
-	metric := jobs.Of(c.task.Job).Metric.For(style, gold)
-	folds, err := study.CrossValidate(plan, metric, gold, c.folds, c.opts.Seed, c.learn)
+	metric := jobs.Of(c.task.Job).Metric.For(c.task.Emphasis.Style, gold)
+	folds, err := study.CrossValidate(plan, metric, gold, c.folds, c.opts.Seed, c.runFold)
 	if err != nil {
 		return err
 	}
 	if err := c.runPlan(ctx, plan); err != nil {
 		return err
 	}
-	if err := c.writeDocuments(filepath.Join(c.output, predictionsFile), "jsonl", c.task.Job, folds.Predictions()); err != nil {
+	path := filepath.Join(c.output, predictionsFile)
+	if err := c.writeDocuments(path, "jsonl", c.task.Job, folds.Predictions()); err != nil {
 		return err
 	}
 	scores, err := metric.Score(gold, folds.Predictions(), c.opts.Seed)
@@ -145,18 +139,51 @@ func (c *crossValidating) run(ctx context.Context, args []string) error {
 	return c.saveStudy(plan, report, c.output)
 }
 
-func (c *crossValidating) learn(ctx context.Context, step steps.Step, learnt, asked []text.Document) (_ []text.Document, err error) {
-	opts, task, download := c.opts, c.task, c.modelProgress()
-	opts.Checkpoint, opts.Warn, opts.Progress = step.Checkpoint, c.warn, func(p salient.Progress) {
+// settings returns all that a run must share with the one that it resumes.
+func (c *crossValidateRun) settings(gold []text.Document) steps.Settings {
+	settings := steps.Settings{
+		"command":         "cross-validate " + c.task.Job,
+		"--data":          fingerprints(gold),
+		"--folds":         c.folds,
+		"--given":         c.task.Keyphrases.Given,
+		"--recipe":        c.opts.Recipe,
+		"--encoder":       c.opts.Encoder,
+		"--epochs":        c.opts.Epochs,
+		"--learning-rate": c.opts.LearningRate,
+		"--seed":          c.opts.Seed,
+		"--elmo":          c.opts.ELMo,
+		"--conllu":        c.opts.CoNLLU,
+		"--vectors":       c.opts.Vectors,
+		"--members":       membersFlag{&c.opts.Members}.String(),
+	}
+	style := c.task.Emphasis.Style
+	if style != "" && style != text.Poster { // a stored study that names no style was of posters
+		settings["--style"] = style
+	}
+	return settings
+}
+
+// runFold trains a model on some texts, and returns its predictions for the others.
+func (c *crossValidateRun) runFold(
+	ctx context.Context, step steps.Step, train, test []text.Document,
+) ([]text.Document, error) {
+	download := c.modelProgress()
+	opts := c.opts
+	opts.Checkpoint = step.Checkpoint
+	opts.Warn = c.warn
+	opts.Progress = func(p salient.Progress) {
 		if p.Download != "" {
 			download(p)
 		} else {
 			step.Progress(p.Done)
 		}
 	}
-	corpora := []salient.Corpus{{Documents: learnt, Style: task.Emphasis.Style}}
-	if task.Model, err = salient.TrainCorpora(ctx, task.Job, corpora, opts); err != nil {
+	corpora := []salient.Corpus{{Documents: train, Style: c.task.Emphasis.Style}}
+	model, err := salient.TrainCorpora(ctx, c.task.Job, corpora, opts)
+	if err != nil {
 		return nil, err
 	}
-	return c.predict(ctx, task, asked)
+	task := c.task
+	task.Model = model
+	return c.predict(ctx, task, test)
 }

@@ -10,10 +10,13 @@ import (
 	"github.com/salient/salient/internal/hub/dataset"
 )
 
+// corpusAction is the work of a subcommand of data.
+type corpusAction func(context.Context, *dataset.Store, []dataset.Corpus) error
+
 func (a *app) dataCommand() *cobra.Command {
 	var dir string
 	// run turns the flag and the arguments into what the subcommands work on.
-	run := func(do func(context.Context, *dataset.Store, []dataset.Corpus) error) func(*cobra.Command, []string) error {
+	run := func(do corpusAction) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, names []string) (err error) {
 			corpora := make([]dataset.Corpus, len(names))
 			for i, name := range names {
@@ -37,14 +40,15 @@ Other people made and labelled them: credit them, and mind their terms.`,
 		Example: `  salient data
   salient data pull emphasis
   salient eval emphasis --model small --gold "$(salient data path emphasis)/dev.txt"`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: run(a.listCorpora),
 	}
-	cmd.PersistentFlags().StringVar(&dir, "data", "", "the `FOLDER` of corpora (default $SALIENT_DATA, else ~/.cache/salient/data)")
+	cmd.PersistentFlags().StringVar(&dir, "data", "",
+		"the `FOLDER` of corpora (default $SALIENT_DATA, else ~/.cache/salient/data)")
 	cmd.AddCommand(&cobra.Command{
 		Use:   "list",
 		Short: "List the corpora, with their credits and terms",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE:  run(a.listCorpora),
 	}, &cobra.Command{
 		Use:       "pull [NAME...]",
@@ -68,7 +72,8 @@ func (a *app) listCorpora(_ context.Context, store *dataset.Store, _ []dataset.C
 		if len(store.Missing(c)) > 0 {
 			state = "to download"
 		}
-		fmt.Fprintf(&b, "%s (%s)\n  %s\n  By %s, at github.com/%s\n  Terms: %s\n\n", c.Name, state, c.About, c.Credit, c.Repo, c.Terms)
+		fmt.Fprintf(&b, "%s (%s)\n  %s\n  By %s, at github.com/%s\n  Terms: %s\n\n",
+			c.Name, state, c.About, c.Credit, c.Repo, c.Terms)
 	}
 	_, err := fmt.Fprintf(a.stdout, "%sCorpora are kept in %s. 'salient data pull NAME' gets one.\n", &b, store.Dir)
 	return err
@@ -89,10 +94,13 @@ func (a *app) pullCorpora(ctx context.Context, store *dataset.Store, corpora []d
 		a.console.clear()
 		if err != nil && (len(corpora) == 1 || ctx.Err() != nil) {
 			return err
-		} else if err != nil {
-			a.say("salient: " + err.Error())
+		}
+		if err != nil {
+			a.reportBad(err)
 			failed = append(failed, c.Name)
-		} else if _, err := fmt.Fprintln(a.stdout, dir); err != nil {
+			continue
+		}
+		if _, err := fmt.Fprintln(a.stdout, dir); err != nil {
 			return err
 		}
 	}

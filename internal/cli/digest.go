@@ -20,8 +20,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// digesting is a run of the digest command.
-type digesting struct {
+// digestRun is a run of the digest command.
+type digestRun struct {
 	*app
 
 	// What the flags say.
@@ -33,18 +33,18 @@ type digesting struct {
 	to, out, table, mentions, offsets string
 
 	// What the run finds.
-	files    []render.File // by path
-	streams  []streamed
-	synonyms string // the path of those that a folder already has
-	bad      int    // records that could not be read or marked
-	damaged  bool   // the rest of a file is lost
+	files     []render.File // by path
+	streams   []streamed
+	synonyms  string // the path of those that a folder already has
+	bad       int    // records that could not be read or marked
+	inputLost bool   // the rest of a file is lost
 }
 
 func (a *app) digestCommand() *cobra.Command {
-	d := &digesting{app: a, task: pipeline.Task{Job: text.Keyphrases}}
+	d := &digestRun{app: a, task: pipeline.Task{Job: text.Keyphrases}}
 	cmd := &cobra.Command{
 		Use:   "digest [PATH...]",
-		Short: "Say what a corpus is about: its terms, their papers, trends and a map",
+		Short: "Say what a corpus is about: its terms, trends and a map",
 		Long: `Count the terms and keywords of a corpus, and show the papers behind each, what
 goes with what, the trends, and a map of the field. Duplicate papers are merged,
 and so are a term's spellings and abbreviations.
@@ -63,7 +63,7 @@ Given a folder, -o writes the report, every table and the map.`,
 	return cmd
 }
 
-func (d *digesting) registerFlags(cmd *cobra.Command) {
+func (d *digestRun) registerFlags(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &d.options
 	flags.SortFlags = false
 	flags.StringVarP(&d.out, "output", "o", "", "write to this file or folder `PATH` instead of standard output")
@@ -75,28 +75,34 @@ func (d *digesting) registerFlags(cmd *cobra.Command) {
 	flags.StringVar(&d.report.Title, "title", "", "HTML: the page's `TITLE`")
 
 	flags.StringVarP(&d.model, "model", "m", salient.Small, "the `MODEL` that marks the papers: "+modelChoices)
-	d.borrowOptions(cmd, &d.task, "labels")
+	d.registerJobFlags(cmd, &d.task, "labels")
 	cmd.Flag("labels").Usage = strings.TrimPrefix(cmd.Flag("labels").Usage, string(text.Keyphrases)+": ")
 	flags.Var(shareFlag{p: &o.Threshold, allowZero: true}, "threshold",
 		"take terms only from the phrases and keywords that score at least P")
 	flags.BoolVar(&o.AuthorKeywords, "author-keywords", false, "also count the authors' own keywords")
-	flags.StringVar(&d.thesaurus, "thesaurus", "", "merge, drop, retype or add terms as this `FILE` says, in VOSviewer's form")
-	flags.Var(phrasesFlag{&o.Never, &d.read}, "never", "leave out these terms: a list with commas, or a file of lines")
+	flags.StringVar(&d.thesaurus, "thesaurus", "",
+		"merge, drop, retype or add terms as this `FILE` says, in VOSviewer's form")
+	flags.Var(phrasesFlag{&o.Never, &d.filesRead}, "never",
+		"leave out these terms: a list with commas, or a file of lines")
 	flags.BoolVar(&o.KeepGeneric, "keep-generic", false, `also count words such as "method" and "results"`)
 	flags.Var(countFlag{&o.Terms}, "terms",
 		"count at most N terms, which bounds the memory (default: "+format.Commas(digest.DefaultTerms)+")")
 
-	flags.Var(listsFlag{&o.Having, &d.read}, "having",
+	flags.Var(listsFlag{&o.Having, &d.filesRead}, "having",
 		"keep only the papers that have one of these terms; repeat it to ask for several at once")
 	flags.BoolVar(&o.KeepDuplicates, "keep-duplicates", false, "list the duplicate papers, but merge none")
 	flags.StringSliceVar(&o.Pairs, "pairs", nil, "pair the terms of these two `TYPES` (default: task,process)")
 	flags.Var(countFlag{&o.Period}, "period", "compare periods of N years in trends (default: pool the thin years)")
-	flags.Var(shareFlag{p: &o.FDR}, "fdr", fmt.Sprintf("the false discovery rate of trends (default: %v)", digest.DefaultFDR))
-	flags.Var(countFlag{&o.MapTerms}, "map-terms", fmt.Sprintf("put N terms on the map (default: %d)", digest.DefaultMapTerms))
+	flags.Var(shareFlag{p: &o.FDR}, "fdr",
+		fmt.Sprintf("the false discovery rate of trends (default: %v)", digest.DefaultFDR))
+	flags.Var(countFlag{&o.MapTerms}, "map-terms",
+		fmt.Sprintf("put N terms on the map (default: %d)", digest.DefaultMapTerms))
 
 	d.input.register(cmd)
-	flags.StringVar(&d.offsets, "offsets", "codepoints", "the `UNIT` of the mentions' offsets: codepoints, bytes or utf16")
+	flags.StringVar(&d.offsets, "offsets", "codepoints",
+		"the `UNIT` of the mentions' offsets: codepoints, bytes or utf16")
 	flags.BoolVar(&d.report.BOM, "bom", false, "CSV: write a byte order mark, which Excel needs to read UTF-8")
+	completeWith(cmd, "model", completeModels)
 	complete(cmd, "to", digestFormats()...)
 	complete(cmd, "table", digestTables()...)
 	complete(cmd, "offsets", text.CodePoints.String(), text.Bytes.String(), text.UTF16.String())
@@ -118,7 +124,7 @@ func (f listsFlag) Set(s string) error {
 	return err
 }
 
-func (d *digesting) run(cmd *cobra.Command, args []string) error {
+func (d *digestRun) run(cmd *cobra.Command, args []string) error {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	if err := d.checkFlags(); err != nil {
@@ -152,12 +158,12 @@ func (d *digesting) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if d.bad > 0 {
-		return badRecords(d.bad, spool.Records)
+		return badRecordsError(d.bad, spool.Records)
 	}
 	return nil
 }
 
-func (d *digesting) checkFlags() (err error) {
+func (d *digestRun) checkFlags() (err error) {
 	if d.options.Offsets, err = text.ParseUnit(d.offsets); err != nil {
 		return usagef("--offsets: %w", err)
 	}
@@ -167,37 +173,46 @@ func (d *digesting) checkFlags() (err error) {
 	if err := errors.Join(d.options.Validate(), d.task.Validate()); err != nil {
 		return usageError{err}
 	}
-	if err := d.chooseOutputs(); err != nil || d.thesaurus == "" {
+	if err := d.chooseOutputs(); err != nil {
 		return err
 	}
-	d.read.Add(os.Stat(d.thesaurus))
+	return d.loadThesaurus()
+}
+
+func (d *digestRun) loadThesaurus() error {
+	if d.thesaurus == "" {
+		return nil
+	}
+	d.filesRead.Add(os.Stat(d.thesaurus))
 	content, err := readFile(d.thesaurus, format.MaxText)
 	if err != nil {
-		return err
+		return fmt.Errorf("--thesaurus: %w", err)
 	}
 	d.options.Thesaurus, err = thesaurus.Parse(d.thesaurus, content)
 	return err
 }
 
 // checkPlan keeps a run that has lost its papers from replacing an earlier digest.
-func (d *digesting) checkPlan(plan *digest.Plan, records int) error {
+func (d *digestRun) checkPlan(plan *digest.Plan, records int) error {
 	for _, kind := range plan.PairTypes {
 		if len(d.options.Pairs) > 0 && kind != digest.Keyword && !slices.Contains(plan.Types, kind) {
-			d.warn(fmt.Sprintf("--pairs: no term has the type %q; the types are: %s", kind, strings.Join(plan.Types, ", ")))
+			d.warn(fmt.Sprintf("--pairs: no term has the type %q; the types are: %s",
+				kind, strings.Join(plan.Types, ", ")))
 		}
 	}
 	var cause error
 	switch {
 	case plan.Documents == 0 && d.bad > 0:
-		return badRecords(d.bad, records)
+		return badRecordsError(d.bad, records)
 	case plan.Documents == 0 && len(d.options.Having) > 0:
 		return errors.New("no paper has the terms of --having")
 	case plan.Documents == 0:
 		cause = errors.New("the input holds no papers")
-	case d.damaged:
+	case d.inputLost:
 		cause = errors.New("part of the input cannot be read")
 	}
-	if i := slices.IndexFunc(d.paths(), output.HoldsResults); cause != nil && i >= 0 {
+	i := slices.IndexFunc(d.paths(), output.HoldsResults)
+	if cause != nil && i >= 0 {
 		return fmt.Errorf("%w, so %s stays as it was", cause, d.paths()[i])
 	}
 	return nil

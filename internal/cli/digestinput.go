@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/format"
@@ -15,7 +14,9 @@ import (
 )
 
 // openInput lists the files. What they already have in the way of marks is read unless the flags ask for new ones.
-func (d *digesting) openInput(ctx context.Context, paths []string, afresh bool) (iter.Seq2[format.Record, error], error) {
+func (d *digestRun) openInput(
+	ctx context.Context, paths []string, markAgain bool,
+) (iter.Seq2[format.Record, error], error) {
 	if len(paths) == 0 {
 		if terminalWidth(d.stdin) > 0 {
 			return nil, usagef("name the files or folders that hold the papers, or the results of 'salient keyphrases'")
@@ -26,13 +27,13 @@ func (d *digesting) openInput(ctx context.Context, paths []string, afresh bool) 
 	if err != nil {
 		return nil, err
 	}
-	opts.Labels = !afresh
-	files, err := d.sources(paths, from, opts)
+	opts.Labels = !markAgain
+	files, err := d.listSources(paths, from, opts)
 	return registry.Records(files, from, opts), err
 }
 
 // gather reads the records into a spool, and runs the model on those that are not results yet.
-func (d *digesting) gather(ctx context.Context, records iter.Seq2[format.Record, error], spool *digest.Spool) error {
+func (d *digestRun) gather(ctx context.Context, records iter.Seq2[format.Record, error], spool *digest.Spool) error {
 	bar := d.progress("digest, reading", "records")
 	defer bar.Done()
 	return pipeline.Run(ctx, d, records, func(batch []format.Record) error {
@@ -40,24 +41,20 @@ func (d *digesting) gather(ctx context.Context, records iter.Seq2[format.Record,
 			// A result that says why its record failed was reported when it was made.
 			if rec.Err != nil && !errors.Is(rec.Err, format.ErrNoResult) {
 				d.bad++
-				d.say("salient: " + rec.Err.Error())
+				d.reportBad(rec.Err)
 			}
-			d.damaged = d.damaged || rec.RestLost
+			d.inputLost = d.inputLost || rec.RestLost
 			if err := spool.Add(rec); err != nil {
 				return err
 			}
 		}
-		var total int64 // an estimate, from how much of the input these records took up
-		if share := batch[len(batch)-1].Progress; share > 0 {
-			total = int64(float64(spool.Records) / share)
-		}
-		bar.Set(int64(spool.Records), total)
+		bar.SetRecords(spool.Records, batch[len(batch)-1].Progress)
 		return nil
 	})
 }
 
 // Mark makes d a pipeline.Marker. It loads the model only if a record needs it.
-func (d *digesting) Mark(ctx context.Context, batch []format.Record) error {
+func (d *digestRun) Mark(ctx context.Context, batch []format.Record) error {
 	var places []int
 	var unmarked []format.Record
 	for i, rec := range batch {
@@ -94,14 +91,16 @@ func (d *digesting) Mark(ctx context.Context, batch []format.Record) error {
 // isRowOfPhrases tells a row of a table that Salient wrote, which would pass for a very short paper.
 func isRowOfPhrases(rec format.Record) bool {
 	meta, _ := format.ParseMeta(rec.Meta) // readers make only objects
-	return !slices.ContainsFunc([]string{"term", "type", "score", "start", "end"}, func(column string) bool {
-		_, has := meta.At(column)
-		return !has
-	})
+	for _, column := range []string{"term", "type", "score", "start", "end"} {
+		if _, has := meta.At(column); !has {
+			return false
+		}
+	}
+	return true
 }
 
 // passes returns the spool as a corpus that shows its progress, and ends with the context.
-func (d *digesting) passes(ctx context.Context, spool *digest.Spool) digest.Corpus {
+func (d *digestRun) passes(ctx context.Context, spool *digest.Spool) digest.Corpus {
 	pass := 0
 	return func(yield func(digest.Record, error) bool) {
 		pass++

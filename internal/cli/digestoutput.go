@@ -15,7 +15,7 @@ import (
 	"github.com/salient/salient/internal/run/output"
 )
 
-// streamed is a stream and where it goes.
+// streamed is a table that is written paper by paper, and where it goes.
 type streamed struct {
 	*render.Stream
 	path string
@@ -41,24 +41,25 @@ func digestTables() (names []string) {
 }
 
 // toFolder reports whether -o names a folder: one that exists, or a name that tells no format when no flag does.
-func (d *digesting) toFolder() bool {
+func (d *digestRun) toFolder() bool {
 	if d.out == "" || d.out == "-" {
 		return false
 	}
-	if info, err := os.Stat(d.out); err == nil {
-		return info.IsDir()
-	}
-	return os.IsPathSeparator(d.out[len(d.out)-1]) || filepath.Ext(d.out)+d.to+d.table == ""
+	formatIsNamed := filepath.Ext(d.out) != "" || d.to != "" || d.table != ""
+	return namesFolder(d.out) || !exists(d.out) && !formatIsNamed
 }
 
 // chooseOutputs settles what is written, and where.
-func (d *digesting) chooseOutputs() error {
+func (d *digestRun) chooseOutputs() error {
 	choose := d.chooseFile
 	if d.toFolder() {
 		choose = d.chooseFolder
 	}
-	if err := choose(); err != nil || d.mentions == "" {
+	if err := choose(); err != nil {
 		return err
+	}
+	if d.mentions == "" {
+		return nil
 	}
 	samePlace := func(path string) bool { return filepath.Clean(cmp.Or(path, "-")) == filepath.Clean(d.mentions) }
 	switch {
@@ -71,8 +72,8 @@ func (d *digesting) chooseOutputs() error {
 	return nil
 }
 
-func (d *digesting) chooseFolder() error {
-	if d.to+d.table != "" {
+func (d *digestRun) chooseFolder() error {
+	if d.to != "" || d.table != "" {
 		return usagef("a folder gets every format and table; leave out --to and --table, or give -o a file")
 	}
 	for _, f := range render.Files() {
@@ -91,13 +92,14 @@ func (d *digesting) chooseFolder() error {
 	return nil
 }
 
-func (d *digesting) chooseFile() error {
+func (d *digestRun) chooseFile() error {
 	to, err := d.chooseFormat()
 	if err != nil {
 		return err
 	}
 	stream := to.Stream
-	switch i := slices.Index(digestTables(), strings.ToLower(d.table)); {
+	i := slices.Index(digestTables(), strings.ToLower(d.table))
+	switch {
 	case d.table == "":
 	case i < 0:
 		return usagef("--table is %q; use one of: %s", d.table, strings.Join(digestTables(), ", "))
@@ -116,7 +118,7 @@ func (d *digesting) chooseFile() error {
 	return nil
 }
 
-func (d *digesting) chooseFormat() (*render.Format, error) {
+func (d *digestRun) chooseFormat() (*render.Format, error) {
 	name := strings.TrimSuffix(strings.ToLower(d.out), ".gz")
 	endsName := func(extension string) bool { return strings.HasSuffix(name, extension) }
 	for _, f := range slices.Backward(render.Formats) { // .vosviewer.json comes before .json
@@ -137,7 +139,7 @@ func (d *digesting) chooseFormat() (*render.Format, error) {
 	return render.Formats[0], nil
 }
 
-func (d *digesting) paths() (paths []string) {
+func (d *digestRun) paths() (paths []string) {
 	for _, f := range d.files {
 		paths = append(paths, f.Name)
 	}
@@ -148,7 +150,7 @@ func (d *digesting) paths() (paths []string) {
 }
 
 // claimOutputs refuses a path that cannot be written before any work is done.
-func (d *digesting) claimOutputs() error {
+func (d *digestRun) claimOutputs() error {
 	if d.toFolder() {
 		if err := os.MkdirAll(d.out, 0o777); err != nil {
 			return err
@@ -158,7 +160,7 @@ func (d *digesting) claimOutputs() error {
 }
 
 // write makes the last pass, during which it writes the streams, and then writes the digest.
-func (d *digesting) write(plan *digest.Plan, corpus digest.Corpus) error {
+func (d *digestRun) write(plan *digest.Plan, corpus digest.Corpus) error {
 	var result *digest.Digest
 	err := d.withStreams(plan, nil, func(writers []render.PaperWriter) (err error) {
 		result, err = plan.Run(corpus, func(p *digest.Paper) (err error) {
@@ -181,7 +183,9 @@ func (d *digesting) write(plan *digest.Plan, corpus digest.Corpus) error {
 }
 
 // withStreams opens the streams that are not open yet, one inside the other, and runs work inside them all.
-func (d *digesting) withStreams(plan *digest.Plan, open []render.PaperWriter, work func([]render.PaperWriter) error) error {
+func (d *digestRun) withStreams(
+	plan *digest.Plan, open []render.PaperWriter, work func([]render.PaperWriter) error,
+) error {
 	if len(open) == len(d.streams) {
 		return work(open)
 	}
@@ -199,14 +203,15 @@ func (d *digesting) withStreams(plan *digest.Plan, open []render.PaperWriter, wo
 }
 
 // noteKeptSynonyms says so if the folder's synonyms, which are never replaced, are not this run's.
-func (d *digesting) noteKeptSynonyms(result *digest.Digest) error {
+func (d *digestRun) noteKeptSynonyms(result *digest.Digest) error {
 	if d.synonyms == "" || filepath.Clean(d.thesaurus) == d.synonyms {
 		return nil
 	}
 	var fresh bytes.Buffer
 	err := render.WriteThesaurus(&fresh, result, d.report)
 	if kept, _ := os.ReadFile(d.synonyms); !bytes.Equal(kept, fresh.Bytes()) {
-		d.say("salient: " + d.synonyms + " may have been edited, so it stays as it was; delete it to get this run's synonyms")
+		d.say("salient: " + d.synonyms + " may have been edited, so it stays as it was; " +
+			"delete it to get this run's synonyms")
 	}
 	return err
 }

@@ -56,7 +56,7 @@ func TestModelsCommand(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(dir, "model.safetensors")); err != nil {
 		t.Error(err)
 	}
-	expectRun(t, "models list", exitOK, "org/tiny  "+first[:7]+"  2 MB")
+	expectRun(t, "models list", exitOK, "org/tiny  "+first[:7]+"  2.0 MB")
 
 	files["tokenizer.json"] += " "
 	second := h.Push("org/tiny", "main", files)

@@ -14,24 +14,24 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// evaluating is one run of the eval command.
-type evaluating struct {
+// evalRun is one run of the eval command.
+type evalRun struct {
 	scoring
 	task                pipeline.Task
-	options             borrowed
+	options             jobFlags
 	pred, model, report string
 }
 
 func (a *app) evalCommand() *cobra.Command {
-	e := &evaluating{scoring: scoring{app: a}}
+	e := &evalRun{scoring: scoring{app: a}}
 	cmd := &cobra.Command{
 		Use:   "eval " + jobsUsage + " --gold PATH (--pred PATH | --model M)",
 		Short: "Score predictions or a model against labelled texts",
-		Long: `Score predictions or a model against labelled texts, as the official scorers do:
-emphasis by the measure of its corpus and beside the rule that picks the longest
-words, keywords by F1 at 5 and 10, and keyphrases by F1 (ScienceIE).
-With --labels, only the types named count, and the
-model's phrases do not overlap; "classify" is then the typed span F1.
+		Long: `Score predictions or a model against labelled texts, as the official scorers do.
+Emphasis is scored by the measure of its corpus, beside the rule that picks the
+longest words. Keywords are scored by F1 at 5 and 10, and keyphrases by the F1
+of ScienceIE. With --labels, only the types that you name count, the model's
+phrases do not overlap, and "classify" is the F1 of typed spans.
 
 Labels and predictions may be SemEval files, brat folders or JSONL, and are
 matched by id. The flags about the input's format apply to --gold.`,
@@ -47,21 +47,25 @@ matched by id. The flags about the input's format apply to --gold.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	e.registerGold(cmd)
 	flags.StringVar(&e.pred, "pred", "", "the `PATH` of the predictions")
 	flags.StringVarP(&e.model, "model", "m", "", "predict with this `MODEL`: "+modelChoices)
-	e.options = a.borrowOptions(cmd, &e.task, "style", "labels", "given")
-	flags.StringVar(&e.report, "report", "", "a `FOLDER` for a page that shows the largest errors, and for the model's predictions")
+	e.options = a.registerJobFlags(cmd, &e.task, "style", "labels", "given")
+	flags.StringVar(&e.report, "report", "",
+		"a `FOLDER` for a page that shows the largest errors, and for the model's predictions")
 	e.register(cmd)
+	completeWith(cmd, "model", completeModels)
 	return cmd
 }
 
-func (e *evaluating) check(args []string) (err error) {
-	if e.task.Job, err = jobArgument(args); err != nil {
+func (e *evalRun) check(args []string) (err error) {
+	if e.task.Job, err = jobArgument(args, "--gold"); err != nil {
 		return err
 	}
 	switch {
 	case (e.pred == "") == (e.model == ""):
-		return usagef("give either --pred, to score predictions, or --model, to score a model such as %s", salient.Small)
+		return usagef("give either --pred, to score predictions, or --model, to score a model such as %s",
+			salient.Small)
 	case e.gold == "-" && e.pred == "-":
 		return usagef("only one of --gold and --pred can be standard input")
 	case e.task.Keyphrases.Given != salient.GivenNothing && e.model == "":
@@ -70,7 +74,7 @@ func (e *evaluating) check(args []string) (err error) {
 	return cmp.Or(e.options.check(e.task.Job), e.checkFlags(), e.task.Validate())
 }
 
-func (e *evaluating) run(ctx context.Context, args []string) error {
+func (e *evalRun) run(ctx context.Context, args []string) error {
 	if err := e.check(args); err != nil {
 		return err
 	}
@@ -92,12 +96,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	var predicted []text.Document
-	if e.pred != "" {
-		predicted, err = e.loadPredictions(ctx, e.pred, e.task.Job, gold)
-	} else if e.task.Model, err = e.loadModel(ctx, e.model, e.task.Job); err == nil {
-		predicted, err = e.predict(ctx, e.task, gold)
-	}
+	predicted, err := e.predictions(ctx, gold)
 	if err != nil {
 		return err
 	}
@@ -116,7 +115,18 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	return e.print(r)
 }
 
-func (e *evaluating) saveReport(gold, predicted []text.Document) error {
+// predictions reads those of --pred, or has the model make them.
+func (e *evalRun) predictions(ctx context.Context, gold []text.Document) (_ []text.Document, err error) {
+	if e.pred != "" {
+		return e.loadPredictions(ctx, e.pred, e.task.Job, gold)
+	}
+	if e.task.Model, err = e.loadModel(ctx, e.model, e.task.Job); err != nil {
+		return nil, err
+	}
+	return e.predict(ctx, e.task, gold)
+}
+
+func (e *evalRun) saveReport(gold, predicted []text.Document) error {
 	r, err := study.Assess(e.metric, gold, predicted)
 	if err != nil {
 		return err
@@ -125,7 +135,8 @@ func (e *evaluating) saveReport(gold, predicted []text.Document) error {
 		return err
 	}
 	if e.model != "" {
-		if err := e.writeDocuments(filepath.Join(e.report, predictionsFile), "jsonl", e.task.Job, predicted); err != nil {
+		path := filepath.Join(e.report, predictionsFile)
+		if err := e.writeDocuments(path, "jsonl", e.task.Job, predicted); err != nil {
 			return err
 		}
 	}

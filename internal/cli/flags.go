@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/run/pipeline"
@@ -70,15 +68,6 @@ func setList(option jobs.Option, s string, read *output.Inputs) error {
 	return err
 }
 
-func readFile(path string, limit format.Limit) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return format.Input{Reader: f, Name: path}.ReadAll(limit)
-}
-
 // choices lists a flag's values for its help, where the first is the default.
 func choices(values []string) string {
 	return values[0] + " (default), " + strings.Join(values[1:], ", ")
@@ -86,8 +75,12 @@ func choices(values []string) string {
 
 // complete offers a flag's values to the shell.
 func complete(cmd *cobra.Command, flag string, values ...string) {
-	if err := cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {
-		panic(err)
+	completeWith(cmd, flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeWith(cmd *cobra.Command, flag string, completions cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(flag, completions); err != nil {
+		panic(err) // there is no such flag
 	}
 }
 
@@ -109,21 +102,21 @@ func (a *app) registerOption(cmd *cobra.Command, option jobs.Option) {
 	case *jobs.Threshold:
 		flags.Var(shareFlag{p: (*float64)(target), allowZero: true}, option.Name, option.Usage)
 	case *jobs.Phrases:
-		flags.Var(phrasesFlag{option.List(), &a.read}, option.Name, option.Usage+listUsage)
+		flags.Var(phrasesFlag{option.List(), &a.filesRead}, option.Name, option.Usage+listUsage)
 	case *jobs.TypeNames:
-		flags.Var(namesFlag{phrasesFlag{option.List(), &a.read}}, option.Name, option.Usage+listUsage)
+		flags.Var(namesFlag{phrasesFlag{option.List(), &a.filesRead}}, option.Name, option.Usage+listUsage)
 	}
 	if option.Values != nil {
 		complete(cmd, option.Name, option.Values...)
 	}
 }
 
-// borrowed holds the jobs' options that a command such as eval takes, with the job that each belongs to.
-type borrowed map[*pflag.Flag]text.Job
+// jobFlags holds the jobs' options that a command such as eval takes, with the job that each belongs to.
+type jobFlags map[*pflag.Flag]text.Job
 
-// borrowOptions adds the named options to a command whose argument names the job. No two jobs may share one of them.
-func (a *app) borrowOptions(cmd *cobra.Command, task *pipeline.Task, names ...string) borrowed {
-	owners := borrowed{}
+// registerJobFlags adds the named options to a command whose argument names the job. No two jobs may share one.
+func (a *app) registerJobFlags(cmd *cobra.Command, task *pipeline.Task, names ...string) jobFlags {
+	owners := jobFlags{}
 	for _, job := range jobs.All {
 		for _, option := range job.Options(&task.Options) {
 			if slices.Contains(names, option.Name) {
@@ -137,8 +130,8 @@ func (a *app) borrowOptions(cmd *cobra.Command, task *pipeline.Task, names ...st
 }
 
 // check refuses an option that was given with another job than its own.
-func (b borrowed) check(job text.Job) error {
-	for option, owner := range b {
+func (f jobFlags) check(job text.Job) error {
+	for option, owner := range f {
 		if option.Changed && owner != job {
 			return usagef("--%s goes only with %s", option.Name, owner)
 		}

@@ -21,7 +21,7 @@ func (a *app) claim(paths ...string) error {
 			}
 			continue
 		}
-		if err := a.read.Check(path); err != nil {
+		if err := a.filesRead.Check(path); err != nil {
 			return usageError{err}
 		}
 		if a.locks[path] != nil {
@@ -42,7 +42,7 @@ func (a *app) claim(paths ...string) error {
 // checkStandardOutput refuses what >> has sent to an input: the run would feed on its own output for ever.
 func (a *app) checkStandardOutput() error {
 	if f, ok := a.stdout.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && a.read.Has(info) {
+		if info, err := f.Stat(); err == nil && a.filesRead.Has(info) {
 			return usagef("standard output goes to a file that is also an input; send it to another")
 		}
 	}
@@ -60,14 +60,14 @@ func (a *app) releaseAll() {
 	}
 }
 
-// The flags, of any command, that name what the library reads. Texts, labels and lists are noted as they are opened.
+// The flags, of any command, that name what the library reads. Texts, labels and lists are added as they are opened.
 var (
 	modelFlags = []string{"model", "encoder", "with", "elmo"}
 	fileFlags  = []string{"vectors", "conllu", "font", "marks"}
 )
 
-// noteFlagInputs adds the files behind a command's flags to those that no output may replace.
-func (a *app) noteFlagInputs(cmd *cobra.Command) {
+// addFlagInputs adds the files behind a command's flags to those that no output may replace.
+func (a *app) addFlagInputs(cmd *cobra.Command) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		values := []string{f.Value.String()}
 		if list, ok := f.Value.(pflag.SliceValue); ok {
@@ -76,26 +76,26 @@ func (a *app) noteFlagInputs(cmd *cobra.Command) {
 		for _, value := range values {
 			switch {
 			case slices.Contains(fileFlags, f.Name):
-				a.read.Add(os.Stat(value))
+				a.filesRead.Add(os.Stat(value))
 			case slices.Contains(modelFlags, f.Name) && !isBuiltIn(value):
-				a.noteModel(value)
+				a.addModelInputs(value)
 			}
 		}
 	})
 }
 
-// noteModel notes a model or a pretrained encoder, and the encoders that it cannot do without.
-func (a *app) noteModel(name string) {
+// addModelInputs adds a model or a pretrained encoder, and the encoders that it cannot do without.
+func (a *app) addModelInputs(name string) {
 	info, _ := salient.Inspect(name) // what is no model needs no others
 	for _, needed := range append(info.Encoders, name) {
-		if _, err := os.Stat(needed); err == nil {
-			a.read.AddPath(needed)
+		if exists(needed) {
+			a.filesRead.AddPath(needed)
 			continue
 		}
 		cached, _ := a.hub().Snapshots()
 		for _, snapshot := range cached {
 			if withoutCommit(snapshot.Name) == withoutCommit(needed) {
-				a.read.AddPath(snapshot.Dir)
+				a.filesRead.AddPath(snapshot.Dir)
 			}
 		}
 	}

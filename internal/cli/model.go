@@ -63,14 +63,17 @@ func (a *app) modelProgress() func(salient.Progress) {
 // jobsUsage stands for the argument that names a job, in a command's first line.
 var jobsUsage = strings.Join(jobs.Names(), "|")
 
-// jobArgument reads a command's one argument, which names a job.
-func jobArgument(args []string) (text.Job, error) {
-	if len(args) != 1 {
+// jobArgument reads a command's one argument, which names a job. labelsFlag is the flag that takes the command's files.
+func jobArgument(args []string, labelsFlag string) (text.Job, error) {
+	if len(args) == 0 {
 		return "", usagef("name one job: %s", jobs.Choice())
 	}
 	job := jobs.Find(args[0])
 	if job == nil {
 		return "", usagef("unknown job %q; use %s", args[0], jobs.Choice())
+	}
+	if len(args) > 1 {
+		return "", usagef("only the job stands without a flag; for the labels, write %s %s", labelsFlag, args[1])
 	}
 	return job.Name, nil
 }

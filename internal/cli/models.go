@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/salient/salient"
@@ -32,13 +32,15 @@ HF_HUB_OFFLINE mean what they mean there.`,
 		Example: `  salient models
   salient models pull best
   salient models pull sentence-transformers/all-MiniLM-L6-v2`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: list,
 	}
-	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the built-in models and the downloaded encoders", Args: cobra.NoArgs, RunE: list},
-		a.pullModelsCommand(),
-	)
+	cmd.AddCommand(&cobra.Command{
+		Use:   "list",
+		Short: "List the built-in models and the downloaded encoders",
+		Args:  noArguments,
+		RunE:  list,
+	}, a.pullModelsCommand())
 	return cmd
 }
 
@@ -55,16 +57,7 @@ func (a *app) listModels() error {
 		if err != nil {
 			return err
 		}
-		var needs []string
-		for _, e := range info.Encoders {
-			id, commit, _ := strings.Cut(e, "@")
-			state := "to download"
-			if slices.ContainsFunc(snapshots, func(s hub.Snapshot) bool { return s.Commit == commit }) {
-				state = "ready"
-			}
-			needs = append(needs, fmt.Sprintf("%s (%s)", id, state))
-		}
-		fmt.Fprintf(w, "%s\t%s\t%s\n", name, jobNames(info), cmp.Or(strings.Join(needs, ", "), "nothing"))
+		fmt.Fprintf(w, "%s\t%s\t%s\n", name, jobNames(info), describeNeeds(info, snapshots))
 	}
 	fmt.Fprintln(w)
 
@@ -74,10 +67,24 @@ func (a *app) listModels() error {
 	}
 	fmt.Fprintln(w, "ENCODER\tCOMMIT\tSIZE")
 	for _, s := range snapshots {
-		fmt.Fprintf(w, "%s\t%.7s\t%.0f MB\n", s.Name, s.Commit, float64(s.Size)/1e6)
+		fmt.Fprintf(w, "%s\t%.7s\t%s\n", s.Name, s.Commit, humanize.Bytes(uint64(s.Size)))
 	}
 	fmt.Fprintf(w, "\nEncoders are kept in %s.\n", client.Cache)
 	return w.Flush()
+}
+
+// describeNeeds names the encoders that a model needs, and says whether the cache has them.
+func describeNeeds(model salient.Info, cached []hub.Snapshot) string {
+	var needs []string
+	for _, name := range model.Encoders {
+		id, commit, _ := strings.Cut(name, "@")
+		state := "to download"
+		if slices.ContainsFunc(cached, func(s hub.Snapshot) bool { return s.Commit == commit }) {
+			state = "ready"
+		}
+		needs = append(needs, fmt.Sprintf("%s (%s)", id, state))
+	}
+	return cmp.Or(strings.Join(needs, ", "), "nothing")
 }
 
 func (a *app) pullModelsCommand() *cobra.Command {
@@ -115,12 +122,14 @@ A download that was interrupted goes on where it stopped.`,
 
 func (a *app) pull(ctx context.Context, client *hub.Client, name string) error {
 	encoders := []string{name}
-	if file, err := os.Stat(name); isBuiltIn(name) || err == nil && !file.IsDir() || model.IsFolder(name) {
+	isFile := exists(name) && !isFolder(name)
+	if isBuiltIn(name) || isFile || model.IsFolder(name) {
 		info, err := salient.Inspect(name)
 		if err != nil {
 			return err
 		}
-		if encoders = info.Encoders; len(encoders) == 0 {
+		encoders = info.Encoders
+		if len(encoders) == 0 {
 			a.note(name + " holds all that it needs, so there is nothing to download")
 		}
 	}
@@ -139,7 +148,8 @@ func (a *app) pull(ctx context.Context, client *hub.Client, name string) error {
 // hub returns a client with the user's settings that shows its progress.
 func (a *app) hub() *hub.Client {
 	client := hub.FromEnv()
-	client.Progress, client.Supported = a.downloadProgress(), encoder.Supported
+	client.Supported = encoder.Supported
+	client.Progress = a.downloadProgress()
 	client.Waiting = a.sayWaiting
 	return client
 }
@@ -155,7 +165,8 @@ func (a *app) downloadProgress() func(file string, done, total int64) {
 		if bar == nil {
 			bar = a.progress(file, unitBytes)
 		}
-		if bar.Set(done, total); done == total {
+		bar.Set(done, total)
+		if done == total {
 			bar.Done()
 			bar = nil
 		}

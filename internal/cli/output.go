@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -10,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/document/plain"
 	"github.com/salient/salient/internal/run/output"
 )
 
@@ -22,17 +19,9 @@ func (a *app) output(path string, fill func(io.Writer) error) error {
 	if path != "" && path != "-" {
 		return output.File(path, fill)
 	}
-	var w flushWriter = bufio.NewWriterSize(a.stdout, 1<<16)
-	if terminalWidth(a.stdout) > 0 {
-		w = &screen{app: a}
-	}
+	w := a.bufferStdout(false)
 	err := fill(w)
 	return cmp.Or(err, w.Flush())
-}
-
-type flushWriter interface {
-	io.Writer
-	Flush() error
 }
 
 // recordWork writes records. It calls flush whenever a reader at the other end of a pipe should have them.
@@ -56,25 +45,29 @@ func (d *destination) fill(work recordWork) error {
 		return w.Close()
 	}
 	if d.path == "" {
-		var out flushWriter = bufio.NewWriterSize(d.stdout, 1<<16)
-		if d.options.Width > 0 {
-			out = &screen{app: d.app, disarmed: d.format.ForTerminal}
-		}
+		out := d.bufferStdout(d.format.ForTerminal)
 		err := toStream(out, out.Flush)
 		return cmp.Or(err, out.Flush())
 	}
 	partial, err := output.FileOrPartial(d.path, func(out io.Writer) (whole bool, err error) {
 		err = toStream(out, noFlush)
-		return !d.damaged, err
+		return !d.inputLost, err
 	})
 	if partial != "" && err == nil {
-		d.say(fmt.Sprintf("salient: part of the input cannot be read, so %s stays as it was; what was done is in %s", d.path, partial))
+		d.say(fmt.Sprintf("salient: part of the input cannot be read, so %s stays as it was; what was done is in %s",
+			d.path, partial))
 	}
 	return err
 }
 
 func (d *destination) fillFolder(work recordWork) error {
-	folder := &output.Folder{Dir: d.path, Format: d.formatOf, Options: d.options, Inputs: &d.read, Places: d.places}
+	folder := &output.Folder{
+		Dir:     d.path,
+		Format:  d.formatOf,
+		Options: d.options,
+		Inputs:  &d.filesRead,
+		Places:  d.relativePaths,
+	}
 	defer folder.Abort()
 	if err := os.MkdirAll(d.path, 0o777); err != nil {
 		return err
@@ -83,6 +76,12 @@ func (d *destination) fillFolder(work recordWork) error {
 	if err == nil {
 		err = folder.Close()
 	}
+	d.reportOutcome(folder)
+	return err
+}
+
+// reportOutcome says what has become of the files that a folder held before.
+func (d *destination) reportOutcome(folder *output.Folder) {
 	outcome := folder.Outcome
 	for _, partial := range outcome.Partial {
 		d.say("salient: part of an input cannot be read, so its earlier results stay; what was done is in " + partial)
@@ -91,47 +90,18 @@ func (d *destination) fillFolder(work recordWork) error {
 		d.note("salient: files of an earlier run that are replaced: " + format.Commas(outcome.Replaced))
 	}
 	if len(outcome.Removed) > 0 {
-		d.say("salient: files of an earlier run that are removed, as this one has no such record: " + someOf(outcome.Removed))
+		d.say("salient: files of an earlier run that are removed, as this one has no such record: " +
+			shortList(outcome.Removed))
 	}
 	if len(outcome.Others) > 0 {
-		d.warn("the folder also holds results of earlier runs: " + someOf(outcome.Others))
+		d.warn("the folder also holds results of earlier runs: " + shortList(outcome.Others))
 	}
-	return err
 }
 
-func someOf(names []string) string {
+func shortList(names []string) string {
 	const most = 3
 	if len(names) <= most {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), format.Commas(len(names)-most))
-}
-
-// screen is standard output on a terminal. It keeps out of the progress bar's way, and whatever the format, it
-// lets no control character of the input through.
-type screen struct {
-	*app
-	disarmed bool // the writer has seen to that, and has escape codes of its own
-	pending  bytes.Buffer
-}
-
-func (s *screen) Write(p []byte) (int, error) {
-	s.pending.Write(p)
-	if s.pending.Len() < 1<<16 || bytes.IndexByte(p, '\n') < 0 {
-		return len(p), nil
-	}
-	wholeLines := bytes.LastIndexByte(s.pending.Bytes(), '\n') + 1
-	return len(p), s.show(s.pending.Next(wholeLines))
-}
-
-func (s *screen) Flush() error { return s.show(s.pending.Next(s.pending.Len())) }
-
-func (s *screen) show(data []byte) error {
-	shown := string(data)
-	if !s.disarmed {
-		shown = plain.Printable(strings.TrimPrefix(shown, "\ufeff"))
-	}
-	s.console.clear()
-	_, err := io.WriteString(s.stdout, shown)
-	return err
 }

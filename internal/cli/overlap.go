@@ -46,8 +46,8 @@ func countTexts(corpora []salient.Corpus) (n int) {
 	return n
 }
 
-// leaveOut takes the twins of the texts at that path out of the corpora that are learnt.
-func (t *training) leaveOut(corpora []salient.Corpus, texts []text.Document, path string) {
+// leaveOut takes the copies of the texts at that path out of the corpora that are learnt.
+func (t *trainRun) leaveOut(corpora []salient.Corpus, texts []text.Document, path string) {
 	before := countTexts(corpora)
 	for i, c := range corpora {
 		if !c.Validation {
@@ -59,8 +59,8 @@ func (t *training) leaveOut(corpora []salient.Corpus, texts []text.Document, pat
 	}
 }
 
-// holdOut parts each corpus into one that is learnt and one for validation, which has its twins of the held texts.
-func holdOut(corpora []salient.Corpus, held []text.Document) (parted []salient.Corpus) {
+// holdOut splits each corpus into one that is learnt and one for validation, which has its copies of the held texts.
+func holdOut(corpora []salient.Corpus, held []text.Document) (split []salient.Corpus) {
 	for _, c := range corpora {
 		validation := c
 		validation.Validation = true
@@ -68,14 +68,14 @@ func holdOut(corpora []salient.Corpus, held []text.Document) (parted []salient.C
 		if c.Types == nil {
 			validation.Types = keyphrase.TypesIn(c.Documents)
 		}
-		parted = append(parted, c, validation)
+		split = append(split, c, validation)
 	}
-	return parted
+	return split
 }
 
 // textsAt returns what can be read at a path that the user did not name, and so hears nothing of.
 func (a *app) textsAt(ctx context.Context, path string, job text.Job) (docs []text.Document) {
-	_, opts, _ := a.readOptions(ctx, job, nil)
+	_, opts, _ := a.readOptions(ctx, job, &inputFlags{})
 	opts.Warn = func(string) {}
 	sources, _ := registry.List(path, nil, opts)
 	for rec := range registry.Records(sources, nil, opts) {
@@ -88,7 +88,7 @@ func (a *app) textsAt(ctx context.Context, path string, job text.Job) (docs []te
 
 // separate returns corpora whose validation texts the new model will not have met, in training or by way of the model
 // that it starts from.
-func (t *training) separate(ctx context.Context, given []salient.Corpus) ([]salient.Corpus, error) {
+func (t *trainRun) separate(ctx context.Context, given []salient.Corpus) ([]salient.Corpus, error) {
 	corpora := slices.Clone(given)
 	for _, split := range trainingSplits(t.job, t.data) {
 		test := dataset.TestSplit(split)
@@ -102,7 +102,8 @@ func (t *training) separate(ctx context.Context, given []salient.Corpus) ([]sali
 		if len(old) == 0 || len(held) > 0 || t.holdout == 0 || dev == "" {
 			return holdOut(corpora, held), nil
 		}
-		t.say(fmt.Sprintf("The built-in models have learnt %s, so the model is scored on %s instead of a part of it.", public, dev))
+		t.say(fmt.Sprintf("The built-in models have learnt %s, so the model is scored on %s instead of a part of it.",
+			public, dev))
 		docs, err := t.loadLabelled(ctx, dev, t.job, &t.input)
 		if err != nil {
 			return nil, err
@@ -116,7 +117,7 @@ func (t *training) separate(ctx context.Context, given []salient.Corpus) ([]sali
 	return corpora, nil
 }
 
-// withoutRareTypes returns the held texts but those that have a type which the kept ones lack. The model would lack it too.
+// withoutRareTypes drops the held texts that have a type which the kept ones lack, since the model would lack it too.
 func withoutRareTypes(kept, held []text.Document) []text.Document {
 	learnt := keyphrase.TypesIn(kept)
 	return slices.DeleteFunc(held, func(doc text.Document) bool {
@@ -124,7 +125,8 @@ func withoutRareTypes(kept, held []text.Document) []text.Document {
 	})
 }
 
-// keepUnseen takes the texts that are learnt or known out of the validation corpora, and says how many of all those were.
+// keepUnseen takes the texts that are learnt or known out of the validation corpora. It returns how many it took, and
+// how many there were.
 func keepUnseen(corpora []salient.Corpus, known []text.Document) (shared, all int) {
 	seen := append(learntTexts(corpora), known...)
 	for i, c := range corpora {
@@ -139,7 +141,9 @@ func keepUnseen(corpora []salient.Corpus, known []text.Document) (shared, all in
 
 // learntByBase returns the texts of a public training split among the data, and its path, if training starts from
 // a built-in model. Those have learnt it.
-func (a *app) learntByBase(ctx context.Context, job text.Job, data []string, opts salient.TrainOptions) ([]text.Document, string) {
+func (a *app) learntByBase(
+	ctx context.Context, job text.Job, data []string, opts salient.TrainOptions,
+) ([]text.Document, string) {
 	byDefault := opts.Encoder == "" && slices.Contains([]string{"", "finetune", "adapters"}, opts.Recipe)
 	if !byDefault && !isBuiltIn(opts.Encoder) {
 		return nil, ""
@@ -152,16 +156,18 @@ func (a *app) learntByBase(ctx context.Context, job text.Job, data []string, opt
 	return nil, ""
 }
 
-// trainApart trains on separated corpora, and returns them with the model.
+// trainSeparated trains on separated corpora, and returns them with the model.
 // The first release learnt and validated on whatever it was given, and its checkpoints go on only with that.
-func (t *training) trainApart(ctx context.Context, given []salient.Corpus) (*salient.Model, []salient.Corpus, error) {
+func (t *trainRun) trainSeparated(
+	ctx context.Context, given []salient.Corpus,
+) (*salient.Model, []salient.Corpus, error) {
 	corpora, err := t.separate(ctx, given)
 	if err != nil {
 		return nil, nil, err
 	}
-	_, missing := os.Stat(t.opts.Checkpoint)
+	resumes := exists(t.opts.Checkpoint)
 	model, err := t.train(ctx, corpora)
-	if err == nil || missing != nil || ctx.Err() != nil {
+	if err == nil || !resumes || ctx.Err() != nil {
 		return model, corpora, err
 	}
 	if !slices.ContainsFunc(given, isForValidation) {
@@ -181,7 +187,7 @@ func (t *training) trainApart(ctx context.Context, given []salient.Corpus) (*sal
 }
 
 // checkUnlearnt refuses to cross-validate on texts that every fold's model would start out knowing.
-func (c *crossValidating) checkUnlearnt(ctx context.Context) error {
+func (c *crossValidateRun) checkUnlearnt(ctx context.Context) error {
 	_, public := c.learntByBase(ctx, c.task.Job, c.data, c.opts)
 	if public == "" {
 		return nil
@@ -195,8 +201,9 @@ func (c *crossValidating) checkUnlearnt(ctx context.Context) error {
 }
 
 // warnOfLearntGold is for a built-in model that is asked to score itself on its own training split.
-func (e *evaluating) warnOfLearntGold() {
+func (e *evalRun) warnOfLearntGold() {
 	if isBuiltIn(e.model) && dataset.IsPublicTrainingSplit(e.task.Job, e.gold) {
-		e.warn(fmt.Sprintf("%s has learnt from %s, so these scores say nothing of new texts; use the dev or test split", e.model, e.gold))
+		e.warn(fmt.Sprintf("%s has learnt from %s, so these scores say nothing of new texts; use the dev or test split",
+			e.model, e.gold))
 	}
 }

@@ -16,12 +16,12 @@ func (a *app) pipeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    "pipe",
 		Short:  "Answer the Python package's calls on standard input and output",
-		Args:   cobra.NoArgs,
+		Args:   noArguments,
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			methods := server.LocalMethods(salient.BuiltInModels())
 			methods["train"] = a.trainForCall
-			return pipe.Serve(cmd.Context(), a.input(cmd.Context()), a.stdout, version(), methods)
+			return pipe.Serve(cmd.Context(), a.openStdin(cmd.Context()), a.stdout, version(), methods)
 		},
 	}
 }

@@ -10,7 +10,7 @@ import (
 func clocked(width int) (p *progress, wait func(time.Duration), written *strings.Builder) {
 	now := time.Unix(0, 0)
 	written = &strings.Builder{}
-	p = &progress{app: &app{stderr: written}, label: "work", unit: "records", width: width, now: func() time.Time { return now }, due: now.Add(firstLine)}
+	p = &progress{app: &app{stderr: written}, label: "work", unit: "records", width: width, now: func() time.Time { return now }, nextShown: now.Add(lineDelay)}
 	return p, func(d time.Duration) { now = now.Add(d) }, written
 }
 
@@ -26,9 +26,28 @@ func TestProgressInALogIsAPlainLineNowAndThen(t *testing.T) {
 	}
 }
 
+func TestProgressWordsEachUnitAndSpanOfTime(t *testing.T) {
+	for _, c := range []struct {
+		unit        string
+		done, total int64
+		want        string
+	}{
+		{unitBytes, 150e6, 1400e6, "work: 10%, 150 MB, 2.5 MB/s, 8m20s left"},
+		{"records", 1, 100, "work: 1%, 1 record, 0.017/s, 1h39m left"},
+		{"records", 1, 10_000, "work: 0%, 1 record, 0.017/s, 6d22h left"},
+		{"texts", 120_000, 100_000, "work: 100%, 120,000 texts, 2,000/s"}, // the total was an estimate
+	} {
+		p, _, _ := clocked(0)
+		p.unit = c.unit
+		if got := p.line(c.done, c.total, time.Minute); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
 func TestAShareGivesNoTimeLeftUntilItHasMoved(t *testing.T) {
 	p, _, _ := clocked(0)
-	p.unit, p.base = unitShare, 5000
+	p.unit, p.startDone = unitShare, 5000
 	for done, want := range map[int64]string{5001: "work: 50%", 5500: "work: 55%, 9m00s left"} {
 		if got := p.line(done, 10_000, time.Minute); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -38,7 +57,7 @@ func TestAShareGivesNoTimeLeftUntilItHasMoved(t *testing.T) {
 
 func TestProgressOnATerminalMakesWayForMessages(t *testing.T) {
 	p, wait, written := clocked(80)
-	p.Skip(0)
+	p.RestartRate(0)
 	wait(10 * time.Second)
 	p.Set(5, 10)
 	p.app.warn("an \x1b escape")

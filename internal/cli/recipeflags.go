@@ -14,9 +14,11 @@ import (
 // registerRecipe gives a command that trains the flags that say how.
 func registerRecipe(cmd *cobra.Command, opts *salient.TrainOptions) {
 	flags := cmd.Flags()
-	flags.StringVar(&opts.Recipe, "recipe", "", "the `RECIPE`, from those above (default: that of the model to start from, or finetune)")
+	flags.StringVar(&opts.Recipe, "recipe", "",
+		"the `RECIPE`, from those above (default: that of the model to start from, or finetune)")
 	flags.StringVar(&opts.Encoder, "encoder", "",
-		"the `ENCODER` to start from: a model, a folder or a name on the Hugging Face hub (default: small, best for adapters, the paper's for LAST)")
+		"the `ENCODER` to start from: a model, a folder or a name on the Hugging Face hub "+
+			"(default: small, best for adapters, the paper's for LAST)")
 	flags.Var(countFlag{&opts.Epochs}, "epochs", "passes over the data, or LAST's trees (default: the recipe's choice)")
 	flags.Float64Var(&opts.LearningRate, "learning-rate", 0, "the `RATE` at its peak (default: the recipe's choice)")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "the seed `N`; the same seed gives the same model")
@@ -34,14 +36,18 @@ const recipesHelp = `Recipes:
   eelection       keyphrases: a vote among many of those, saved as a folder`
 
 func registerLAST(cmd *cobra.Command, elmo, conllu *string) {
-	cmd.Flags().StringVar(elmo, "elmo", "", "for LAST, the `PATH` of ELMo's official files, or an encoder in its place (default: bert-base-cased)")
-	cmd.Flags().StringVar(conllu, "conllu", "", "for LAST's extended system, a `FILE` with another program's parses of the texts")
+	cmd.Flags().StringVar(elmo, "elmo", "",
+		"for LAST, the `PATH` of ELMo's official files, or an encoder in its place (default: bert-base-cased)")
+	cmd.Flags().StringVar(conllu, "conllu", "",
+		"for LAST's extended system, a `FILE` with another program's parses of the texts")
 }
 
 func registerEELECTION(cmd *cobra.Command, vectors *[]string, members *salient.Members) {
 	cmd.Flags().StringArrayVar(vectors, "vectors", nil,
-		"for EELECTION, a `FILE` of word vectors, or komninos, levy, glove-300, glove-100 or glove-50; may be repeated (default: those five)")
-	cmd.Flags().Var(membersFlag{members}, "members", "for EELECTION, how many stackers, CNNs and AB-LSTMs (default: 10/8/4; the paper had 90/56/20)")
+		"for EELECTION, a `FILE` of word vectors, or komninos, levy, glove-300, glove-100 or glove-50; "+
+			"may be repeated (default: those five)")
+	cmd.Flags().Var(membersFlag{members}, "members",
+		"for EELECTION, how many stackers, CNNs and AB-LSTMs (default: 10/8/4; the paper had 90/56/20)")
 }
 
 type membersFlag struct{ *salient.Members }

@@ -19,7 +19,7 @@ import (
 func (a *app) reproduceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reproduce",
-		Short: "Repeat a paper's experiments, and report them beside its numbers",
+		Short: "Repeat a paper's experiments, beside its own numbers",
 		Long: `Repeat a paper's experiments, and report them beside its numbers.
 
 The report is one HTML page, with the same figures as JSON. A run says how long
@@ -31,8 +31,8 @@ it expects to take. If it is stopped or killed, the same command goes on.`,
 	return cmd
 }
 
-// reproducing is what the runs of all papers have in common.
-type reproducing struct {
+// reproduceRun is what the runs of all papers have in common.
+type reproduceRun struct {
 	*app
 	data, output string
 	quick        bool
@@ -42,8 +42,8 @@ type reproducing struct {
 }
 
 // register gives a paper's command the common flags, and its work.
-func (r *reproducing) register(cmd *cobra.Command, run func(context.Context) error) {
-	cmd.Args = cobra.NoArgs
+func (r *reproduceRun) register(cmd *cobra.Command, run func(context.Context) error) {
+	cmd.Args = noArguments
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if r.output == "" || r.output == "-" {
 			return usagef("-o is missing; name a folder for the report")
@@ -54,43 +54,56 @@ func (r *reproducing) register(cmd *cobra.Command, run func(context.Context) err
 	flags.SortFlags = false
 	flags.StringVar(&r.data, "data", "", "the `FOLDER` of corpora (default $SALIENT_DATA, else ~/.cache/salient/data)")
 	flags.StringVarP(&r.output, "output", "o", "", "the `FOLDER` for the report, and for the results so far")
-	flags.BoolVar(&r.quick, "quick", false, "run every experiment on a small scale, to try the set-up (about ten minutes)")
+	flags.BoolVar(&r.quick, "quick", false,
+		"run every experiment on a small scale, to try the set-up (about ten minutes)")
 	flags.Uint64Var(&r.seed, "seed", 1, "the seed `N`; the same seed gives the same figures")
-	flags.StringSliceVar(&r.with, "with", []string{salient.Small, salient.Best}, "the `MODELS` to show beside the paper's system")
+	flags.StringSliceVar(&r.with, "with", []string{salient.Small, salient.Best},
+		"the `MODELS` to show beside the paper's system")
 }
 
-// splits reads some files or folders with labels, in the folder of a corpus.
-func (r *reproducing) splits(ctx context.Context, dir string, job text.Job, splits ...string) (docs [][]text.Document, err error) {
-	docs = make([][]text.Document, len(splits))
-	for i := 0; i < len(splits) && err == nil; i++ {
-		docs[i], err = r.loadLabelled(ctx, filepath.Join(dir, splits[i]), job, &inputFlags{strict: true})
+// loadSplits reads some files or folders with labels, in the folder of a corpus.
+func (r *reproduceRun) loadSplits(
+	ctx context.Context, dir string, job text.Job, names ...string,
+) (splits [][]text.Document, err error) {
+	for _, name := range names {
+		docs, err := r.loadLabelled(ctx, filepath.Join(dir, name), job, &inputFlags{strict: true})
+		if err != nil {
+			return nil, err
+		}
+		splits = append(splits, docs)
 	}
-	return docs, err
+	return splits, nil
 }
 
-// withSources returns the inputs, and where to get them.
-func (r *reproducing) withSources() model.Inputs {
-	in := r.inputs
-	in.Hub, in.Treebank = r.hub(), func() (ud, uner string, err error) { return dataset.Treebank(r.data) }
-	return in
+// modelInputs returns what the flags name for the paper's system, and where to get the rest.
+func (r *reproduceRun) modelInputs() model.Inputs {
+	inputs := r.inputs
+	inputs.Hub = r.hub()
+	inputs.Treebank = func() (ud, uner string, err error) { return dataset.Treebank(r.data) }
+	return inputs
 }
 
-// others returns the models that the report shows beside the paper's.
-func (r *reproducing) others(task pipeline.Task) (systems []study.System) {
-	for _, name := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(r.with)))) {
-		systems = append(systems, study.System{Name: name, Predict: func(ctx context.Context, gold []text.Document) (_ []text.Document, err error) {
+// otherSystems returns the models that the report shows beside the paper's.
+func (r *reproduceRun) otherSystems(task pipeline.Task) (systems []study.System) {
+	names := slices.Compact(slices.Sorted(slices.Values(r.with)))
+	slices.Reverse(names) // small before best
+	for _, name := range names {
+		predict := func(ctx context.Context, gold []text.Document) (_ []text.Document, err error) {
 			if task.Model, err = r.loadModel(ctx, name, task.Job); err != nil {
 				return nil, err
 			}
 			return r.predict(ctx, task, gold)
-		}})
+		}
+		systems = append(systems, study.System{Name: name, Predict: predict})
 	}
 	return systems
 }
 
-// plan opens the output folder for a run of the paper with these settings and the common ones.
-func (r *reproducing) plan(paper string, settings steps.Settings) (*steps.Plan, error) {
-	settings["command"], settings["--quick"], settings["--seed"] = "reproduce "+paper, r.quick, r.seed
+// openPlan opens the output folder for a run of the paper with these settings and the common ones.
+func (r *reproduceRun) openPlan(paper string, settings steps.Settings) (*steps.Plan, error) {
+	settings["command"] = "reproduce " + paper
+	settings["--quick"] = r.quick
+	settings["--seed"] = r.seed
 	if err := r.claimReport(r.output); err != nil {
 		return nil, err
 	}

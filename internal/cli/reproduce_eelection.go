@@ -21,7 +21,7 @@ import (
 var spansGiven = jobs.Options{Keyphrases: salient.KeyphraseOptions{Given: salient.GivenSpans}}
 
 func (a *app) reproduceEELECTIONCommand() *cobra.Command {
-	r := &reproducing{app: a}
+	r := &reproduceRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "eelection -o DIR",
 		Short: "An ensemble that types keyphrases (SemEval-2017 Task 10)",
@@ -46,16 +46,17 @@ It needs the corpora scienceie, ud-ewt and uner-ewt from 'salient data pull'.`,
 	})
 	registerEELECTION(cmd, &r.inputs.Vectors, &members)
 	cmd.Flags().StringArrayVar(&fields, "field", nil,
-		"the `PATH` of abstracts of one field; give two or more (default: unlabelled/arxiv-* among the corpora, if there)")
+		"the `PATH` of abstracts of one field; give two or more "+
+			"(default: unlabelled/arxiv-* among the corpora, if there)")
 	return cmd
 }
 
-func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fields []string) error {
+func (r *reproduceRun) eelection(ctx context.Context, counts eelection.Counts, fields []string) error {
 	dir, err := dataset.Find(r.data, "scienceie")
 	if err != nil {
 		return err
 	}
-	splits, err := r.splits(ctx, dir, text.Keyphrases, "train", "dev", "test")
+	splits, err := r.loadSplits(ctx, dir, text.Keyphrases, "train", "dev", "test")
 	if err != nil {
 		return err
 	}
@@ -63,8 +64,14 @@ func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fi
 		return err
 	}
 	o := eelectionstudy.Options{
-		Train: splits[0], Dev: splits[1], Test: splits[2], Counts: counts, Inputs: r.withSources(), Quick: r.quick, Seed: r.seed,
-		Others: r.others(pipeline.Task{Job: text.Keyphrases, Options: spansGiven}),
+		Train:  splits[0],
+		Dev:    splits[1],
+		Test:   splits[2],
+		Counts: counts,
+		Inputs: r.modelInputs(),
+		Quick:  r.quick,
+		Seed:   r.seed,
+		Others: r.otherSystems(pipeline.Task{Job: text.Keyphrases, Options: spansGiven}),
 	}
 	if fields == nil {
 		fields, _ = filepath.Glob(filepath.Join(filepath.Dir(dir), "unlabelled", "arxiv-*"))
@@ -76,8 +83,10 @@ func (r *reproducing) eelection(ctx context.Context, counts eelection.Counts, fi
 		}
 		o.Fields = append(o.Fields, docs)
 	}
-	plan, err := r.plan("eelection", steps.Settings{
-		"the corpus": fingerprints(splits...), "--field": fingerprints(o.Fields...), "--vectors": slices.Concat([]string{}, r.inputs.Vectors),
+	plan, err := r.openPlan("eelection", steps.Settings{
+		"the corpus": fingerprints(splits...),
+		"--field":    fingerprints(o.Fields...),
+		"--vectors":  slices.Concat([]string{}, r.inputs.Vectors),
 	})
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 const submissionFile = "submission.txt"
 
 func (a *app) reproduceLASTCommand() *cobra.Command {
-	r := &reproducing{app: a}
+	r := &reproduceRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "last -o DIR",
 		Short: "Boosted trees on embeddings, for emphasis (SemEval-2020 Task 10)",
@@ -31,24 +31,27 @@ It needs the corpora emphasis, ud-ewt and uner-ewt from 'salient data pull'.`,
 	r.register(cmd, func(ctx context.Context) error {
 		if limit < 0 {
 			return usagef("--limit is %v; give a time such as 30m, or 0 for none", limit)
-		} else if r.quick && !cmd.Flags().Changed("limit") {
+		}
+		if r.quick && !cmd.Flags().Changed("limit") {
 			limit = time.Minute
 		}
 		return r.last(ctx, limit)
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&r.inputs.Encoder, "encoder", "", "the `ENCODER` to use as BERT: a folder or a name on the Hugging Face hub (default: the paper's)")
+	flags.StringVar(&r.inputs.Encoder, "encoder", "",
+		"the `ENCODER` to use as BERT: a folder or a name on the Hugging Face hub (default: the paper's)")
 	registerLAST(cmd, &r.inputs.ELMo, &r.inputs.CoNLLU)
-	flags.DurationVar(&limit, "limit", time.Hour, "the `TIME` after which the row \"Def. 6,000\" makes do with the trees that it has; 0 for none")
+	flags.DurationVar(&limit, "limit", time.Hour,
+		"the `TIME` after which the row \"Def. 6,000\" makes do with the trees that it has; 0 for none")
 	return cmd
 }
 
-func (r *reproducing) last(ctx context.Context, limit time.Duration) error {
+func (r *reproduceRun) last(ctx context.Context, limit time.Duration) error {
 	dir, err := dataset.Find(r.data, "emphasis")
 	if err != nil {
 		return err
 	}
-	splits, err := r.splits(ctx, dir, text.Emphasis, "train.txt", "dev.txt")
+	splits, err := r.loadSplits(ctx, dir, text.Emphasis, "train.txt", "dev.txt")
 	if err != nil {
 		return err
 	}
@@ -61,16 +64,26 @@ func (r *reproducing) last(ctx context.Context, limit time.Duration) error {
 			return err
 		}
 	}
-	plan, err := r.plan("last", steps.Settings{
-		"the corpus": fingerprints(splits[0], splits[1], test), "--encoder": r.inputs.Encoder, "--elmo": r.inputs.ELMo, "--conllu": r.inputs.CoNLLU,
+	plan, err := r.openPlan("last", steps.Settings{
+		"the corpus": fingerprints(splits[0], splits[1], test),
+		"--encoder":  r.inputs.Encoder,
+		"--elmo":     r.inputs.ELMo,
+		"--conllu":   r.inputs.CoNLLU,
 	})
 	if err != nil {
 		return err
 	}
 	defer plan.Close()
 	s, err := laststudy.Plan(plan, laststudy.Options{
-		Train: splits[0], Dev: splits[1], Test: test, Inputs: r.withSources(), Others: r.others(pipeline.Task{Job: text.Emphasis}),
-		Quick: r.quick, Limit: limit, Seed: r.seed, Warn: r.warn,
+		Train:  splits[0],
+		Dev:    splits[1],
+		Test:   test,
+		Inputs: r.modelInputs(),
+		Others: r.otherSystems(pipeline.Task{Job: text.Emphasis}),
+		Quick:  r.quick,
+		Limit:  limit,
+		Seed:   r.seed,
+		Warn:   r.warn,
 	})
 	if err != nil {
 		return err
@@ -78,7 +91,8 @@ func (r *reproducing) last(ctx context.Context, limit time.Duration) error {
 	if err := r.runPlan(ctx, plan); err != nil {
 		return err
 	}
-	if err := r.writeDocuments(filepath.Join(r.output, submissionFile), "semeval", text.Emphasis, s.Submission()); err != nil {
+	path := filepath.Join(r.output, submissionFile)
+	if err := r.writeDocuments(path, "semeval", text.Emphasis, s.Submission()); err != nil {
 		return err
 	}
 	report, err := s.Report()

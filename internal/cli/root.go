@@ -1,4 +1,4 @@
-// Package cli is the salient command. Each subcommand is a file of its own; this one holds what they share: the
+// Package cli is the salient command. Each subcommand has files of its own; this one holds what they share: the
 // streams, the list of commands, and what an error means for the exit status.
 package cli
 
@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/salient/salient"
 	"github.com/salient/salient/internal/run/output"
 	"github.com/salient/salient/internal/server/pipe"
 )
@@ -34,10 +33,10 @@ type app struct {
 	getenv         func(string) string
 	caller         *pipe.Call // if not nil, it gets the warnings and the progress
 
-	quiet   bool
-	read    output.Inputs           // the files that the command reads, which no output may replace
-	locks   map[string]*output.Lock // of the paths that it has claimed
-	console console
+	quiet     bool
+	filesRead output.Inputs           // which no output may replace
+	locks     map[string]*output.Lock // of the paths that it has claimed
+	console   console
 }
 
 // Main runs the program with the process's arguments, streams and signals, and returns its exit status.
@@ -50,14 +49,16 @@ func Main() int {
 	return a.run(ctx, os.Args[1:])
 }
 
+func init() { cobra.EnableCommandSorting = false } // the help lists the three jobs first
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "salient",
 		Short: "Mark what matters in a text",
-		Long: `Salient marks what matters in a text. It picks the words to stress in posters,
-slides, captions and spoken prompts. It gives a document's keywords, a short list
-of what it is about. And it marks its keyphrases: every term where it stands,
-with its type and links. The default model is built in.`,
+		Long: `Salient marks what matters in a text. It has three jobs: it picks the words to
+stress, it says what a document is about in a short list of keywords, and it
+marks keyphrases, which are all the terms where they stand, with their types and
+links. The default model is built in, and needs no network.`,
 		Example: `  salient emphasize -t "It is the courage to continue that counts."
   salient emphasize talk.srt -o stressed.srt
   salient keywords paper.pdf
@@ -70,6 +71,10 @@ with its type and links. The default model is built in.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("salient {{.Version}}\n")
+	root.SetFlagErrorFunc(explainFlagError)
+	// The help of flags is wrapped to the terminal's width. In a pipe that is 0, which leaves each flag on one line.
+	wrapped := fmt.Sprintf(".FlagUsagesWrapped %d", terminalWidth(a.stdout))
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", wrapped))
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "show no progress")
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -95,7 +100,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		a.say("salient: interrupted")
 		return exitInterrupted
 	case isUsageError(err):
-		a.say(fmt.Sprintf("salient: %s\nSee '%s --help'.", strings.TrimSpace(err.Error()), cmd.CommandPath()))
+		a.say("salient: " + strings.TrimSpace(err.Error()) + "\n" + pointToHelp(cmd))
 		return exitUsage
 	}
 	a.say("salient: " + err.Error())
@@ -105,46 +110,37 @@ func (a *app) run(ctx context.Context, args []string) int {
 // execute runs the command that the arguments name, and returns it.
 func (a *app) execute(ctx context.Context, args []string) (*cobra.Command, error) {
 	root := a.rootCommand()
+	if cmd, _, err := root.Find(args); err == nil {
+		if err := checkDashes(cmd, args); err != nil {
+			return cmd, err
+		}
+	}
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	started := false
-	a.watch(root, &started)
+	beforeEachRun(root, func(cmd *cobra.Command) {
+		started = true
+		a.addFlagInputs(cmd)
+	})
 	defer a.releaseAll()
 	defer a.console.clear()
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !started {
+	if err != nil && !started { // whatever fails before a command's own work is wrong usage
 		err = usageError{err}
 	}
 	return cmd, err
 }
 
-// watch notes when a command's own work starts: whatever fails before that is wrong usage. It also makes a group
-// of commands refuse an unknown one, where cobra would show help and succeed.
-func (a *app) watch(cmd *cobra.Command, started *bool) {
-	if run := cmd.RunE; run != nil {
-		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			*started = true
-			a.noteFlagInputs(cmd)
-			return run(cmd, args)
+// beforeEachRun has every command call start once its flags and arguments are found good. It also makes a group of
+// commands refuse an unknown one, where cobra would show help and succeed.
+func beforeEachRun(parent *cobra.Command, start func(*cobra.Command)) {
+	for _, cmd := range parent.Commands() {
+		cmd.PreRun = func(cmd *cobra.Command, _ []string) { start(cmd) }
+		if !cmd.Runnable() {
+			cmd.Args = noArguments
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
-	} else if cmd.HasParent() && cmd.HasSubCommands() {
-		cmd.Args = cobra.NoArgs
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		beforeEachRun(cmd, start)
 	}
-	for _, sub := range cmd.Commands() {
-		a.watch(sub, started)
-	}
-}
-
-// usageError is an error in how the command was called.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-func isUsageError(err error) bool {
-	_, isUsage := errors.AsType[usageError](err)
-	return isUsage || errors.Is(err, salient.ErrOption)
 }
 
 // isClosedPipe reports whether err comes from writing to a pipe whose reader, such as head, has had enough.

@@ -27,9 +27,13 @@ type scoring struct {
 	metric   study.Metric // that suits the gold labels
 }
 
+func (s *scoring) registerGold(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.gold, "gold", "", "the `PATH` of the labelled file or folder")
+}
+
+// register adds the flags that come after the command's own.
 func (s *scoring) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&s.gold, "gold", "", "the `PATH` of the labelled file or folder")
 	flags.StringVar(&s.to, "to", "text", "the report's `FORMAT`: text or json")
 	flags.Uint64Var(&s.seed, "seed", 1, "the seed `N` of the random draws")
 	s.input.strict = true
@@ -56,11 +60,12 @@ func (s *scoring) loadGold(ctx context.Context, task pipeline.Task) ([]text.Docu
 		return nil, err
 	}
 	s.style = records[0].EmphasisStyle()
-	if row := jobs.Of(job); !slices.ContainsFunc(gold, row.Metric.Labelled) {
+	row := jobs.Of(job)
+	if !slices.ContainsFunc(gold, row.Metric.Labelled) {
 		return nil, fmt.Errorf("%s holds no labels for %s; give %s", s.gold, job, row.Help.Labels)
 	}
 	s.warnOfIgnoredPicks(s.gold, gold)
-	s.metric = jobs.Of(job).Metric.For(cmp.Or(s.style, task.Emphasis.Style), gold)
+	s.metric = row.Metric.For(cmp.Or(s.style, task.Emphasis.Style), gold)
 	s.warnOfCaveat(s.metric, gold)
 	return gold, nil
 }
@@ -73,9 +78,11 @@ func (s *scoring) onlyLabels(gold []text.Document, labels []string) ([]text.Docu
 	if len(present) == 0 {
 		return nil, usagef("%s has none of the types that --labels names; its types are %q", s.gold, phraseTypes(gold))
 	}
-	absent := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(present, label) })
+	isPresent := func(label string) bool { return slices.Contains(present, label) }
+	absent := slices.DeleteFunc(slices.Clone(labels), isPresent)
 	if len(absent) > 0 {
-		s.warn(fmt.Sprintf("%s has no phrase of the types %q, so any that is predicted counts as wrong", s.gold, absent))
+		s.warn(fmt.Sprintf("%s has no phrase of the types %q, so any that is predicted counts as wrong",
+			s.gold, absent))
 	}
 	return named, nil
 }

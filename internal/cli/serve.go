@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,8 +21,8 @@ import (
 // maxBodyMB keeps the server's sums of bytes far from overflow.
 const maxBodyMB = 4096
 
-// serving is a run of serve.
-type serving struct {
+// serveRun is a run of serve.
+type serveRun struct {
 	*app
 	config              server.Config
 	addr                string
@@ -33,7 +32,8 @@ type serving struct {
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	s := &serving{app: a, config: server.Config{Limits: server.DefaultLimits}, bodyMB: int(server.DefaultLimits.Body >> 20)}
+	s := &serveRun{app: a, config: server.Config{Limits: server.DefaultLimits}}
+	s.bodyMB = int(s.config.Limits.Body >> 20)
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve every job as an HTTP API and a web page",
@@ -44,7 +44,7 @@ bear it. Ctrl-C or SIGTERM lets running requests finish.`,
   curl localhost:8080/v1/emphasis --json '{"text": "Never stop learning"}'
   curl localhost:8080/v1/keyphrases -F file=@paper.pdf -F to=csv
   SALIENT_TOKEN=secret salient serve --addr :8080 -m best -m mine=my.safetensors`,
-		Args:       cobra.NoArgs,
+		Args:       noArguments,
 		SuggestFor: []string{"server", "web", "api"},
 		RunE:       func(cmd *cobra.Command, _ []string) error { return s.serve(cmd.Context()) },
 	}
@@ -58,16 +58,19 @@ bear it. Ctrl-C or SIGTERM lets running requests finish.`,
 	flags.Var(countFlag{&s.bodyMB}, "max-body", "the largest request, in MB")
 	flags.Var(countFlag{&limits.Texts}, "max-texts", "the most texts in a request")
 	flags.Var(countFlag{&limits.Queue}, "queue", "how many requests of a size may wait; more get 503")
-	flags.DurationVar(&limits.Timeout, "timeout", limits.Timeout, "the `TIME` a client has to send or receive, plus a second for every 32 KB")
-	flags.DurationVar(&limits.Grace, "grace", limits.Grace, "the `TIME` that running requests have to finish after SIGTERM")
+	flags.DurationVar(&limits.Timeout, "timeout", limits.Timeout,
+		"the `TIME` a client has to send or receive, plus a second for every 32 KB")
+	flags.DurationVar(&limits.Grace, "grace", limits.Grace,
+		"the `TIME` that running requests have to finish after SIGTERM")
 	flags.StringVar(&s.logFormat, "log-format", "", "the log's `FORMAT`: text or json (default: text on a terminal)")
 	flags.StringVar(&s.logLevel, "log-level", "info", "log from this `LEVEL`: debug, info, warn or error")
+	completeWith(cmd, "model", completeModels)
 	complete(cmd, "log-format", "text", "json")
 	complete(cmd, "log-level", "debug", "info", "warn", "error")
 	return cmd
 }
 
-func (s *serving) serve(ctx context.Context) (err error) {
+func (s *serveRun) serve(ctx context.Context) (err error) {
 	if err := s.checkFlags(); err != nil {
 		return err
 	}
@@ -86,21 +89,24 @@ func (s *serving) serve(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w; give --addr another address, such as 127.0.0.1:8081", err)
 	}
-	if url := browsable(listener.Addr().(*net.TCPAddr)); s.logFormat == "" && terminalWidth(s.stderr) > 0 {
+	url := localURL(listener.Addr().(*net.TCPAddr))
+	if s.logFormat == "" && terminalWidth(s.stderr) > 0 {
 		s.say("Salient is at " + url + " (Ctrl-C stops it)")
 	} else {
 		s.config.Log.Info("listening", "url", url, "version", s.config.Version)
 	}
-	if err = srv.Serve(ctx, listener); err != nil && ctx.Err() != nil {
+	err = srv.Serve(ctx, listener)
+	if err != nil && ctx.Err() != nil {
 		s.config.Log.Error(err.Error()) // after a signal, the caller says only "interrupted"
 	}
 	return err
 }
 
-func (s *serving) checkFlags() error {
+func (s *serveRun) checkFlags() error {
 	limits := &s.config.Limits
 	limits.Body = format.Limit(s.bodyMB) << 20
-	switch _, _, err := net.SplitHostPort(s.addr); {
+	_, _, err := net.SplitHostPort(s.addr)
+	switch {
 	case err != nil:
 		return usagef("--addr is %q; give HOST:PORT, such as 127.0.0.1:8080, or :8080 for every interface", s.addr)
 	case s.bodyMB > maxBodyMB:
@@ -111,7 +117,7 @@ func (s *serving) checkFlags() error {
 	return nil
 }
 
-func (s *serving) logger() (*slog.Logger, error) {
+func (s *serveRun) logger() (*slog.Logger, error) {
 	var level slog.Level
 	if level.UnmarshalText([]byte(s.logLevel)) != nil {
 		return nil, usagef("--log-level is %q; use debug, info, warn or error", s.logLevel)
@@ -119,7 +125,8 @@ func (s *serving) logger() (*slog.Logger, error) {
 	if s.quiet {
 		level = max(level, slog.LevelWarn)
 	}
-	switch opts := (&slog.HandlerOptions{Level: level}); {
+	opts := &slog.HandlerOptions{Level: level}
+	switch {
 	case s.logFormat == "text", s.logFormat == "" && terminalWidth(s.stderr) > 0:
 		return slog.New(slog.NewTextHandler(s.stderr, opts)), nil
 	case s.logFormat == "json", s.logFormat == "":
@@ -129,7 +136,7 @@ func (s *serving) logger() (*slog.Logger, error) {
 }
 
 // loadModels loads those that --model names, and then the built-in one if a job would otherwise have none.
-func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
+func (s *serveRun) loadModels(ctx context.Context) ([]server.Model, error) {
 	var models []server.Model
 	var served []text.Job
 	load := func(name, source string) error {
@@ -142,7 +149,7 @@ func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
 	}
 	for _, arg := range s.models {
 		name, source, named := strings.Cut(arg, "=")
-		if _, err := os.Stat(arg); err == nil || !named {
+		if !named || exists(arg) {
 			name, source = strings.TrimSuffix(filepath.Base(arg), ".safetensors"), arg
 		}
 		if err := load(name, source); err != nil {
@@ -158,8 +165,8 @@ func (s *serving) loadModels(ctx context.Context) ([]server.Model, error) {
 	return models, err
 }
 
-// browsable returns the URL at which this machine reaches a listener.
-func browsable(addr *net.TCPAddr) string {
+// localURL returns the URL at which this machine reaches a listener.
+func localURL(addr *net.TCPAddr) string {
 	if addr.IP.IsUnspecified() {
 		return fmt.Sprintf("http://localhost:%d", addr.Port)
 	}

@@ -26,21 +26,22 @@ func (a *app) runPlan(ctx context.Context, plan *steps.Plan) error {
 		a.note(fmt.Sprintf("Resuming: %d of %d steps are done.", done, all))
 	}
 	if done < all {
-		a.note(fmt.Sprintf("Expected time: about %s. If it is stopped, the same command goes on.", onCores(plan.Left())))
+		a.note(fmt.Sprintf("Expected time: about %s. If it is stopped, the same command goes on.",
+			timeOnCores(plan.Left())))
 	}
 	bar := a.progress("running", unitShare)
 	defer bar.Done()
 	return plan.Run(ctx, func(p steps.Progress) {
-		bar.Note(p.Step)
-		bar.Set(int64(p.Done*1e6), 1e6)
+		bar.SetNote(p.Step)
+		bar.SetShare(p.Done)
 	})
 }
 
-func onCores(d time.Duration) string {
+func timeOnCores(d time.Duration) string {
 	if cores := runtime.GOMAXPROCS(0); cores > 1 {
-		return fmt.Sprintf("%s on %d cores", roughly(d.Seconds()), cores)
+		return fmt.Sprintf("%s on %d cores", formatSeconds(d.Seconds()), cores)
 	}
-	return roughly(d.Seconds()) + " on one core"
+	return formatSeconds(d.Seconds()) + " on one core"
 }
 
 // claimReport makes the folder of a report, and claims the report's files and some more in it.
@@ -67,12 +68,13 @@ func fingerprints(sets ...[]text.Document) (all []string) {
 // saveStudy saves the report of a plan that has run.
 func (a *app) saveStudy(plan *steps.Plan, r *studyreport.Report, dir string) error {
 	r.Facts = append(r.Facts,
-		studyreport.Fact{Name: "time", Value: onCores(plan.Spent())},
+		studyreport.Fact{Name: "time", Value: timeOnCores(plan.Spent())},
 		studyreport.Fact{Name: "Salient", Value: version()})
 	if err := r.Save(dir); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(a.stdout, "The report is %s, and its figures are in %s.\n", filepath.Join(dir, studyreport.PageFile), studyreport.JSONFile)
+	_, err := fmt.Fprintf(a.stdout, "The report is %s, and its figures are in %s.\n",
+		filepath.Join(dir, studyreport.PageFile), studyreport.JSONFile)
 	return err
 }
 
@@ -84,11 +86,13 @@ func (a *app) writeDocuments(path, formatName string, job text.Job, docs []text.
 	}
 	return atomicfile.Write(path, func(file io.Writer) error {
 		w, err := to.NewWriter(file, format.WriteOptions{Marks: jobs.Of(job).Marks, Warn: a.warn})
-		for i := 0; i < len(docs) && err == nil; i++ {
-			err = w.Write(format.Record{Document: docs[i]})
-		}
 		if err != nil {
 			return err
+		}
+		for _, doc := range docs {
+			if err := w.Write(format.Record{Document: doc}); err != nil {
+				return err
+			}
 		}
 		return w.Close()
 	})

@@ -14,18 +14,20 @@ import (
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/emphasis"
 	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/hub/dataset"
 	"github.com/salient/salient/internal/run/jobs"
 	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/text"
 )
 
-const dataHelp = "the `PATH` of the labels, or of the corpora; may be repeated (default: the job's corpus from 'salient data')"
+const (
+	dataHelp = "the `PATH` of the labels, or of the corpora; may be repeated " +
+		"(default: the job's corpus from 'salient data')"
+	styleToTeachHelp = "emphasis: the `STYLE` that the labels teach: poster, slide, prose or speech " +
+		"(default: by the format)"
+)
 
-const styleToTeachHelp = "emphasis: the `STYLE` that the labels teach: poster, slide, prose or speech (default: by the format)"
-
-// training is one run of the train command.
-type training struct {
+// trainRun is one run of the train command.
+type trainRun struct {
 	*app
 	job                text.Job
 	data               []string
@@ -35,17 +37,17 @@ type training struct {
 	opts               salient.TrainOptions
 	// task holds the job's options, of which training takes the style.
 	task    pipeline.Task
-	options borrowed
+	options jobFlags
 	// mayRefit says that the user has left it to us which texts to hold out.
 	mayRefit bool
 }
 
 func (a *app) trainCommand() *cobra.Command {
-	t := &training{app: a}
+	t := &trainRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "train " + jobsUsage + " --data PATH -o MODEL",
 		Short: "Train a model on labelled texts",
-		Long: `Train a model on labelled texts, score it on some that were held out, and save it.
+		Long: `Train a model on labelled texts, score it on some that are held out, and save it.
 
 For emphasis, labels are lines marked like **this**, a SemEval file or JSONL.
 Up to 500 short texts are taken as corrections, and come back as you marked them.
@@ -81,7 +83,7 @@ same command goes on from there.
 	flags.StringVarP(&t.output, "output", "o", "", "the `MODEL` file to write")
 	flags.StringVar(&t.validation, "validation", "", "the `PATH` of labels to score on, instead of holding some out")
 	flags.Float64Var(&t.holdout, "holdout", 0.1, "the share `P` of the texts to hold out; 0 learns from all")
-	t.options = a.borrowOptions(cmd, &t.task, "style")
+	t.options = a.registerJobFlags(cmd, &t.task, "style")
 	cmd.Flag("style").Usage = styleToTeachHelp
 	registerRecipe(cmd, &t.opts)
 	t.input.register(cmd)
@@ -89,8 +91,8 @@ same command goes on from there.
 }
 
 // check finds out now whatever would otherwise fail after the work is done.
-func (t *training) check(args []string) (err error) {
-	if t.job, err = jobArgument(args); err != nil {
+func (t *trainRun) check(args []string) (err error) {
+	if t.job, err = jobArgument(args, "--data"); err != nil {
 		return err
 	}
 	switch {
@@ -102,7 +104,7 @@ func (t *training) check(args []string) (err error) {
 	if err := cmp.Or(t.options.check(t.job), t.task.Validate()); err != nil {
 		return err
 	}
-	if out, err := os.Stat(t.output); err == nil && out.IsDir() {
+	if isFolder(t.output) {
 		return usagef("-o names the folder %s, which exists; name a file, or a new folder for an ensemble", t.output)
 	}
 	t.opts.Checkpoint = filepath.Clean(t.output) + ".checkpoint"
@@ -110,14 +112,14 @@ func (t *training) check(args []string) (err error) {
 }
 
 // claimOutput takes the paths of the model and its checkpoint, unless they hold anything that has been read so far.
-func (t *training) claimOutput() error {
-	if err := t.read.CheckTree(t.opts.Checkpoint); err != nil {
+func (t *trainRun) claimOutput() error {
+	if err := t.filesRead.CheckTree(t.opts.Checkpoint); err != nil {
 		return usageError{err}
 	}
 	return t.claim(t.output, t.opts.Checkpoint)
 }
 
-func (t *training) run(ctx context.Context, args []string) error {
+func (t *trainRun) run(ctx context.Context, args []string) error {
 	if err := t.check(args); err != nil {
 		return err
 	}
@@ -128,9 +130,9 @@ func (t *training) run(ctx context.Context, args []string) error {
 	if err := t.claimOutput(); err != nil {
 		return err
 	}
-	model, corpora, err := t.trainApart(ctx, given)
+	model, corpora, err := t.trainSeparated(ctx, given)
 	if err != nil {
-		if _, missing := os.Stat(t.opts.Checkpoint); ctx.Err() != nil && missing == nil {
+		if ctx.Err() != nil && exists(t.opts.Checkpoint) {
 			t.say("The same command goes on from " + t.opts.Checkpoint + ".")
 		}
 		return err
@@ -156,12 +158,13 @@ func (t *training) run(ctx context.Context, args []string) error {
 	return err
 }
 
-// heldOutCorrections reports whether we have kept from the model some of the few texts that it is to give back as marked.
-func (t *training) heldOutCorrections(given, parted []salient.Corpus) bool {
+// heldOutCorrections reports whether the model has not seen some of the few texts that it is to give back as marked.
+func (t *trainRun) heldOutCorrections(given, split []salient.Corpus) bool {
 	if !t.mayRefit || t.job != text.Emphasis || slices.ContainsFunc(given, isForValidation) {
 		return false
 	}
-	if all := learntTexts(given); !emphasis.AreCorrections(all) || len(all) == len(learntTexts(parted)) {
+	all := learntTexts(given)
+	if !emphasis.AreCorrections(all) || len(all) == len(learntTexts(split)) {
 		return false
 	}
 	base, err := salient.Inspect(cmp.Or(t.opts.Encoder, salient.Small))
@@ -169,7 +172,7 @@ func (t *training) heldOutCorrections(given, parted []salient.Corpus) bool {
 }
 
 // refit replaces the saved model by one that has learnt all the texts. It is too short a run to need a checkpoint.
-func (t *training) refit(ctx context.Context, corpora []salient.Corpus) error {
+func (t *trainRun) refit(ctx context.Context, corpora []salient.Corpus) error {
 	t.opts.Checkpoint = ""
 	model, err := t.train(ctx, corpora)
 	if err != nil {
@@ -182,71 +185,11 @@ func (t *training) refit(ctx context.Context, corpora []salient.Corpus) error {
 	return err
 }
 
-// loadSource reads what one --data names. If that is a folder of corpora with a treebank, it tells opts.
-func (a *app) loadSource(
-	ctx context.Context, job text.Job, data string, input *inputFlags, opts *salient.TrainOptions,
-) (salient.Corpus, error) {
-	if _, _, missing := dataset.Treebank(data); missing == nil {
-		opts.Corpora = data
-	}
-	path, err := dataset.TrainingSplit(job, data)
-	if err != nil {
-		return salient.Corpus{}, err
-	}
-	corpus, err := a.loadCorpus(ctx, path, job, input)
-	a.warnOfIgnoredPicks(path, corpus.Documents)
-	return corpus, err
-}
-
-// loadCorpus reads labels. Those of emphasis have the style of their format, if it has one.
-func (a *app) loadCorpus(ctx context.Context, path string, job text.Job, input *inputFlags) (salient.Corpus, error) {
-	records, err := a.loadLabelledRecords(ctx, path, job, input)
-	corpus := salient.Corpus{Name: path}
-	if len(records) > 0 && jobs.Of(job).Marks == format.Words {
-		corpus.Style = records[0].EmphasisStyle()
-	}
-	corpus.Documents, err = documents(records, err)
-	return corpus, err
-}
-
-// orDefaultData stands in for a missing --data with the empty path, which is the job's public corpus.
-func orDefaultData(data []string) []string {
-	if len(data) == 0 {
-		return []string{""}
-	}
-	return data
-}
-
-// load returns the corpora of --data and --validation.
-func (t *training) load(ctx context.Context) (corpora []salient.Corpus, err error) {
-	for _, data := range orDefaultData(t.data) {
-		if isCorpusList(data) {
-			listed, err := t.loadList(ctx, data)
-			if err != nil {
-				return nil, err
-			}
-			corpora = append(corpora, listed...)
-			continue
-		}
-		source, err := t.loadSource(ctx, t.job, data, &t.input, &t.opts)
-		if err != nil {
-			return nil, err
-		}
-		source.Style = cmp.Or(t.task.Emphasis.Style, source.Style)
-		corpora = append(corpora, source)
-	}
-	if t.validation == "" {
-		return corpora, nil
-	}
-	validation, err := t.loadCorpus(ctx, t.validation, t.job, &t.input)
-	validation.Style, validation.Validation = cmp.Or(t.task.Emphasis.Style, validation.Style), true
-	return append(corpora, validation), err
-}
-
-func (t *training) train(ctx context.Context, corpora []salient.Corpus) (*salient.Model, error) {
-	download, bar := t.modelProgress(), sync.OnceValue(func() *progress { return t.progress("training", unitShare) })
+func (t *trainRun) train(ctx context.Context, corpora []salient.Corpus) (*salient.Model, error) {
+	download := t.modelProgress()
+	bar := sync.OnceValue(func() *progress { return t.progress("training", unitShare) }) // after the downloads
 	defer func() { bar().Done() }()
-	_, missing := os.Stat(t.opts.Checkpoint)
+	resumes := exists(t.opts.Checkpoint)
 	announce := sync.OnceFunc(func() { t.say("Resuming from " + t.opts.Checkpoint + ".") })
 	t.opts.Warn = t.warn
 	t.opts.Progress = func(p salient.Progress) {
@@ -254,7 +197,7 @@ func (t *training) train(ctx context.Context, corpora []salient.Corpus) (*salien
 			download(p)
 			return
 		}
-		if missing == nil { // only now is it sure that the checkpoint is this run's
+		if resumes { // only now is it sure that the checkpoint is this run's
 			announce()
 		}
 		note := ""
@@ -264,23 +207,25 @@ func (t *training) train(ctx context.Context, corpora []salient.Corpus) (*salien
 		if p.Score > 0 {
 			note += fmt.Sprintf(", best held-out score %.3f", p.Score)
 		}
-		bar().Note(note)
-		bar().Set(int64(p.Done*1e6), 1e6)
+		bar().SetNote(note)
+		bar().SetShare(p.Done)
 	}
 	return salient.TrainCorpora(ctx, t.job, corpora, t.opts)
 }
 
 // report scores the model on each validation corpus that has the job's own labels.
-func (t *training) report(ctx context.Context, model *salient.Model, corpora []salient.Corpus) error {
+func (t *trainRun) report(ctx context.Context, model *salient.Model, corpora []salient.Corpus) error {
 	fmt.Fprintf(t.stdout, "Trained on %s texts.\n", format.Commas(len(learntTexts(corpora))))
 	scored := slices.DeleteFunc(slices.Clone(corpora), func(c salient.Corpus) bool {
 		return !c.Validation || len(c.Documents) == 0 || len(c.Heads) > 0
 	})
 	for _, c := range scored {
-		task, source := pipeline.Task{Job: t.job, Model: model}, ""
+		task := pipeline.Task{Job: t.job, Model: model}
 		task.Emphasis.Style = c.Style
+		source := ""
 		if len(scored) > 1 {
-			task.Keyphrases.Types, source = c.Types, " of "+c.Name
+			task.Keyphrases.Types = c.Types
+			source = " of " + c.Name
 		}
 		predicted, err := t.predict(ctx, task, c.Documents)
 		if err != nil {

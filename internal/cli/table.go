@@ -34,7 +34,8 @@ func writeTable(w io.Writer, rows [][]string) error {
 	var out strings.Builder
 	for _, row := range rows {
 		for i, cell := range row {
-			if padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i == 0 {
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
+			if i == 0 {
 				out.WriteString(cell + padding)
 			} else {
 				out.WriteString("  " + padding + cell)
