@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the rows of the table of speed and memory in docs/guides/resume.md. It needs GNU time, and salient on the path.
+# Prints the rows of the table of speed and memory in docs/reference/performance.md. It needs GNU time, and salient on the path.
 #
 #	tools/stream.sh ABSTRACTS.jsonl.gz...
 set -eu
