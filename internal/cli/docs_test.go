@@ -2,14 +2,21 @@ package cli
 
 import (
 	"cmp"
+	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
 )
 
 func TestTheManualHasEveryFlag(t *testing.T) {
@@ -31,66 +38,120 @@ func TestTheManualHasEveryFlag(t *testing.T) {
 	}
 }
 
-func TestTheREADMEShowsWhatItsCommandsPrint(t *testing.T) {
-	readme, err := os.ReadFile("../../README.md")
-	examples := regexp.MustCompile("(?m)^\\$ salient (.*)\n((?:[^$`\n].*\n|\n)*)").FindAllStringSubmatch(string(readme), -1)
-	if err != nil || len(examples) == 0 {
-		t.Fatal("no examples", err)
-	}
-	// A score's last digits depend on the processor.
-	shape := func(s string) string {
-		return strings.TrimSpace(regexp.MustCompile(`\b[01]\.\d+`).ReplaceAllString(s, "SCORE"))
-	}
-	for _, example := range examples {
-		var out strings.Builder
-		a := &app{stdin: strings.NewReader(""), stdout: &out, stderr: &out, getenv: func(string) string { return "" }}
-		if status := a.run(t.Context(), shellWords(example[1])); status != exitOK || shape(out.String()) != shape(example[2]) {
-			t.Errorf("salient %s: exit %d, with\n%s", example[1], status, out.String())
-		}
-	}
-}
-
-// Most commands in the manual need files that only its reader has. Their subcommands and flags can still be checked.
+// The commands that are shown without their output are not run, but their subcommands and flags can be checked.
 func TestTheManualsCommandsParse(t *testing.T) {
-	for path, page := range manual(t) {
-		for _, line := range regexp.MustCompile(`(?m)^salient ([^\[|#>\n]*)(?:#.*)?$`).FindAllStringSubmatch(page, -1) {
+	command := regexp.MustCompile(`(?m)^salient ([^\[|#>\n]*)(?:#.*)?$`)
+	for _, page := range manual(t) {
+		for _, line := range command.FindAllStringSubmatch(string(page.source), -1) {
 			cmd, args, err := (&app{}).rootCommand().Find(shellWords(line[1]))
 			if err == nil {
 				err = cmd.ParseFlags(args)
 			}
 			if err != nil && !strings.Contains(err.Error(), "there is no such file") || !cmd.HasParent() {
-				t.Errorf("%s: salient %s: %v", path, line[1], err)
+				t.Errorf("%s: salient %s: %v", page.path, line[1], err)
 			}
 		}
 	}
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	pages := manual(t)
-	for path, page := range pages {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(page, -1) {
-			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
-			heading := regexp.MustCompile("(?mi)^#+ " + strings.ReplaceAll(link[2], "-", `\W+`) + "$")
-			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
-				t.Errorf("%s links to %s#%s", path, link[1], link[2])
+	for _, page := range manual(t) {
+		for _, link := range page.links(t) {
+			if _, err := os.Stat(filepath.Join(repository, link.Path)); err != nil {
+				t.Errorf("%s links to %s, which does not exist", page.path, link.Path)
+			} else if link.Fragment != "" && !slices.Contains(readManualPage(t, link.Path).anchors(), link.Fragment) {
+				t.Errorf("%s links to %s, which has no heading #%s", page.path, link.Path, link.Fragment)
 			}
 		}
 	}
 }
 
-// manual returns the pages by path.
-func manual(t *testing.T) map[string]string {
-	top, _ := filepath.Glob("../../*.md")
-	docs, _ := filepath.Glob("../../docs/*/*.md")
-	pages := map[string]string{}
-	for _, path := range append(append(top, "../../docs/README.md"), docs...) {
-		page, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
+func TestTheManualsIndexHasEveryPage(t *testing.T) {
+	listed := map[string]bool{}
+	for _, link := range readManualPage(t, "docs/README.md").links(t) {
+		listed[link.Path] = true
+	}
+	for _, page := range manual(t) {
+		inFolderOfDocs := filepath.Dir(filepath.Dir(page.path)) == "docs"
+		if inFolderOfDocs && !listed[page.path] {
+			t.Errorf("docs/README.md does not link to %s", page.path)
 		}
-		pages[path] = string(page)
+	}
+}
+
+const repository = "../.."
+
+// A manualPage is a parsed Markdown file. Its path starts from the root of the repository.
+type manualPage struct {
+	path   string
+	source []byte
+	root   ast.Node
+}
+
+func manual(t *testing.T) (pages []manualPage) {
+	patterns := []string{"*.md", "docs/*.md", "docs/guides/*.md", "docs/reference/*.md", "docs/papers/*.md"}
+	for _, pattern := range patterns {
+		paths, _ := fs.Glob(os.DirFS(repository), pattern)
+		if len(paths) == 0 {
+			t.Fatalf("no page matches %s", pattern)
+		}
+		for _, path := range paths {
+			pages = append(pages, readManualPage(t, path))
+		}
 	}
 	return pages
+}
+
+func readManualPage(t *testing.T, path string) manualPage {
+	source, err := os.ReadFile(filepath.Join(repository, path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	parser := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	return manualPage{filepath.FromSlash(path), source, parser.Parse(text.NewReader(source))}
+}
+
+// links returns the page's relative links and pictures, with paths that start from the root of the repository.
+func (p manualPage) links(t *testing.T) (links []*url.URL) {
+	var destinations []string
+	for _, link := range descendants[*ast.Link](p.root) {
+		destinations = append(destinations, string(link.Destination))
+	}
+	for _, image := range descendants[*ast.Image](p.root) {
+		destinations = append(destinations, string(image.Destination))
+	}
+	for _, destination := range destinations {
+		link, err := url.Parse(destination)
+		if err != nil {
+			t.Fatalf("%s: %v", p.path, err)
+		}
+		if !link.IsAbs() {
+			link.Path = filepath.Join(filepath.Dir(p.path), cmp.Or(link.Path, filepath.Base(p.path)))
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// anchors returns the names that GitHub gives to the page's headings.
+func (p manualPage) anchors() (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, heading := range descendants[*ast.Heading](p.root) {
+		title := punctuation.ReplaceAllString(string(heading.Lines().Value(p.source)), "")
+		anchors = append(anchors, strings.ToLower(strings.ReplaceAll(title, " ", "-")))
+	}
+	return anchors
+}
+
+// descendants returns the nodes of type N beneath a node, in the order of the page.
+func descendants[N ast.Node](parent ast.Node) (nodes []N) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		if node, ok := child.(N); ok {
+			nodes = append(nodes, node)
+		}
+		nodes = append(nodes, descendants[N](child)...)
+	}
+	return nodes
 }
 
 func shellWords(line string) (words []string) {
