@@ -41,6 +41,8 @@ var glossary = []text.Phrase{
 	{Text: "atomic layer deposition", Type: text.Process, Score: 0.8},
 	{Text: "ALD", Type: text.Process, Score: 0.7},
 	{Text: "gas sensing", Type: text.Task, Score: 0.55},
+	{Text: "氧化锌", Type: text.Material, Score: 0.9},
+	{Text: "תחמוצת אבץ", Type: text.Material, Score: 0.9},
 }
 
 func (f *fake) Info() salient.Info {

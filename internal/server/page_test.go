@@ -46,7 +46,11 @@ func TestPage(t *testing.T) {
 	b.run("captions", Config{}, testCaptionsComeBack)
 	b.run("deck and Word file", Config{}, testDeckAndWordFile)
 	b.run("records", Config{}, testFilesOfRecords)
+	b.run("export all", Config{}, testExportAll)
 	b.run("PDF", Config{}, testPDF)
+
+	b.run("no spaces", Config{}, testScriptsWithoutSpaces)
+	b.run("right to left", Config{}, testRightToLeft)
 }
 
 // labels reads a downloaded line as `salient train` does.

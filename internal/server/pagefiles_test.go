@@ -1,7 +1,9 @@
 package server
 
 import (
+	"archive/zip"
 	"fmt"
+	"image/png"
 	"strings"
 
 	"github.com/chromedp/chromedp/kb"
@@ -59,6 +61,47 @@ func testFilesOfRecords(b tab, _ *running) {
 	b.reads("#keyword-list .link", "zinc oxide")
 	b.click("#keywords-pager button:last-child")
 	b.reads("#keyword-list .link", "gas sensing")
+}
+
+func testExportAll(b tab, _ *running) {
+	b.drop("a.txt", "Never stop learning\n", "b.csv", "text,author\nDream bigger,Anonymous\n")
+	b.reads("#emphasis-pager span, "+stressed, "a.txt, text 1 of 2", "learning")
+	b.click("#words .word")
+	b.reads(stressed, "Never", "learning")
+	b.click(`#emphasis-all [data-save-all="json"]`)
+	const stressedWords = `JSON.parse(%s).map((r) => r.words.filter((w) => w.emphasized).map((w) => w.text)).join("|")`
+	b.sees("Never,learning|bigger", stressedWords, b.downloaded("emphasis-all.json"))
+	b.click(`#sizes [value="wide"]`)
+	b.click(`#emphasis-all [data-save-all="png"]`)
+	cards := b.downloaded("emphasis-all.zip")
+	archive, err := zip.NewReader(strings.NewReader(cards), int64(len(cards)))
+	check(b.t, err)
+	card, err := png.DecodeConfig(strings.NewReader(unzipped(b.t, cards, archive.File[0].Name)))
+	if err != nil || len(archive.File) != 2 || card.Width != 1920 {
+		b.t.Errorf("%d cards, the first %d pixels wide: %v", len(archive.File), card.Width, err)
+	}
+
+	const papers = "id,title,abstract\np1,On gas sensing,ALD is slow\np2,Films,zinc oxide suits gas sensing\n"
+	b.open(text.Keywords)
+	b.drop("papers.csv", papers)
+	b.reads("#keyword-list .link", "ALD", "gas sensing")
+	b.typeIn("#keyword-add-text", "slow"+kb.Enter)
+	b.click("#keywords-pager button:last-child")
+	b.enter("#keyword-top", "1")
+	b.click(`#keywords-all [data-save-all="json"]`)
+	const keywords = `JSON.parse(%s).map((r) => [r.id, r.meta.title, r.keywords.map((k) => k.text)]).join("|")`
+	b.sees("p1,On gas sensing,slow,ALD,gas sensing|p2,Films,zinc oxide", keywords, b.downloaded("keywords-all.json"))
+
+	b.open(text.Keyphrases)
+	b.drop("papers.csv", papers)
+	b.reads(marks, "ALD")
+	b.enter("#threshold", "0.6")
+	b.click(`#keyphrases-all [data-save-all="csv"]`)
+	table := b.downloaded("keyphrases-all.csv")
+	b.wantIn(table, "p1,ALD,Process", "p2,zinc oxide,Material")
+	if strings.Contains(table, "gas sensing,Task") {
+		b.t.Errorf("a phrase below the threshold is in %s", table)
+	}
 }
 
 // pdfFile has a title, and a line on each page.

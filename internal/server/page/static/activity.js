@@ -1,5 +1,15 @@
+// Work that waits for the server, and what the user is told of it.
+
 import { forPeople, Refusal } from "./api.js";
 import { byId, el } from "./dom.js";
+
+/** The milliseconds between requests to a server that is downloading a model. */
+const pollPause = 2000;
+
+/** @param {number} milliseconds */
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
 
 /**
  * A strand of work in which only the latest request counts, and the notice that tells how it went. The notice's
@@ -23,12 +33,12 @@ export class Activity {
    */
   async run(work, delay = 0) {
     this.#controller.abort();
-    const { signal } = (this.#controller = new AbortController());
+    this.#controller = new AbortController();
+    const { signal } = this.#controller;
     this.#busy(true);
     try {
-      if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
-      signal.throwIfAborted();
-      const message = await work(signal);
+      if (delay) await pause(delay);
+      const message = await this.#outlastDownload(work, signal);
       if (!signal.aborted) this.say(message ?? "");
     } catch (error) {
       if (!signal.aborted) this.#fail(error, () => this.run(work));
@@ -48,6 +58,23 @@ export class Activity {
     this.#notice.classList.remove("error");
     this.#notice.replaceChildren(el("span", {}, message));
     this.#notice.hidden = !message;
+  }
+
+  /**
+   * Repeats the work for as long as the server is downloading its model, and shows how far that has come.
+   * @param {(signal: AbortSignal) => Promise<string | void>} work @param {AbortSignal} signal
+   */
+  async #outlastDownload(work, signal) {
+    for (;;) {
+      signal.throwIfAborted();
+      try {
+        return await work(signal);
+      } catch (error) {
+        if (signal.aborted || !(error instanceof Refusal && error.code === "model_downloading")) throw error;
+        this.say(forPeople(error.message).replace(/; try again.*/, "…"));
+      }
+      await pause(pollPause);
+    }
   }
 
   /** @param {unknown} error @param {() => void} retry */

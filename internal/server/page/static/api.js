@@ -17,6 +17,7 @@ import { fetchSignedIn } from "./signin.js";
 /** @typedef {Doc & {phrases: Phrase[], relations: Relation[]}} Phrased */
 /** @typedef {Phrased & {summary: Term[], keywords?: Keyword[]}} Summarised */
 /** @typedef {Stressed | Tagged | Phrased} Marked */
+/** @typedef {{error: string, code?: string}} BadRecord */
 /**
  * @typedef {object} Model
  * @property {string} name
@@ -25,6 +26,7 @@ import { fetchSignedIn } from "./signin.js";
  * @property {string[]} phrase_types
  * @property {string[]} relation_types
  * @property {number} threshold
+ * @property {number} [download_bytes] what the server will fetch when the model is first used
  */
 /** @typedef {{models: Model[], themes: string[], sizes: string[], presets: string[], max_body: number}} Info */
 
@@ -33,11 +35,17 @@ export class Refusal extends Error {
   /** @type {((retry: () => void) => HTMLElement) | undefined} makes the control in which the user can clear it up */
   control;
 
-  /** @param {string} message @param {number} status */
-  constructor(message, status) {
+  /** @param {string} message @param {number} status @param {string} [code] the server's name for the error */
+  constructor(message, status, code) {
     super(message);
     this.status = status;
+    this.code = code;
   }
+}
+
+/** @param {object} outcome a refusal or a record @returns {boolean} whether the model does not know its language */
+export function isOtherLanguage(outcome) {
+  return "code" in outcome && outcome.code === "unsupported_language";
 }
 
 /** What the server says only to programs: the card's number, code points, and advice to set an option. */
@@ -52,11 +60,12 @@ export function forPeople(message) {
 /** @param {string} path @param {RequestInit} [init] @returns {Promise<Response>} */
 async function send(path, init = {}) {
   const response = await fetchSignedIn(path, init).catch((error) => {
-    throw init.signal?.aborted ? error : new Refusal("The server does not answer. Is salient serve still running?", 0);
+    if (init.signal?.aborted) throw error;
+    throw new Refusal("The server does not answer. Is salient serve still running?", 0);
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
-  throw new Refusal(body.error ?? `The server answered with status ${response.status}.`, response.status);
+  throw new Refusal(body.error ?? `The server answered with status ${response.status}.`, response.status, body.code);
 }
 
 /** @returns {Promise<Info>} */
@@ -86,7 +95,10 @@ export function render(job, record, options, signal) {
 export async function upload(job, file, options, limit, signal) {
   if (file.size > limit) {
     const megabytes = Math.floor(limit / 2 ** 20);
-    throw new Refusal(`${file.name} is larger than the ${megabytes} MB that this server takes. Split it into parts.`, 413);
+    throw new Refusal(
+      `${file.name} is larger than the ${megabytes} MB that this server takes. Split it into parts.`,
+      413,
+    );
   }
   const body = new FormData();
   body.set("file", file);

@@ -18,6 +18,9 @@ function ownColours() {
 }
 
 export class Card {
+  /** Gives the options that say how a card is drawn. */
+  look;
+
   #activity = new Activity("card-notice", () => this.#hide());
   #taking = new Activity("take-notice");
   #image = byId("card", HTMLImageElement);
@@ -25,7 +28,6 @@ export class Card {
   #pictures = byId("card-pictures", HTMLFieldSetElement);
   #author = byId("author", HTMLInputElement);
   #snippet = byId("snippet", HTMLElement);
-  #look;
   /** @type {Stressed | undefined} none while the open text has no result */
   #record;
 
@@ -33,7 +35,7 @@ export class Card {
   constructor(info) {
     const theme = radios(byId("themes", HTMLElement), info.themes);
     const size = radios(byId("sizes", HTMLElement), info.sizes);
-    this.#look = () => ({ theme: theme(), size: size(), ...ownColours() });
+    this.look = () => ({ theme: theme(), size: size(), ...ownColours() });
     for (const name of colours) {
       byId(name, HTMLElement).oninput = () => void (byId(`own-${name}`, HTMLInputElement).checked = true);
     }
@@ -99,7 +101,7 @@ export class Card {
   #draw(record, to, signal) {
     const attribution = this.#author.value.trim();
     const meta = attribution ? { attribution } : record.meta;
-    return render("emphasis", { ...record, meta }, { to, ...this.#look() }, signal);
+    return render("emphasis", { ...record, meta }, { to, ...this.look() }, signal);
   }
 
   /** @param {Stressed} record @param {string} to a format */

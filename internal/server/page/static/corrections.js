@@ -150,7 +150,8 @@ export class Corrections {
     this.#put(record);
     this.#open = { original, wording: record.text };
     const message = "The kept text now has the new wording.";
-    this.undoable = record.text === original.text ? undefined : { message, action: "Keep the old one too", records: [original] };
+    this.undoable =
+      record.text === original.text ? undefined : { message, action: "Keep the old one too", records: [original] };
     this.#store();
   }
 

@@ -68,7 +68,10 @@ export function toast(message) {
  */
 export function radios(group, values) {
   const inputs = values.map((value, i) => el("input", { type: "radio", name: group.id, value, checked: i === 0 }));
-  fill(group, inputs.map((input) => el("label", {}, input, capitalise(input.value))));
+  fill(
+    group,
+    inputs.map((input) => el("label", {}, input, capitalise(input.value))),
+  );
   return () => inputs.find((input) => input.checked)?.value ?? "";
 }
 
@@ -86,13 +89,16 @@ export function roving(group, selector) {
     items.forEach((item, i) => (item.tabIndex = i === current ? 0 : -1));
     return items.at(current);
   };
-  group.addEventListener("focusin", () => settle(all(group, selector).findIndex((item) => item === document.activeElement)));
+  group.addEventListener("focusin", () =>
+    settle(all(group, selector).findIndex((item) => item === document.activeElement)),
+  );
   group.addEventListener("keydown", (event) => {
-    const [back, on] = [current - 1, current + 1];
-    const to = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on, Home: 0, End: Infinity }[event.key];
-    if (to === undefined || event.altKey || event.metaKey) return;
+    const right = group.dir === "rtl" ? -1 : 1;
+    const steps = { ArrowLeft: -right, ArrowRight: right, ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity };
+    const step = new Map(Object.entries(steps)).get(event.key);
+    if (step === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
-    settle(to)?.focus();
+    settle(current + step)?.focus();
   });
   return (draw) => {
     const focused = group.contains(document.activeElement);

@@ -19,7 +19,13 @@ const margin = 8;
 
 /** @param {string[]} types those that exist @param {(type: string) => void} named */
 function newTypeForm(types, named) {
-  const input = el("input", { type: "text", placeholder: "New type", ariaLabel: "New type", required: true, pattern: ".*\\S.*" });
+  const input = el("input", {
+    type: "text",
+    placeholder: "New type",
+    ariaLabel: "New type",
+    required: true,
+    pattern: ".*\\S.*",
+  });
   const form = el("form", { className: "row" }, input, el("button", {}, "Set"));
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -40,7 +46,7 @@ export class Editor {
   /** @param {DOMRect} box where the words are on the screen @param {Choice} choice */
   open(box, choice) {
     const { text, phrase, types, leave } = choice;
-    const title = el("p", {}, el("b", {}, text), phrase ? meter(phrase.score) : "Add as");
+    const title = el("p", {}, el("b", {}, el("bdi", {}, text)), phrase ? meter(phrase.score) : "Add as");
     fill(this.#node, [title, ...this.#typeRows(choice), ...(phrase ? [this.#linkRow(choice)] : [])]);
     this.#node.onkeydown = (event) => {
       if (event.key !== "Escape") return;
@@ -69,7 +75,10 @@ export class Editor {
     });
     if (phrase) buttons.push(el("button", { className: "quiet remove", onclick: () => pick(undefined) }, "Remove"));
     const scope = el("label", { className: "tick", hidden: mentions < 2 }, everywhere, `All ${mentions} mentions`);
-    return [el("div", { className: "row" }, ...buttons), el("div", { className: "row" }, newTypeForm(types, pick), scope)];
+    return [
+      el("div", { className: "row" }, ...buttons),
+      el("div", { className: "row" }, newTypeForm(types, pick), scope),
+    ];
   }
 
   /** @param {Choice} choice */
@@ -87,7 +96,10 @@ export class Editor {
   /** @param {DOMRect} box */
   #place(box) {
     this.#node.hidden = false;
-    const left = Math.max(margin, Math.min(box.left, document.documentElement.clientWidth - this.#node.offsetWidth - margin));
+    const left = Math.max(
+      margin,
+      Math.min(box.left, document.documentElement.clientWidth - this.#node.offsetWidth - margin),
+    );
     const fitsBelow = box.bottom + margin + this.#node.offsetHeight < innerHeight;
     const top = fitsBelow ? box.bottom + margin : box.top - margin - this.#node.offsetHeight;
     Object.assign(this.#node.style, { left: `${scrollX + left}px`, top: `${scrollY + top}px` });

@@ -87,7 +87,10 @@ export function carrier(edits, after) {
     if (edits.some(({ old }) => overlap(old, span) && !isInside(old))) return undefined;
 
     const start = shifted(edits, span.start);
-    const end = shifted(edits.filter(({ old }) => old.start < span.end), span.end);
+    const end = shifted(
+      edits.filter(({ old }) => old.start < span.end),
+      span.end,
+    );
     const touched = edits.some(({ old }) => old.start <= span.end && old.end >= span.start);
     return touched ? wholeWords(after, slice(0, start).length, slice(0, end).length) : { start, end };
   };

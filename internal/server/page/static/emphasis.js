@@ -4,10 +4,12 @@ import { Activity } from "./activity.js";
 import { Card } from "./card.js";
 import { all, byId, capitalise, el, fill, meter, roving } from "./dom.js";
 import { carrier, diff } from "./edits.js";
+import { ExportAll } from "./exportall.js";
 import { Files } from "./files.js";
 import { Source } from "./source.js";
 import { overlap, slicer } from "./spans.js";
 import { remember } from "./storage.js";
+import { directionOf } from "./writing.js";
 
 /** @import {Info, Stressed, Word} from "./api.js" */
 
@@ -26,7 +28,8 @@ function differences(answer, kept) {
   for (const word of answer.words) {
     while (next < choices.length && choices[next].end <= word.start) next++;
     const choice = choices.at(next);
-    if (choice && overlap(choice, word) && choice.emphasized !== word.emphasized) overrides.set(word.start, choice.emphasized);
+    if (!choice || !overlap(choice, word)) continue;
+    if (choice.emphasized !== word.emphasized) overrides.set(word.start, choice.emphasized);
   }
   return overrides;
 }
@@ -71,6 +74,7 @@ export class EmphasisTab {
       this.#ask();
     });
     this.files = new Files("emphasis", info, this.source, shortForm);
+    new ExportAll("emphasis", this.source, () => ({ top: this.#top || undefined }), this.#card.look);
     byId("preset", HTMLElement).append(...info.presets.map((preset) => new Option(capitalise(preset), preset)));
     remember("sessionStorage", "short-form");
     byId("short-form", HTMLDetailsElement).open = byId("preset", HTMLSelectElement).value !== "";
@@ -116,7 +120,10 @@ export class EmphasisTab {
   }
 
   #draw() {
-    const words = this.#answer.words.map((word) => ({ ...word, emphasized: this.#overrides?.get(word.start) ?? word.emphasized }));
+    const words = this.#answer.words.map((word) => ({
+      ...word,
+      emphasized: this.#overrides?.get(word.start) ?? word.emphasized,
+    }));
     const record = { ...this.source.doc, text: this.#answer.text, words };
     this.source.offer(record);
     this.#redraw(() => fill(this.#words, this.#line(record)));
@@ -139,8 +146,11 @@ export class EmphasisTab {
     const slice = slicer(text);
     const line = words.flatMap((word, i) => {
       const gap = slice(word.end, words[i + 1]?.start);
-      const punctuation = /^\p{P}{0,3}/u.exec(gap)?.[0] ?? ""; // a line may break after a button, but should not before this
-      return [el("span", { className: "unbroken" }, this.#button(word, i), punctuation), gap.slice(punctuation.length)];
+      // A line may break after a button, but should not before its punctuation.
+      const punctuation = /^\p{P}{0,3}/u.exec(gap)?.[0] ?? "";
+      const direction = /\p{L}/u.test(word.text) ? directionOf(word.text) : "";
+      const button = el("span", { className: direction }, this.#button(word, i));
+      return [el("span", { className: "unbroken" }, button, punctuation), gap.slice(punctuation.length)];
     });
     return text ? [slice(0, words[0]?.start), ...line] : [];
   }
@@ -154,6 +164,6 @@ export class EmphasisTab {
       ariaLabel: `${word.text}, weight ${word.score.toFixed(2)}${overridden ? ", your choice" : ""}`,
       onclick: () => this.#override(index, !word.emphasized),
     };
-    return el("button", properties, meter(word.score), el("span", { className: "letters" }, word.text));
+    return el("button", properties, meter(word.score), el("span", { className: "letters", dir: "auto" }, word.text));
   }
 }

@@ -2,10 +2,10 @@
 // are opened in the page.
 
 import { Activity } from "./activity.js";
-import { extension, Refusal, upload, warnings } from "./api.js";
-import { byId, el, save } from "./dom.js";
+import { extension, isOtherLanguage, Refusal, upload, warnings } from "./api.js";
+import { byId, count, el, save } from "./dom.js";
 
-/** @import {Doc, Info, Job, Phrase} from "./api.js" */
+/** @import {BadRecord, Doc, Info, Job, Phrase} from "./api.js" */
 /** @import {Origin, Source} from "./source.js" */
 
 const previewBytes = 2000;
@@ -72,19 +72,24 @@ export class Files {
    */
   async #read(file, drop, notice, signal) {
     const options = { ...this.#source.options, ...this.#options?.(file) };
-    const response = await upload(this.#job, file, options, this.#limit, signal);
+    const { pager, models } = this.#source;
+    const response = await upload(this.#job, file, options, this.#limit, signal).catch((error) => {
+      throw isOtherLanguage(error) ? models.refusal(`${file.name} is`) : error;
+    });
     if (response.headers.has("Content-Disposition")) return this.#save(file, response, notice);
 
-    /** @type {(Doc | {error: string})[]} */
+    /** @type {(Doc | BadRecord)[]} */
     const records = await response.json();
     const origins = records.filter((record) => "text" in record).map(originOf);
+    if (origins.length) {
+      if (!drop.hasTexts) pager.clear();
+      pager.put(file, origins);
+      if (!drop.hasTexts && this.#source.text === drop.over) pager.turnTo(0); // what was typed meanwhile stays
+      drop.hasTexts = true;
+    }
+    const unread = records.filter(isOtherLanguage).length;
+    if (unread) throw models.refusal(`${count(unread, "text")} of ${file.name} ${unread === 1 ? "is" : "are"}`);
     if (!origins.length) throw new Refusal(`${file.name} holds no text. ${warnings(response)}`, 400);
-
-    const { pager } = this.#source;
-    if (!drop.hasTexts) pager.clear();
-    pager.add(file.name, origins);
-    if (!drop.hasTexts && this.#source.text === drop.over) pager.turnTo(0); // what was typed meanwhile stays
-    drop.hasTexts = true;
     return warnings(response);
   }
 

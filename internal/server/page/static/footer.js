@@ -1,6 +1,7 @@
 // The footer, in which the shown tab's corrections are listed, forgotten and downloaded.
 
 import { byId, count, el, fill, roving, save } from "./dom.js";
+import { multilingual } from "./models.js";
 
 /** @import {Job} from "./api.js" */
 /** @import {Corrections, Kept} from "./corrections.js" */
@@ -22,6 +23,14 @@ function forget(corrections, record) {
 /** @param {Kept} record @param {number} index @returns {string} its line of JSONL */
 function line(record, index) {
   return JSON.stringify({ ...record, id: record.id ?? String(index + 1), pages: undefined }) + "\n";
+}
+
+/** @param {Job} job @param {string} file of corrections @param {Record<string, string>} options the tab's */
+function trainingCommand(job, file, { model, style }) {
+  const words = ["salient train", job, "--data", file];
+  if (model === multilingual) words.push("--encoder", multilingual);
+  if (style) words.push("--style", style);
+  return [...words, "--holdout 0 -o mine.safetensors"].join(" ");
 }
 
 export class Footer {
@@ -50,9 +59,7 @@ export class Footer {
     };
     byId("undo", HTMLElement).onclick = () => corrections.undo();
     corrections.onchange = () => {
-      const style = source.options.style ? ` --style ${source.options.style}` : "";
-      const command = `salient train ${job} --data ${name}${style} --holdout 0 -o mine.safetensors`;
-      byId("corrections-command", HTMLElement).textContent = command;
+      byId("corrections-command", HTMLElement).textContent = trainingCommand(job, name, source.options);
       this.#draw(source);
     };
     corrections.onchange();
@@ -74,7 +81,12 @@ export class Footer {
     byId("undo-notice", HTMLElement).hidden = !undoable;
     byId("undo-message", HTMLElement).textContent = undoable?.message ?? "";
     byId("undo", HTMLElement).textContent = undoable?.action ?? "";
-    this.#redraw(() => fill(this.#list, records.map((record) => this.#item(source, record))));
+    this.#redraw(() =>
+      fill(
+        this.#list,
+        records.map((record) => this.#item(source, record)),
+      ),
+    );
   }
 
   /** @param {Source} source @param {Kept} record */

@@ -5,6 +5,7 @@ import { Activity } from "./activity.js";
 import { render } from "./api.js";
 import { byId, count, el, fill, onSubmit, toast } from "./dom.js";
 import { Editor } from "./editor.js";
+import { ExportAll } from "./exportall.js";
 import { Exports } from "./exports.js";
 import { Files } from "./files.js";
 import { assemble, linkKey, linkOf, links, paged, reworded, spanKey, termMentions, viewed } from "./labels.js";
@@ -54,6 +55,7 @@ export class KeyphrasesTab {
     });
     // Only phrases tell where a file's pages start, so it is read with as many as the slider can show.
     this.files = new Files("keyphrases", info, this.source, () => ({ threshold: this.#slider.min }));
+    new ExportAll("keyphrases", this.source, () => ({ threshold: this.#threshold }));
     this.#slider.oninput = () => {
       this.#threshold = this.#slider.valueAsNumber;
       this.#ask(60);
@@ -104,10 +106,11 @@ export class KeyphrasesTab {
 
   /** @returns {string[]} the model's types or those named, and then the user's own */
   #types() {
-    const { options, model, corrections } = this.source;
+    const { options, models, corrections } = this.source;
     const named = options.labels?.split(",").map((name) => name.trim());
     const used = corrections.records.flatMap((record) => ("phrases" in record ? record.phrases : []));
-    return [...new Set([...(named ?? model.phrase_types), ...[...used, ...this.#shown.phrases].map(({ type }) => type)])];
+    const own = [...used, ...this.#shown.phrases].map(({ type }) => type);
+    return [...new Set([...(named ?? models.model.phrase_types), ...own])];
   }
 
   /** @param {Summarised} shown */
@@ -130,12 +133,18 @@ export class KeyphrasesTab {
 
     const types = this.#types();
     const menu = byId("add-type", HTMLSelectElement);
-    fill(byId("legend", HTMLElement), types.map((type) => el("mark", { className: `${look(type)} last` }, type)));
-    fill(menu, types.map((type) => new Option(type, type, false, type === menu.value)));
+    fill(
+      byId("legend", HTMLElement),
+      types.map((type) => el("mark", { className: `${look(type)} last` }, type)),
+    );
+    fill(
+      menu,
+      types.map((type) => new Option(type, type, false, type === menu.value)),
+    );
   }
 
   #drawControls() {
-    const { model } = this.source;
+    const { model } = this.source.models;
     const takesNames = model.heads.includes("names");
     byId("labels", HTMLInputElement).disabled = !takesNames;
     byId("naming", HTMLElement).hidden = !takesNames;
@@ -163,7 +172,7 @@ export class KeyphrasesTab {
       phrase,
       mentions: spans.length,
       types: this.#types(),
-      relations: [...new Set([...verbs.keys(), ...this.source.model.relation_types])],
+      relations: [...new Set([...verbs.keys(), ...this.source.models.model.relation_types])],
       decide: (type, everywhere) => this.#mark(everywhere ? spans : [span], type).then(leave),
       link: (type) => {
         this.#awaitLink(phrase && { type, from: phrase });
@@ -187,7 +196,9 @@ export class KeyphrasesTab {
   /** @param {HTMLInputElement} input @param {string} type */
   #add(input, type) {
     const spans = mentions(this.#shown.text, input.value);
-    toast(spans.length ? `Marked ${count(spans.length, "mention")}` : `“${input.value}” is not in the text as whole words`);
+    toast(
+      spans.length ? `Marked ${count(spans.length, "mention")}` : `“${input.value}” is not in the text as whole words`,
+    );
     if (!spans.length) return;
     input.value = "";
     this.#mark(spans, type);
@@ -206,7 +217,8 @@ export class KeyphrasesTab {
     this.#linking = linking;
     byId("link-notice", HTMLElement).hidden = !linking;
     if (!linking) return;
-    byId("link-message", HTMLElement).textContent = `“${linking.from.text}” ${verb(linking.type)} which phrase? Click it.`;
+    byId("link-message", HTMLElement).textContent =
+      `“${linking.from.text}” ${verb(linking.type)} which phrase? Click it.`;
   }
 
   /** @param {{type: string, from: Phrase}} linking @param {Phrase} to */
@@ -229,7 +241,13 @@ export class KeyphrasesTab {
    */
   #correct(phrases, added) {
     const between = [...links(this.#shown), ...links(this.#labels), ...added];
-    this.#offer(assemble(this.#labels.text, phrases, between.filter((link) => !this.#dismissed.has(linkKey(link)))));
+    this.#offer(
+      assemble(
+        this.#labels.text,
+        phrases,
+        between.filter((link) => !this.#dismissed.has(linkKey(link))),
+      ),
+    );
     this.source.corrections.keep();
     return this.#ask(0);
   }

@@ -3,10 +3,11 @@
 import { Activity } from "./activity.js";
 import { all, byId, count, el, fill, meter, onSubmit, roving, scrollWithin, toast } from "./dom.js";
 import { carrier, diff } from "./edits.js";
+import { ExportAll } from "./exportall.js";
 import { Exports } from "./exports.js";
 import { Files } from "./files.js";
 import { Source } from "./source.js";
-import { inContext, mentions, slicer } from "./spans.js";
+import { inContext, mentions, overlap, slicer } from "./spans.js";
 
 /** @import {Info, Keyword, Tagged} from "./api.js" */
 
@@ -36,7 +37,8 @@ function markUp({ text, keywords }) {
   for (const { start, end } of places.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     if (start < at) continue;
     const mark = el("mark", {}, slice(start, end));
-    mark.dataset.keywords = places.filter((place) => place.start < end && start < place.end).map(({ index }) => index).join(" ");
+    const covered = places.filter((place) => overlap(place, { start, end }));
+    mark.dataset.keywords = covered.map(({ index }) => index).join(" ");
     nodes.push(slice(at, start), mark);
     at = end;
   }
@@ -67,6 +69,7 @@ export class KeywordsTab {
       this.#ask(delay);
     });
     this.files = new Files("keywords", info, this.source);
+    new ExportAll("keywords", this.source, () => ({ top: this.#slider.valueAsNumber }));
     this.#slider.oninput = () => this.#recount(this.#slider.value);
     byId("keywords-reset", HTMLElement).onclick = () => this.#recount(this.#slider.defaultValue);
     onSubmit("keyword-add", () => this.#add(byId("keyword-add-text", HTMLInputElement)));
@@ -111,14 +114,20 @@ export class KeywordsTab {
   /** @param {Tagged} record */
   #draw(record) {
     fill(this.#passage, markUp(record));
-    this.#redraw(() => fill(this.#list, record.keywords.map((keyword, i) => this.#item(record.text, keyword, i))));
+    this.#redraw(() =>
+      fill(
+        this.#list,
+        record.keywords.map((keyword, i) => this.#item(record.text, keyword, i)),
+      ),
+    );
     byId("keyword-count", HTMLElement).textContent = count(record.keywords.length, "keyword");
   }
 
   /** @param {string} text @param {Keyword} keyword @param {number} index */
   #item(text, keyword, index) {
     const marks = all(this.#passage, `[data-keywords~="${index}"]`);
-    const light = () => all(this.#passage, "mark").forEach((mark) => mark.classList.toggle("lit", marks.includes(mark)));
+    const light = () =>
+      all(this.#passage, "mark").forEach((mark) => mark.classList.toggle("lit", marks.includes(mark)));
     let next = 0;
     const reveal = () => {
       if (!marks.length) return toast("It is not in the text itself");

@@ -94,11 +94,16 @@ export function viewed(labels, usual, view, dismissed) {
 
   /** @param {Span} span */
   const isSuggested = (span) => [inLabels, inUsual, dismissed].every((keys) => !keys.has(spanKey(span)));
-  const suggestedLinks = links(view).filter((link) => [link.from, link.to].some(isSuggested) && !dismissed.has(linkKey(link)));
+  const suggestedLinks = links(view).filter(
+    (link) => [link.from, link.to].some(isSuggested) && !dismissed.has(linkKey(link)),
+  );
   return assemble(labels.text, [...view.phrases.filter(isSuggested), ...own], [...suggestedLinks, ...ownLinks]);
 }
 
-/** @template {Phrased} T @param {T} record @param {number[] | undefined} pages the offsets at which they start @returns {T} */
+/**
+ * @template {Phrased} T
+ * @param {T} record @param {number[] | undefined} pages the offsets at which they start @returns {T}
+ */
 export function paged(record, pages) {
   if (!pages) return record;
   /** @param {Phrase} phrase */

@@ -14,7 +14,8 @@ const kinds = { emphasis: EmphasisTab, keywords: KeywordsTab, keyphrases: Keyphr
 
 /** @param {Info} info */
 function runTabs(info) {
-  const jobs = /** @type {Job[]} */ (Object.keys(kinds)).filter((job) => info.models.some((model) => model.jobs.includes(job)));
+  const allJobs = /** @type {Job[]} */ (Object.keys(kinds));
+  const jobs = allJobs.filter((job) => info.models.some((model) => model.jobs.includes(job)));
   /** @type {Partial<Record<Job, EmphasisTab | KeywordsTab | KeyphrasesTab>>} each is made when it is first shown */
   const tabs = {};
   const footer = new Footer();
@@ -51,7 +52,9 @@ function acceptDrops(open) {
     event.preventDefault();
     classList.add("dropping");
   });
-  addEventListener("dragleave", (event) => classList.toggle("dropping", classList.contains("dropping") && event.relatedTarget !== null));
+  addEventListener("dragleave", (event) => {
+    if (event.relatedTarget === null) classList.remove("dropping"); // it has left the window
+  });
   addEventListener("drop", (event) => {
     classList.remove("dropping");
     const files = [...(event.dataTransfer?.files ?? [])];

@@ -7,8 +7,9 @@ import { all, byId, count } from "./dom.js";
 
 export class Pager {
   #node;
+  #exports;
   #open;
-  /** @type {{file: string, origin: Origin}[]} */
+  /** @type {{file: File, origin: Origin}[]} */
   #entries = [];
   /** The entry that was opened last, or -1. */
   #at = -1;
@@ -18,14 +19,19 @@ export class Pager {
   /** @param {Job} job @param {(origin: Origin) => void} open */
   constructor(job, open) {
     this.#node = byId(`${job}-pager`, HTMLElement);
+    this.#exports = byId(`${job}-all`, HTMLElement);
     this.#open = open;
-    const [back, on] = all(this.#node, "button");
-    back.onclick = () => this.turnTo(this.#at - Number(this.#showing));
-    on.onclick = () => this.turnTo(this.#at + 1);
+    const [previous, next] = all(this.#node, "button");
+    previous.onclick = () => this.turnTo(this.#at - Number(this.#showing));
+    next.onclick = () => this.turnTo(this.#at + 1);
   }
 
   get length() {
     return this.#entries.length;
+  }
+
+  get origins() {
+    return this.#entries.map((entry) => entry.origin);
   }
 
   clear() {
@@ -34,9 +40,13 @@ export class Pager {
     this.pointAt("");
   }
 
-  /** @param {string} file its name @param {Origin[]} origins its texts */
-  add(file, origins) {
-    this.#entries = this.#entries.concat(origins.map((origin) => ({ file, origin })));
+  /** @param {File} file @param {Origin[]} origins its texts, which take the place of any from an earlier reading */
+  put(file, origins) {
+    const last = this.#entries[this.#at];
+    const others = this.#entries.filter((entry) => entry.file !== file);
+    this.#entries = others.concat(origins.map((origin) => ({ file, origin })));
+    this.#at = this.#entries.findIndex((entry) => entry.file === last?.file && entry.origin.id === last.origin.id);
+    this.#showing &&= this.#at >= 0;
     this.#draw();
   }
 
@@ -61,8 +71,10 @@ export class Pager {
     const several = this.length > 1;
     const place = several ? `, text ${this.#at + 1} of ${this.length}` : "";
     const [label] = all(this.#node, "span");
-    label.textContent = this.#showing ? this.#entries[this.#at].file + place : `${count(this.length, "text")} from files`;
+    const texts = count(this.length, "text");
+    label.textContent = this.#showing ? this.#entries[this.#at].file.name + place : `${texts} from files`;
     for (const button of all(this.#node, "button")) button.hidden = !several && this.#showing;
     this.#node.hidden = !this.length;
+    this.#exports.hidden = !several;
   }
 }

@@ -66,7 +66,7 @@ export class Passage {
   /** @type {HTMLElement[][]} */
   #marks = [];
 
-  /** @param {(span: Span, box: DOMRect) => void} chosen is given a phrase that was pressed, or words that were selected */
+  /** @param {(span: Span, box: DOMRect) => void} chosen is given a pressed phrase, or selected words */
   constructor(chosen) {
     /** @param {Event} event */
     const press = ({ target }) => {
@@ -81,7 +81,8 @@ export class Passage {
     };
 
     // A selection by touch has no event for its end, so it counts once it has stood still with no button down.
-    let [timer, dragging] = [0, false];
+    let timer = 0;
+    let dragging = false;
     const offer = () => {
       const selection = dragging ? undefined : this.#selection();
       if (selection) chosen(selection.span, selection.box);
@@ -102,7 +103,8 @@ export class Passage {
   show(record, isFaint) {
     const { root, marks } = markUp(record);
     record.phrases.forEach((phrase, i) => marks[i].forEach((mark) => mark.classList.toggle("faint", isFaint(phrase))));
-    [this.#record, this.#marks] = [record, marks];
+    this.#record = record;
+    this.#marks = marks;
     this.#redraw(() => fill(this.#node, record.text ? [...root.childNodes] : []));
     this.#drawArcs();
   }
@@ -148,7 +150,9 @@ export class Passage {
     const frame = this.#arcs.getBoundingClientRect();
     const paths = this.#record.relations.map(({ type, from, to }) => {
       const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-      const [first, second] = [Math.min(from, to), Math.max(from, to)].map((i) => [...this.#marks[i][0].getClientRects()]);
+      const [first, second] = [Math.min(from, to), Math.max(from, to)].map((i) => [
+        ...this.#marks[i][0].getClientRects(),
+      ]);
       const [a, b] = [first.at(-1), second.at(0)];
       if (!a || !b) return path; // the tab is hidden
       path.setAttribute("d", from < to ? arc(a, b, frame) : arc(b, a, frame));

@@ -22,29 +22,46 @@ export class Ranking {
 
   /** @param {Summarised} record */
   show(record) {
-    this.#redrawTerms(() => fill(this.#terms, record.summary.map((term) => this.#row(term))));
-    this.#redrawRelations(() => fill(this.#relations, record.relations.map((relation) => this.#item(record, relation))));
+    this.#redrawTerms(() =>
+      fill(
+        this.#terms,
+        record.summary.map((term) => this.#row(term)),
+      ),
+    );
+    this.#redrawRelations(() =>
+      fill(
+        this.#relations,
+        record.relations.map((relation) => this.#item(record, relation)),
+      ),
+    );
     byId("term-count", HTMLElement).textContent = count(record.summary.length, "phrase");
     byId("no-terms", HTMLElement).hidden = record.summary.length > 0 || !record.text.trim();
   }
 
   /** @param {Term} term */
   #row({ text, type, score, mentions }) {
-    const name = el("button", { className: "link", title: count(mentions.length, "mention") }, text);
+    const name = el("button", { className: "link", dir: "auto", title: count(mentions.length, "mention") }, text);
     const cells = [name, badge(type), meter(score), String(mentions.length)];
     return this.#lead(el("tr", {}, ...cells.map((cell) => el("td", {}, cell))), mentions, "Mention");
   }
 
   /** @param {Summarised} record @param {Relation} relation */
   #item({ phrases }, relation) {
-    const [from, to] = [phrases[relation.from].text, phrases[relation.to].text];
-    const link = el("button", { className: "link", title: relation.type }, from, el("span", { className: "hint" }, ` ${verb(relation.type)} `), to);
+    const from = phrases[relation.from].text;
+    const to = phrases[relation.to].text;
+    const sentence = [
+      el("bdi", {}, from),
+      el("span", { className: "hint" }, ` ${verb(relation.type)} `),
+      el("bdi", {}, to),
+    ];
+    const link = el("button", { className: "link", title: relation.type }, ...sentence);
     const remove = el("button", { className: "quiet", ariaLabel: `Remove the relation of ${from} and ${to}` }, "×");
     remove.onclick = (event) => {
       event.stopPropagation();
       this.#unlink(relation);
     };
-    return this.#lead(el("li", { className: arcLook(relation.type) }, link, meter(relation.score), remove), [relation.from, relation.to], "Phrase");
+    const item = el("li", { className: arcLook(relation.type) }, link, meter(relation.score), remove);
+    return this.#lead(item, [relation.from, relation.to], "Phrase");
   }
 
   /**

@@ -1,27 +1,28 @@
 // The panel in which a job's text is typed or opened, with its examples and its choice of model.
 
-import { post } from "./api.js";
+import { isOtherLanguage, post } from "./api.js";
 import { Corrections } from "./corrections.js";
 import { all, byId, el, fill } from "./dom.js";
 import { diff, isRewording, shifted } from "./edits.js";
 import { examples } from "./examples.js";
+import { ModelChoice } from "./models.js";
 import { Pager } from "./pager.js";
 import { load, remember, store } from "./storage.js";
+import { setWriting } from "./writing.js";
 
-/** @import {Doc, Info, Job, Marked, Model} from "./api.js" */
+/** @import {Doc, Info, Job, Marked} from "./api.js" */
 /** @typedef {Doc & {pages?: number[]}} Origin a text, with what its file knew of it */
 
 const typingPause = 200; // milliseconds
 
 export class Source {
   corrections;
+  models;
   pager;
 
   #job;
   #changed;
   #area;
-  #select;
-  #models;
   /** @type {HTMLInputElement | undefined} only for the job in which a title counts */
   #title;
   /** Whether the title was typed ahead of its text, and so must outlast the old text. */
@@ -55,18 +56,18 @@ export class Source {
       this.#title.oninput = () => this.#retitled();
     }
 
-    this.#models = info.models.filter((model) => model.jobs.includes(job));
-    this.#select = byId(`${job}-model`, HTMLSelectElement);
-    fill(this.#select, this.#models.map((model) => new Option(model.name)));
-    this.#select.hidden = this.#models.length < 2;
+    this.models = new ModelChoice(job, info);
     for (const control of this.#controls()) {
       remember("sessionStorage", control.id);
       control.onchange = () => changed(false, 0);
     }
 
-    const buttons = Object.entries(examples[job]).map(([name, text]) => el("button", { onclick: () => this.open({ text }) }, name));
+    const buttons = Object.entries(examples[job]).map(([name, text]) => {
+      return el("button", { onclick: () => this.open({ text }) }, name);
+    });
     fill(byId(`${job}-examples`, HTMLElement), [el("span", { className: "hint" }, "Try"), ...buttons]);
     this.#take(load("sessionStorage", `${job}-text`) ?? { text: Object.values(examples[job])[0] });
+    setWriting(byId(job, HTMLElement), this.#text);
   }
 
   get text() {
@@ -81,11 +82,6 @@ export class Source {
   /** The offsets at which the pages of the text's file start, if it has any. */
   get pages() {
     return this.#reworded().pages;
-  }
-
-  /** @returns {Model} */
-  get model() {
-    return this.#models[this.#select.selectedIndex];
   }
 
   /** @returns {Record<string, string>} the model, and those of its options that the user has set */
@@ -109,7 +105,7 @@ export class Source {
   async ask(more, signal) {
     const options = { ...this.options, ...more };
     const key = JSON.stringify(options);
-    const answer = this.#answers.get(key) ?? (await (await post(this.#job, { ...this.doc, ...options }, signal)).json());
+    const answer = this.#answers.get(key) ?? (await this.#request(options, signal));
     signal.throwIfAborted();
     this.#answers.set(key, answer);
     return answer;
@@ -119,6 +115,17 @@ export class Source {
   offer(marks) {
     this.#freeze(false);
     this.corrections.offer({ ...marks, ...this.doc, pages: this.pages });
+  }
+
+  /** @param {object} options @param {AbortSignal} signal */
+  async #request(options, signal) {
+    const response = await post(this.#job, { ...this.doc, ...options }, signal).catch((error) => {
+      throw isOtherLanguage(error) ? this.models.refusal("This text is") : error;
+    });
+    const answer = await response.json();
+    signal.throwIfAborted();
+    this.models.markLoaded();
+    return answer;
   }
 
   #controls() {
@@ -169,6 +176,7 @@ export class Source {
   #announce(fresh, delay) {
     this.#answers.clear();
     this.#freeze(true);
+    setWriting(byId(this.#job, HTMLElement), this.#text);
     this.corrections.offer(undefined);
     store("sessionStorage", `${this.#job}-text`, this.#reworded());
     this.#changed(fresh, delay);

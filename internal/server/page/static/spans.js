@@ -1,7 +1,16 @@
 // Positions in a text. Spans count code points and JavaScript's strings count UTF-16 units, so a text is only ever
 // sliced as an array of its code points.
 
+import { unspaced } from "./writing.js";
+
 /** @import {Span} from "./api.js" */
+
+const startsUnspaced = new RegExp(`^${unspaced}`, "u");
+
+/** A character of a word, in a script that puts spaces between its words. */
+const spacedLetter = String.raw`(?!${unspaced})[\p{L}\p{N}\p{M}]`;
+/** Any place but the inside of such a word. */
+const boundary = `(?!(?<=${spacedLetter})${spacedLetter})`;
 
 /** @param {string} text @returns {(start: number, end?: number) => string} slices the text by code points */
 export function slicer(text) {
@@ -26,15 +35,25 @@ export function inContext(text, { start, end }) {
 }
 
 /**
+ * In a script without spaces only the user can say where a word ends, so a character stands for itself.
+ * @param {string} text @param {number} index in UTF-16 units @returns {Intl.SegmentData | undefined} the word there
+ */
+function wordAt(text, index) {
+  /** @param {"grapheme" | "word"} granularity */
+  const containing = (granularity) => new Intl.Segmenter("en", { granularity }).segment(text).containing(index);
+  const character = containing("grapheme");
+  return startsUnspaced.test(character?.segment ?? "") ? character : containing("word");
+}
+
+/**
  * Widens a range to whole words, and takes the spaces off its ends.
  * @param {string} text @param {number} from @param {number} to both in UTF-16 units @returns {Span | undefined}
  */
 export function wholeWords(text, from, to) {
   const chosen = text.slice(from, to);
   if (!chosen.trim()) return undefined;
-  const words = new Intl.Segmenter("en", { granularity: "word" }).segment(text);
-  const first = words.containing(to - chosen.trimStart().length);
-  const last = words.containing(from + chosen.trimEnd().length - 1);
+  const first = wordAt(text, to - chosen.trimStart().length);
+  const last = wordAt(text, from + chosen.trimEnd().length - 1);
   if (!first || !last) return undefined;
   /** @param {number} units */
   const points = (units) => Array.from(text.slice(0, units)).length;
@@ -43,7 +62,9 @@ export function wholeWords(text, from, to) {
 
 /** @param {string} text @param {string} phrase @returns {Span[]} its mentions as whole words, in any case */
 export function mentions(text, phrase) {
-  const words = phrase.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${words}(?![\\p{L}\\p{N}\\p{M}])`, "giu");
-  return [...text.matchAll(pattern)].flatMap((match) => wholeWords(text, match.index, match.index + match[0].length) ?? []);
+  const escaped = phrase.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const pattern = new RegExp(boundary + escaped.replace(/\s+/g, "\\s+") + boundary, "giu");
+  return [...text.matchAll(pattern)].flatMap(
+    ({ 0: found, index }) => wholeWords(text, index, index + found.length) ?? [],
+  );
 }

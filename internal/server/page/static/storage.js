@@ -50,7 +50,10 @@ export function remember(area, id) {
   const states = load(area, id) ?? {};
   for (const control of controls) restore(control, states[control.id || control.value]);
   root.addEventListener("input", () => {
-    const entries = controls.map((control) => [control.id || control.value, isTicked(control) ? control.checked : control.value]);
+    const entries = controls.map((control) => [
+      control.id || control.value,
+      isTicked(control) ? control.checked : control.value,
+    ]);
     store(area, id, Object.fromEntries(entries));
   });
 }
