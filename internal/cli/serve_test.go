@@ -114,7 +114,7 @@ func TestServeRefusesWrongFlags(t *testing.T) {
 		"--cors example.org":   "no origin",
 		"-m small -m small":    "two models",
 		"--model a/b=small":    "cannot name a model",
-		"unexpected-arguments": "unknown command",
+		"unexpected-arguments": "takes only flags",
 	} {
 		expectRun(t, "serve --addr 127.0.0.1:0 "+flags, exitUsage, want)
 	}
