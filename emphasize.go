@@ -63,19 +63,23 @@ func (m *Model) Emphasize(ctx context.Context, s string, opts EmphasisOptions) (
 
 // EmphasizeAll is Emphasize for many documents, on all cores. It returns marked copies, in order.
 // Of a document that already has Words, it reads the whole text and scores just those. A copy shares its
-// other lists with the original.
+// other lists with the original. Text that the model cannot read gives a [LanguageError].
 func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts EmphasisOptions) ([]text.Document, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	if _, err := m.partFor(text.Emphasis); err != nil {
+	part, err := m.partFor(text.Emphasis)
+	if err != nil {
 		return nil, err
 	}
-	docs = slices.Clone(docs)
+	return markReadable(part.Part, docs, func(docs []text.Document) error { return m.emphasize(ctx, docs, opts) })
+}
+
+func (m *Model) emphasize(ctx context.Context, docs []text.Document, opts EmphasisOptions) error {
 	for i := range docs {
 		doc := &docs[i]
 		if err := cmp.Or(checkWords(*doc), checkLayout(*doc)); err != nil {
-			return nil, err
+			return err
 		}
 		if doc.Words = slices.Clone(doc.Words); len(doc.Words) == 0 {
 			spans := text.Words(doc.Text)
@@ -89,10 +93,7 @@ func (m *Model) EmphasizeAll(ctx context.Context, docs []text.Document, opts Emp
 		}
 	}
 	marker := emphasis.Marker{Scorer: m.scorerFor, Units: smallTagger}
-	if err := marker.Mark(ctx, docs, emphasis.Selection(opts)); err != nil {
-		return nil, err
-	}
-	return docs, nil
+	return marker.Mark(ctx, docs, emphasis.Selection(opts))
 }
 
 // scorerFor returns the parts that have learnt the style, as an ensemble if there are several. If none has, it returns

@@ -22,6 +22,7 @@ func (m *Model) Extract(ctx context.Context, s string, opts KeyphraseOptions) (t
 // ExtractAll is Extract for many documents, on all cores. It returns marked copies, in order.
 // The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. A model that gives
 // keywords also sets Keywords, in the same pass of its encoder where it can. A copy shares its Words with the original.
+// Text that the model cannot read gives a [LanguageError].
 func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts KeyphraseOptions) ([]text.Document, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
@@ -30,10 +31,14 @@ func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts Keyph
 	if err != nil {
 		return nil, err
 	}
-	docs = slices.Clone(docs)
+	return markReadable(part.Part, docs, func(docs []text.Document) error { return m.extract(ctx, part, docs, opts) })
+}
+
+func (m *Model) extract(ctx context.Context, part *loadedPart, docs []text.Document, opts KeyphraseOptions) error {
+	var err error
 	for i := range docs {
 		if docs[i].Phrases, err = givenPhrases(docs[i], opts.Given); err != nil {
-			return nil, err
+			return err
 		}
 		docs[i].Keywords = nil
 	}
@@ -45,9 +50,9 @@ func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts Keyph
 		Labels:     opts.Labels,
 	}
 	if err := m.extractWithKeywords(ctx, part, docs, request, keyword.Selection{Never: filter.Never}); err != nil {
-		return nil, err
+		return err
 	}
-	err = parallel.Each(ctx, len(docs), func(i int) {
+	return parallel.Each(ctx, len(docs), func(i int) {
 		doc := &docs[i]
 		if opts.Given == GivenNothing {
 			keyphrase.Mend(doc)
@@ -58,10 +63,6 @@ func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts Keyph
 			doc.Summary = doc.Summary[:min(opts.Top, len(doc.Summary))]
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return docs, nil
 }
 
 // extractWithKeywords takes the keywords from the part that finds the phrases, or else from another, if the model has one.

@@ -3,6 +3,7 @@ module github.com/salient/salient
 go 1.26.0
 
 require (
+	github.com/abadojack/whatlanggo v1.0.1
 	github.com/bep/imagemeta v1.1.0
 	github.com/blevesearch/snowballstem v0.9.0
 	github.com/chromedp/cdproto v0.161.4

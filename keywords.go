@@ -2,7 +2,6 @@ package salient
 
 import (
 	"context"
-	"slices"
 
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/internal/keyword"
@@ -16,6 +15,7 @@ func (m *Model) Keywords(ctx context.Context, s string, opts KeywordOptions) (te
 
 // KeywordsAll is Keywords for many documents, on all cores. A document's Title counts too. It returns marked copies,
 // in order, which share their other lists with the originals.
+// Text that the model cannot read gives a [LanguageError].
 func (m *Model) KeywordsAll(ctx context.Context, docs []text.Document, opts KeywordOptions) ([]text.Document, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
@@ -24,10 +24,8 @@ func (m *Model) KeywordsAll(ctx context.Context, docs []text.Document, opts Keyw
 	if err != nil {
 		return nil, err
 	}
-	docs = slices.Clone(docs)
 	selection := keyword.Selection{Top: opts.Top, Never: keyphrase.Exclude(opts.Never)}
-	if err := part.keywords.Extract(ctx, docs, selection); err != nil {
-		return nil, err
-	}
-	return docs, nil
+	return markReadable(part.Part, docs, func(docs []text.Document) error {
+		return part.keywords.Extract(ctx, docs, selection)
+	})
 }

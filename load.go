@@ -99,7 +99,11 @@ func Download(ctx context.Context, name string, progress func(Progress)) error {
 
 func readFile(name string) (model.File, error) {
 	if shards, ok := builtIn[name]; ok {
-		return model.Trusted(shards...)
+		file, err := model.Trusted(shards...)
+		for i := range file.Parts {
+			file.Parts[i].EnglishOnly = name == Small || name == Best
+		}
+		return file, err
 	}
 	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() && !model.IsFolder(name) {
 		return model.File{}, noModelError(name)

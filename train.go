@@ -77,6 +77,7 @@ func TrainCorpora(ctx context.Context, job text.Job, corpora []Corpus, opts Trai
 		return nil, err
 	}
 	part.Name, part.Recipe = r.course.part, r.opts.Recipe
+	part.EnglishOnly = r.knowsOnlyEnglish(part)
 	return newModel("trained", model.NewFile(part), nn.Int8), nil
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// predict runs the model on the gold texts.
+// predict runs the model on the gold texts. One in a language that it does not know gets no marks, as in real use.
 func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Document) (predicted []text.Document, err error) {
 	questions := func(yield func(format.Record, error) bool) {
 		for _, doc := range gold {
@@ -24,9 +25,12 @@ func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Docum
 	}
 	bar := a.progress("predicting", "texts")
 	defer bar.Done()
+	var refused []string
 	err = pipeline.Run(ctx, task, questions, func(batch []format.Record) error {
 		for _, rec := range batch {
-			if rec.Err != nil {
+			if errors.Is(rec.Err, pipeline.ErrLanguage) && len(refused)+1 < len(gold) {
+				refused = append(refused, rec.ID)
+			} else if rec.Err != nil {
 				return fmt.Errorf("text %s: %w", rec.ID, rec.Err)
 			}
 			predicted = append(predicted, rec.Document)
@@ -34,6 +38,10 @@ func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Docum
 		bar.Set(int64(len(predicted)), int64(len(gold)))
 		return nil
 	})
+	if err == nil && len(refused) > 0 {
+		a.warn(fmt.Sprintf("texts that are not in English count as unanswered: %d of %d, such as %q; "+
+			"--model multilingual reads them", len(refused), len(gold), refused[0]))
+	}
 	return predicted, err
 }
 

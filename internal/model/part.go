@@ -29,6 +29,8 @@ type Part struct {
 	// in ELMo's place, and for a network, the one that says what names and phrases mean.
 	Pretrained *Pretrained `json:"pretrained,omitempty"`
 	Second     *Pretrained `json:"second,omitempty"`
+	// EnglishOnly says that the part has met no other language, and so refuses text that is plainly in one.
+	EnglishOnly bool `json:"english_only,omitempty"`
 	// Members are the models of an ensemble that is too large for one file.
 	Members []Member `json:"members,omitempty"`
 

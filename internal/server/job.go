@@ -85,6 +85,11 @@ func (s *Server) mark(ctx context.Context, req *request) error {
 		return err
 	}
 	req.records, err = s.queue.Do(ctx, call)
+	for i, rec := range req.records {
+		if rec.Err != nil {
+			req.records[i].Err = clientError{rec.Err}
+		}
+	}
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
+	"github.com/salient/salient/internal/run/pipeline"
 	"github.com/salient/salient/internal/server/batch"
 )
 
@@ -40,6 +41,8 @@ func blameInput(err error) error {
 	switch {
 	case err == nil || is[*problem](err) || is[*batch.FullError](err) || errors.Is(err, context.Canceled):
 		return err
+	case errors.Is(err, pipeline.ErrLanguage):
+		return &problem{http.StatusUnprocessableEntity, err}
 	case is[*format.LimitError](err):
 		return &problem{http.StatusRequestEntityTooLarge, err}
 	}
@@ -74,5 +77,10 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	if status != http.StatusRequestTimeout {
 		discardBody(w, r)
 	}
-	s.sendJSON(w, status, map[string]string{"error": forClients(message)})
+	s.sendJSON(w, status, errorBody{Error: forClients(message), Code: format.CodeOf(err)})
+}
+
+type errorBody struct {
+	Error string `json:"error"`
+	Code  string `json:"code,omitzero"`
 }

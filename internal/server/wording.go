@@ -36,7 +36,7 @@ func forClients(message string) string {
 		}
 		value := strings.TrimSpace(next)
 		isFormat := slices.ContainsFunc(registry.All, func(f format.Format) bool { return f.Name == value })
-		if isFormat || strings.ContainsAny(value, ",0123456789") {
+		if isFormat || value == "multilingual" || strings.ContainsAny(value, ",0123456789") {
 			next = "=" + value
 		}
 		return "the option " + name + next

@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -45,6 +46,9 @@ func teach(ctx context.Context, name, path string) error {
 			return err
 		}
 		taught, err := teacher.Extract(ctx, rec.Text, salient.KeyphraseOptions{Threshold: threshold})
+		if errors.Is(err, salient.ErrLanguage) {
+			continue
+		}
 		if err != nil {
 			return err
 		}

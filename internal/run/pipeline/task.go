@@ -17,6 +17,12 @@ import (
 // ErrUnavailable may be wrapped by a Model's error to say that no document is to blame, and so end the work.
 var ErrUnavailable = errors.New("the model is unavailable")
 
+// ErrLanguage is the Err of a record whose language the model does not know.
+var ErrLanguage = &format.CodedError{
+	Code:    "unsupported_language",
+	Message: "the text is not in English, and the model knows only English; use --model multilingual",
+}
+
 // Task is a job, the model that does it, and the job's options.
 type Task struct {
 	Model jobs.Model
@@ -73,6 +79,12 @@ func (t Task) mark(ctx context.Context, group []*format.Record) error {
 		docs[i] = rec.Document
 	}
 	docs, err := jobs.Of(t.Job).Run(ctx, t.Model, docs, t.Options)
+	if refusal, ok := errors.AsType[*salient.LanguageError](err); ok { // the others are done
+		for _, i := range refusal.Documents {
+			fail(group[i], ErrLanguage)
+		}
+		err = nil
+	}
 	switch {
 	case err == nil:
 		for i, rec := range group {

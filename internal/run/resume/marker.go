@@ -3,7 +3,6 @@ package resume
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -18,6 +17,7 @@ type entry struct {
 	Input    [8]byte       // tells that it is the same record, where Facts cannot: on standard input
 	Document text.Document // only its marks, as the input has the rest
 	Refused  string        // why the model refused the record, if it did
+	Code     string        // of that refusal, if it has one
 	// HasKeywords tells an empty list of keywords from a model that finds none, which gob would not.
 	HasKeywords bool
 }
@@ -89,7 +89,7 @@ func (e entry) restore(rec *format.Record) {
 		rec.Keywords = []text.Keyword{}
 	}
 	if e.Refused != "" {
-		rec.Err = errors.New(e.Refused)
+		rec.Err = &format.CodedError{Code: e.Code, Message: e.Refused}
 	}
 }
 
@@ -132,6 +132,7 @@ func (m *Marker) save(ctx context.Context, batch []format.Record) error {
 		entries[i].HasKeywords = rec.Keywords != nil
 		if rec.Err != nil && !wasBad[i] {
 			entries[i].Refused = rec.Err.Error()
+			entries[i].Code = format.CodeOf(rec.Err)
 		}
 	}
 	return m.state.journal.append(entries)

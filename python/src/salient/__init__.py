@@ -8,7 +8,7 @@ arguments. One child process does the work for all threads, and ends with Python
 from ._child import close
 from ._corpus import Corpus, read
 from ._document import Document, Keyword, Phrase, Relation, Span, Term, Word
-from ._errors import ChildError, InputError, NotFoundError, OptionError, SalientError, SalientWarning
+from ._errors import ChildError, InputError, LanguageError, NotFoundError, OptionError, SalientError, SalientWarning
 from ._model import Jobs, Model, load
 from ._progress import Progress
 from ._render import render
@@ -21,6 +21,7 @@ __all__ = [
     "Document",
     "InputError",
     "Keyword",
+    "LanguageError",
     "Model",
     "NotFoundError",
     "OptionError",

@@ -59,6 +59,7 @@ class Reading:
             job=job,
             meta=reply.get("meta", {}),
             error=reply.get("error"),
+            code=reply.get("code"),
             _origin=Origin(self._input, reply["origin"]),
             **marks_from_json(reply, text),
         )

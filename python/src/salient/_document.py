@@ -93,12 +93,13 @@ class Document:
     words: tuple[Word, ...] = ()  # in order of position
     meta: Mapping[str, Any] = field(default_factory=dict, hash=False)  # the record's other fields
     error: str | None = None
+    code: str | None = None  # a lasting name for the error, if it has one: "unsupported_language"
     _origin: Origin | None = field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the record that the command line writes as JSON."""
         if self.error is not None:
-            return {"id": self.id, "error": self.error}
+            return {"id": self.id, "error": self.error} | ({"code": self.code} if self.code else {})
         record = {"id": self.id, "text": self.text, **marks_as_json(self)}
         if self.meta:
             record["meta"] = dict(self.meta)

@@ -14,6 +14,10 @@ class InputError(SalientError, ValueError):
     """A text or a file cannot be read, or is past a limit."""
 
 
+class LanguageError(InputError):
+    """A text is plainly not in English, and the model knows only English. Give `model="multilingual"`."""
+
+
 class NotFoundError(SalientError, FileNotFoundError):
     """There is no such file or model."""
 
@@ -27,6 +31,11 @@ class SalientWarning(UserWarning):
 
 
 KINDS = {"option": OptionError, "input": InputError, "not-found": NotFoundError}
+
+
+def record_error(message: str, code: str | None) -> InputError:
+    """Returns the exception for a bad record."""
+    return LanguageError(message) if code == "unsupported_language" else InputError(message)
 
 
 def warn(message: str) -> None:

@@ -55,6 +55,7 @@ class Item:
             job=job,
             meta=meta,
             error=reply.get("error"),
+            code=reply.get("code"),
             _origin=origin,
             **marks_from_json(reply, text),
         )

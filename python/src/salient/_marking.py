@@ -13,7 +13,7 @@ from typing import Any
 from . import _child, _items, _wire
 from ._corpus import Corpus, Reading, read
 from ._document import Document
-from ._errors import BadRecords, InputError, OptionError, warn
+from ._errors import BadRecords, InputError, OptionError, record_error, warn
 from ._items import Item
 from ._progress import Progress, Reporter, Show
 
@@ -44,7 +44,7 @@ class Marking:
         with self._report, self._send([item]) as call:
             (doc,) = self._receive([item], call)
         if doc.error is not None and not _wire.is_missing(value):
-            raise InputError(doc.error)
+            raise record_error(doc.error, doc.code)
         self._check_given(bool(doc.phrases))
         return doc
 

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 
 from ._document import Document
-from ._errors import InputError, OptionError
+from ._errors import OptionError, record_error
 from ._model import load
 
 
@@ -36,7 +36,7 @@ class Component:
         results = self.model.stream(self.job, (doc.text for doc in sent), progress=False, **self.options)
         for result, doc in zip(results, waiting, strict=True):
             if result.error is not None:
-                raise InputError(result.error)
+                raise record_error(result.error, result.code)
             doc.spans[self.spans_key] = _group(doc, self.spans_key, result)
             yield doc
 

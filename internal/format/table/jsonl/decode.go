@@ -82,7 +82,7 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 			fields = slices.Delete(fields, i, i+1)
 		}
 	}
-	if len(fields) == 1 && fields[0].Name == "error" && d.Options.TextField != "error" {
+	if isBadResult(fields) && d.Options.TextField != "error" {
 		return fmt.Errorf("%w: %s", format.ErrNoResult, fields[0].Text())
 	}
 
@@ -327,4 +327,10 @@ func (s *syntax) step(c byte) {
 	case c == '}' || c == ']':
 		s.depth--
 	}
+}
+
+// isBadResult reports whether the fields besides the id are those of a Result that has an Error.
+func isBadResult(fields format.Meta) bool {
+	hasCode := len(fields) == 2 && fields[1].Name == "code"
+	return (len(fields) == 1 || hasCode) && fields[0].Name == "error"
 }

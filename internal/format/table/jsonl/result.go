@@ -13,7 +13,7 @@ import (
 )
 
 // Result is a record as it is written. The lists of its kind of marks are never nil, and the others are, except that
-// keywords come along with spans where the model gave any. A bad record has only ID and Error.
+// keywords come along with spans where the model gave any. A bad record has only ID, Error and Code.
 type Result struct {
 	ID        json.RawMessage `json:"id"`
 	Text      *string         `json:"text,omitzero"`
@@ -24,6 +24,7 @@ type Result struct {
 	Keywords  []Keyword       `json:"keywords,omitzero"`
 	Meta      json.RawMessage `json:"meta,omitzero"`
 	Error     string          `json:"error,omitzero"`
+	Code      string          `json:"code,omitzero"`
 }
 
 // Word is a text.Word as it is written.
@@ -75,6 +76,7 @@ func NewResult(rec format.Record, marks format.Marks, unit text.Unit) Result {
 	}
 	if rec.Err != nil {
 		r.Error = rec.Err.Error()
+		r.Code = format.CodeOf(rec.Err)
 		return r
 	}
 	r.Text = &rec.Text
