@@ -145,7 +145,7 @@ func namesInSource(t *testing.T) (lines []string) {
 	for _, source := range []struct{ prefix, path, pattern string }{
 		{"env ", "../sys/env/env.go", `\("([A-Z]+_[A-Z_]+)"\)`},
 		{"env ", "serve.go", `getenv\("(\w+)"\)`},
-		{"metric ", "../server/observe.go", `Name: "(\w+)"`},
+		{"metric ", "../server/metrics.go", `Name: "(\w+)"`},
 		{"cli salient-beam --", "../../distributed/cmd/salient-beam/job.go", `\bf\.(?:\w+Var\([^,]+, |Func\()"(\w+)"`},
 	} {
 		content, err := os.ReadFile(source.path)
