@@ -1,13 +1,14 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/tidwall/gjson"
 )
 
 // Bibliography is what a record's own fields say about the publication that it is. Any of it may be missing.
@@ -65,10 +66,10 @@ func FoldName(name string) string {
 // BibliographyOf reads a Record's Meta, whether it came from a scholarly format, a table or JSON. Other programs keep
 // such fields in an object named meta or metadata, so it looks there too.
 func BibliographyOf(meta json.RawMessage) Bibliography {
-	fields, _ := ParseMeta(meta) // readers make only objects
+	fields := FieldsOf(meta)
 	for _, name := range []string{"meta", "metadata"} {
 		outer, _ := fields.At(name)
-		inner, _ := ParseMeta(outer.Value) // what is no object has no fields
+		inner := FieldsOf(outer.Value)
 		fields = append(fields, inner...)
 	}
 	byName := map[string][]string{}
@@ -87,7 +88,7 @@ func BibliographyOf(meta json.RawMessage) Bibliography {
 		}
 		return nil
 	}
-	first := func(names []string) string { return append(values(names), "")[0] }
+	first := func(names []string) string { return cmp.Or(values(names)...) }
 	return Bibliography{
 		Title:    first(spellings["title"]),
 		DOI:      FindDOI(first(spellings["doi"])),
@@ -115,16 +116,12 @@ func items(f Field) []string {
 // Texts returns the value if it is a string or a number, or those of its elements that are, trimmed. It leaves out
 // the empty ones.
 func (f Field) Texts() []string {
-	var elements []json.RawMessage
-	if json.Unmarshal(f.Value, &elements) != nil {
-		elements = []json.RawMessage{f.Value}
-	}
 	var texts []string
-	for _, element := range elements {
-		if len(element) == 0 || strings.IndexByte("{[tfn", element[0]) >= 0 {
+	for _, element := range gjson.ParseBytes(f.Value).Array() {
+		if element.Type != gjson.String && element.Type != gjson.Number {
 			continue
 		}
-		if s := strings.TrimSpace(Field{Value: element}.Text()); s != "" {
+		if s := strings.TrimSpace(Field{Value: []byte(element.Raw)}.Text()); s != "" {
 			texts = append(texts, s)
 		}
 	}
@@ -132,10 +129,8 @@ func (f Field) Texts() []string {
 }
 
 var (
-	yearPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|\D)([12]\d{3})\d{0,4}(?:\D|$)`)
-	})
-	doiPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b10\.\d{4,9}/\S+`) })
+	yearPattern = LazyRegexp(`(?:^|\D)([12]\d{3})\d{0,4}(?:\D|$)`)
+	doiPattern  = LazyRegexp(`\b10\.\d{4,9}/\S+`)
 )
 
 // FindYear returns the first year in a date of any form, or 0.
@@ -166,7 +161,7 @@ func SplitKeywords(s string) []string {
 	return SplitList(s)
 }
 
-var betweenQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`['"],?\s*['"]`) })
+var betweenQuoted = LazyRegexp(`['"],?\s*['"]`)
 
 // trimmed takes white space and then the cutset off each item, and drops those that are then empty.
 func trimmed(list []string, cutset string) []string {

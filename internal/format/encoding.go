@@ -55,7 +55,8 @@ func (e *EncodingError) Error() string {
 		return fmt.Sprintf("the file begins as %s, but is damaged or cut off here; save or fetch it again",
 			strings.ToUpper(e.Encoding.Charset))
 	case e.Encoding.Charset == UTF8:
-		return "the text is not UTF-8; name its encoding with --encoding, such as windows-1251, shift_jis or utf-16le. " +
+		return "the text is not UTF-8; " +
+			"name its encoding with --encoding, such as windows-1251, shift_jis or utf-16le. " +
 			`A CSV from Excel usually needs --encoding windows-1252, or saving as "CSV UTF-8"`
 	}
 	return fmt.Sprintf("the text is not %s; name its encoding with --encoding", e.Encoding.Charset)
@@ -69,7 +70,8 @@ func ParseCharset(name string) (string, error) {
 	}
 	enc, err := htmlindex.Get(strings.TrimSuffix(strings.ToLower(name), "-sig"))
 	if err != nil || enc == encoding.Replacement {
-		return "", fmt.Errorf("unknown encoding %q; use a name such as utf-8, utf-16le, windows-1252, macintosh or shift_jis", name)
+		return "", fmt.Errorf("unknown encoding %q; "+
+			"use a name such as utf-8, utf-16le, windows-1252, macintosh or shift_jis", name)
 	}
 	return htmlindex.Name(enc)
 }
@@ -211,7 +213,8 @@ func (s *strict) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 	nDst, nSrc, err = s.decoder.Transform(dst, src, atEOF)
 	bad := errors.Is(err, encoding.ErrInvalidUTF8)
 	if at := s.fault(dst[:nDst], src, atEOF && err == nil); at >= 0 {
-		nDst, bad = at, true
+		nDst = at
+		bad = true
 	}
 	s.written += nDst
 	for _, b := range dst[:nDst] {

@@ -36,7 +36,8 @@ func (e *Error) Unwrap() error { return e.Err }
 // file and line of its record, so a reader names a place only where it knows a better one.
 func At(file string, line int, err error) error {
 	placed, isPlaced := errors.AsType[*Error](err)
-	if bad, ok := errors.AsType[*EncodingError](err); ok { // it knows the line better than a reader, which has not got there
+	// An EncodingError knows the line better than the reader, which has not got there.
+	if bad, ok := errors.AsType[*EncodingError](err); ok {
 		if isPlaced {
 			file = placed.File
 		}
@@ -53,8 +54,8 @@ func (in Input) Errorf(line int, format string, args ...any) error {
 	return &Error{File: in.Name, Line: line, Err: fmt.Errorf(format, args...)}
 }
 
-// Contain runs a library's parser, and returns as an error the panic with which some answer a damaged file.
-func Contain(parse func() error) (err error) {
+// CatchPanic runs a library's parser, and returns as an error the panic with which some answer a damaged file.
+func CatchPanic(parse func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("%v", p)

@@ -1,5 +1,5 @@
 // Package format defines what a file format is to Salient: a reader that turns bytes into records, and a writer
-// that turns marked records into bytes. Each format is a package beneath this one, and package table lists them.
+// that turns marked records into bytes. Each format is a package beneath this one, and package registry lists them.
 package format
 
 import (
@@ -101,9 +101,9 @@ type Record struct {
 	RestLost bool
 
 	// Progress is the share of the input that is done with this record. A reader that counts rows instead of
-	// going through bytes sets it for its file. Package table then makes it the share of all inputs, 0 if unknown.
+	// going through bytes sets it for its file. Package registry then makes it the share of all inputs, 0 if unknown.
 	Progress float64
-	// Format is what the record was read as. Package table sets it.
+	// Format is what the record was read as. Package registry sets it.
 	Format *Format
 
 	// Running marks text that runs on, as captions and articles do; see salient.EmphasisOptions.

@@ -12,7 +12,8 @@ func TestReadAllNamesFileAndLimit(t *testing.T) {
 		t.Errorf("at the limit: %q, %v", got, err)
 	}
 	_, err := Input{Reader: strings.NewReader("abcd"), Name: "a.pdf"}.ReadAll(3)
-	if _, ok := errors.AsType[*LimitError](err); !ok || !strings.HasPrefix(err.Error(), "a.pdf: the file is larger than the limit of 3 bytes") {
+	if _, ok := errors.AsType[*LimitError](err); !ok ||
+		!strings.HasPrefix(err.Error(), "a.pdf: the file is larger than the limit of 3 bytes") {
 		t.Errorf("past the limit: %v", err)
 	}
 }

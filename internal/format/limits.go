@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -39,9 +40,16 @@ type LimitError struct {
 
 func (e *LimitError) Error() string {
 	if e.Units != "" {
-		return fmt.Sprintf("%s has more than the limit of %s %s; split it into smaller parts", e.What, Commas(int(e.Limit)), e.Units)
+		return fmt.Sprintf("%s has more than the limit of %s %s; split it into smaller parts",
+			e.What, Commas(int(e.Limit)), e.Units)
 	}
 	return fmt.Sprintf("%s is larger than the limit of %v; split it into smaller parts", e.What, e.Limit)
+}
+
+// TooLarge reports whether err is about a limit on size.
+func TooLarge(err error) bool {
+	_, ok := errors.AsType[*LimitError](err)
+	return ok
 }
 
 // CheckCount returns a *LimitError about what, if it has more than limit of some units.

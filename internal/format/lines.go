@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 )
 
 // LineReader splits a stream at LF, CRLF or a lone CR. Unlike a bufio.Scanner it goes on after a line that is too long.
@@ -28,9 +29,11 @@ func (l *LineReader) Next() ([]byte, error) {
 	l.line, l.Ending = l.line[:0], ""
 	size := 0
 	for l.Ending == "" {
-		if _, err := l.r.Peek(1); errors.Is(err, io.EOF) && size > 0 {
+		_, err := l.r.Peek(1)
+		if errors.Is(err, io.EOF) && size > 0 {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		chunk, _ := l.r.Peek(l.r.Buffered())
@@ -38,7 +41,8 @@ func (l *LineReader) Next() ([]byte, error) {
 		if end >= 0 {
 			chunk = chunk[:end]
 		}
-		if size += len(chunk); Limit(size) <= l.limit {
+		size += len(chunk)
+		if Limit(size) <= l.limit {
 			l.line = append(l.line, chunk...)
 		}
 		_, _ = l.r.Discard(len(chunk)) // cannot fail: these bytes are buffered
@@ -53,6 +57,18 @@ func (l *LineReader) Next() ([]byte, error) {
 	return l.line, nil
 }
 
+// All yields what Next returns, up to the end of the input. After an error that is not TooLarge, the caller must stop.
+func (l *LineReader) All() iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for {
+			line, err := l.Next()
+			if errors.Is(err, io.EOF) || !yield(line, err) {
+				return
+			}
+		}
+	}
+}
+
 func (l *LineReader) ending() string {
 	if b, _ := l.r.ReadByte(); b == '\n' {
 		return "\n"
@@ -62,10 +78,4 @@ func (l *LineReader) ending() string {
 		return "\r\n"
 	}
 	return "\r"
-}
-
-// TooLarge reports whether err is about a limit on size.
-func TooLarge(err error) bool {
-	_, ok := errors.AsType[*LimitError](err)
-	return ok
 }

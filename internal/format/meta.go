@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Field is one member of a JSON object.
@@ -45,17 +47,44 @@ func (m Meta) JSON() json.RawMessage {
 	return out
 }
 
-// At returns the member at a path such as "data.text".
-func (m Meta) At(path string) (found Field, ok bool) {
-	for name := range strings.SplitSeq(path, ".") {
-		i := slices.IndexFunc(m, func(f Field) bool { return f.Name == name })
-		if i < 0 || name == "" {
-			return found, false
-		}
-		found = Field{Name: path, Value: m[i].Value}
-		m, _ = ParseMeta(found.Value) // what is no object has no members
+// Names returns the members' names, in order.
+func (m Meta) Names() []string {
+	names := make([]string, len(m))
+	for i, f := range m {
+		names[i] = f.Name
 	}
-	return found, true
+	return names
+}
+
+// Index returns the position of the first member of that name, or -1.
+func (m Meta) Index(name string) int {
+	return slices.IndexFunc(m, func(f Field) bool { return f.Name == name })
+}
+
+// Take removes the first member of that name and returns its value, or nil if there is none.
+func (m *Meta) Take(name string) json.RawMessage {
+	i := m.Index(name)
+	if i < 0 {
+		return nil
+	}
+	value := (*m)[i].Value
+	*m = slices.Delete(*m, i, i+1)
+	return value
+}
+
+// At returns the member at a path such as "data.text".
+func (m Meta) At(path string) (Field, bool) {
+	name, rest, isNested := strings.Cut(path, ".")
+	i := m.Index(name)
+	if i < 0 || name == "" {
+		return Field{}, false
+	}
+	if !isNested {
+		return m[i], true
+	}
+	inner, found := FieldsOf(m[i].Value).At(rest)
+	inner.Name = path
+	return inner, found
 }
 
 // ParseMeta splits a JSON object into its members, in order. No bytes give no members.
@@ -63,24 +92,32 @@ func ParseMeta(object json.RawMessage) (Meta, error) {
 	if len(object) == 0 {
 		return nil, nil
 	}
-	dec := json.NewDecoder(bytes.NewReader(object))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+	if !bytes.HasPrefix(bytes.TrimSpace(object), []byte("{")) || !json.Valid(object) {
 		return nil, errors.New("not a JSON object")
 	}
-	var m Meta
-	for dec.More() {
-		name, err := dec.Token()
-		if err != nil {
-			return nil, err
-		}
-		var f Field
-		f.Name, _ = name.(string)
-		if err := dec.Decode(&f.Value); err != nil {
-			return nil, err
-		}
-		m = append(m, f)
+	return Members(object), nil
+}
+
+// FieldsOf is ParseMeta for a caller to whom anything but an object simply has no fields.
+func FieldsOf(value json.RawMessage) Meta {
+	fields, _ := ParseMeta(value)
+	return fields
+}
+
+// Members returns copies of the members of a valid object, or of the elements of a valid list under their positions.
+// Any other value has none.
+func Members(value json.RawMessage) Meta {
+	container := gjson.ParseBytes(value)
+	if container.Type != gjson.JSON {
+		return nil
 	}
-	return m, nil
+	var members Meta
+	container.ForEach(func(key, member gjson.Result) bool {
+		// Without the clone, a name would keep the whole container in memory.
+		members = append(members, Field{Name: strings.Clone(key.String()), Value: []byte(member.Raw)})
+		return true
+	})
+	return members
 }
 
 // Text returns the value for a table cell or a label: a string without its quotes, nothing for null, and

@@ -30,7 +30,8 @@ type ReadOptions struct {
 	Sheet     string               // workbooks: the sheet's name; empty means the first that has a text column
 	Warn      func(message string) // never nil
 	Note      func(message string) // hears why a reader keeps the user waiting; may be nil
-	// Admit hears how many bytes a packed file has unpacked to so far, or is about to, and may refuse them. It may be nil.
+	// Admit hears how many bytes a packed file has unpacked to so far, or is about to, and may refuse them.
+	// It may be nil.
 	Admit func(unpacked int64) error
 }
 
@@ -83,24 +84,39 @@ type WriteOptions struct {
 
 // Flags names the options that are set and that only some formats heed, as a user gives them.
 func (o ReadOptions) Flags() []string {
-	return those(map[string]bool{
-		"text-field": o.TextField != "", "id-field": o.IDField != "", "delimiter": o.Delimiter != 0, "no-header": o.NoHeader, "sheet": o.Sheet != "",
+	return trueKeys(map[string]bool{
+		"text-field": o.TextField != "",
+		"id-field":   o.IDField != "",
+		"delimiter":  o.Delimiter != 0,
+		"no-header":  o.NoHeader,
+		"sheet":      o.Sheet != "",
 	})
 }
 
 // Flags is like ReadOptions.Flags.
 func (o WriteOptions) Flags() []string {
-	return those(map[string]bool{
-		"bom": o.BOM, "color": o.Color != "", "dialect": o.Dialect != "", "voice": o.Voice != "",
-		"size": o.Size != "", "font": o.Font != nil, "text-color": o.TextColor != "",
-		"preset": o.Preset != "", "position": o.Position != "", "karaoke": o.Karaoke,
-		"karaoke-color": o.KaraokeColor != "", "outline-color": o.OutlineColor != "",
-		"theme": o.Theme != "", "background": o.Background != "", "emoji-font": o.EmojiFont != "",
+	return trueKeys(map[string]bool{
+		"bom":           o.BOM,
+		"color":         o.Color != "",
+		"dialect":       o.Dialect != "",
+		"voice":         o.Voice != "",
+		"size":          o.Size != "",
+		"font":          o.Font != nil,
+		"text-color":    o.TextColor != "",
+		"preset":        o.Preset != "",
+		"position":      o.Position != "",
+		"karaoke":       o.Karaoke,
+		"karaoke-color": o.KaraokeColor != "",
+		"outline-color": o.OutlineColor != "",
+		"theme":         o.Theme != "",
+		"background":    o.Background != "",
+		"emoji-font":    o.EmojiFont != "",
 	})
 }
 
-func those(set map[string]bool) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(flag string) bool { return !set[flag] })
+// trueKeys returns the keys whose values are true, sorted.
+func trueKeys(set map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(key string) bool { return !set[key] })
 }
 
 // ParseDelimiter returns the character that a user means, or zero for the empty string.
@@ -121,15 +137,12 @@ func ParseDelimiter(s string) (rune, error) {
 func SplitList(s string) []string {
 	var items []string
 	from := 0
-	for i := range len(s) + 1 {
+	for i := range len(s) {
 		inNumber := i > 0 && i+1 < len(s) && unicode.IsDigit(rune(s[i-1])) && unicode.IsDigit(rune(s[i+1]))
-		if i < len(s) && (s[i] != ',' || inNumber) {
-			continue
+		if s[i] == ',' && !inNumber {
+			items = append(items, s[from:i])
+			from = i + 1
 		}
-		if item := strings.TrimSpace(s[from:i]); item != "" {
-			items = append(items, item)
-		}
-		from = i + 1
 	}
-	return items
+	return trimmed(append(items, s[from:]), "")
 }

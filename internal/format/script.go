@@ -47,7 +47,8 @@ func cites(base string, last rune, raised string) bool {
 
 // Exponent writes s in raised characters, or behind a caret if Unicode has none for some of it.
 func Exponent(s string) string {
-	plain, raised := []rune("0123456789+-−–=()ni"), []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ")
+	plain := []rune("0123456789+-−–=()ni")
+	raised := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ")
 	var out strings.Builder
 	for _, r := range s {
 		i := slices.Index(plain, r)

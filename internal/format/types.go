@@ -57,7 +57,8 @@ func (t *TypeNames) Unify(records []Record) (warnings []string) {
 		if _, known := t.chosen[key]; !known {
 			t.chosen[key] = tidy
 		}
-		if respelt[spelling] = t.chosen[key]; t.chosen[key] != spelling {
+		respelt[spelling] = t.chosen[key]
+		if respelt[spelling] != spelling {
 			warnings = append(warnings, fmt.Sprintf("the type %q is read as %q", spelling, t.chosen[key]))
 		}
 	}

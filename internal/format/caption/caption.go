@@ -28,7 +28,7 @@ type Cue struct {
 	Stamps []Timed
 
 	index    int // in its Track
-	heard    []heard
+	places   []wordPlace
 	repeated int  // the length of the text that the cue before showed too
 	isLayer  bool // it repeats a cue that starts with it
 }
@@ -80,8 +80,8 @@ func (c Cue) Speaker() string {
 // Track is the cues of one file. A format embeds it in its Record.Source, where any caption writer can find it.
 type Track struct {
 	*splice.Map
-	Cues  []Cue
-	habit habit
+	Cues       []Cue
+	repetition repetition
 }
 
 // Stressed returns nothing, since bold in captions is most often the style of whole cues.
@@ -107,15 +107,15 @@ type Script struct {
 
 // Record returns the speech of the cues as one record, which lacks only its Source, and the Track for that.
 func (s Script) Record(in format.Input, marks format.Marks) (format.Record, *Track) {
-	l := listener{prose: splice.NewBuilder(s.Original), rolls: s.Rolls, end: Unknown}
+	l := transcriber{prose: splice.NewBuilder(s.Original), rolls: s.Rolls, end: Unknown}
 	for i, label := range speakerLabels(s.Cues) {
 		s.Cues[i].index = i
-		s.Cues[i].heard = l.hear(s.Cues[i].speech(), label)
+		s.Cues[i].places = l.addCue(s.Cues[i].speech(), label)
 	}
 	rec, m := l.prose.Record(in, marks)
 	track := &Track{Map: m, Cues: s.Cues}
 	if s.Rolls {
-		track.habit = findRepeats(s.Cues)
+		track.repetition = findRepeats(s.Cues)
 	}
 	return rec, track
 }

@@ -20,7 +20,8 @@ func ParseColor(s string) (string, error) {
 		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
 	}
 	if rgb, err := hex.DecodeString(digits); s != "" && (err != nil || len(rgb) != 3) {
-		return "", fmt.Errorf("the colour %q is not known; give a CSS name such as yellow, or digits such as #ffcc00", s)
+		return "", fmt.Errorf("the colour %q is not known; "+
+			"give a CSS name such as yellow, or digits such as #ffcc00", s)
 	}
 	return digits, nil
 }

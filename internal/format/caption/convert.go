@@ -57,21 +57,21 @@ func (t *Track) Convert(doc text.Document, syntax Syntax, marker Marker) ([]Conv
 		marks = append(marks, r.Span)
 	}
 	cues := slices.DeleteFunc(slices.Clone(t.Cues), Cue.isBlank)
-	if t.habit == rolls {
-		cues = t.Said()
+	if t.repetition == rolls {
+		cues = t.WithoutRepeats()
 	}
-	if !complete(cues) {
+	if !fillTimes(cues) {
 		return nil, ErrNoTimes
 	}
 	out := make([]Converted, len(cues))
 	for i, cue := range cues {
-		out[i] = Converted{cue, t.spell(cue, marks, syntax, marker)}
+		out[i] = Converted{cue, t.render(cue, marks, syntax, marker)}
 	}
 	return out, nil
 }
 
-// complete takes each missing time from the cue before or after. It reports false if no cue has any.
-func complete(cues []Cue) bool {
+// fillTimes takes each missing time from the cue before or after. It reports false if no cue has any.
+func fillTimes(cues []Cue) bool {
 	if len(cues) > 0 && cues[0].Start == Unknown {
 		timed := slices.IndexFunc(cues, func(c Cue) bool { return c.Start != Unknown || c.End != Unknown })
 		if timed < 0 {
@@ -108,13 +108,14 @@ func (s stretch) sameTags(t stretch) bool {
 	return s.bold == t.bold && s.italic == t.italic && s.underline == t.underline && s.marked == t.marked
 }
 
-func (t *Track) spell(cue Cue, marks []text.Span, syntax Syntax, marker Marker) string {
+func (t *Track) render(cue Cue, marks []text.Span, syntax Syntax, marker Marker) string {
 	var lines []string
 	var line []stretch
 	endLine := func() {
 		// A blank line would end the cue.
-		if slices.ContainsFunc(line, func(s stretch) bool { return strings.TrimSpace(strings.Join(s.parts, "")) != "" }) {
-			lines = append(lines, spellLine(line, syntax, marker))
+		hasText := func(s stretch) bool { return strings.TrimSpace(strings.Join(s.parts, "")) != "" }
+		if slices.ContainsFunc(line, hasText) {
+			lines = append(lines, renderLine(line, syntax, marker))
 		}
 		line = line[:0]
 	}
@@ -143,7 +144,7 @@ func (t *Track) spell(cue Cue, marks []text.Span, syntax Syntax, marker Marker) 
 	return strings.Join(lines, syntax.Newline)
 }
 
-func spellLine(line []stretch, syntax Syntax, marker Marker) string {
+func renderLine(line []stretch, syntax Syntax, marker Marker) string {
 	var out strings.Builder
 	var open []Tags
 	for _, s := range append(line, stretch{}) { // the last closes all

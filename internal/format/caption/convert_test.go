@@ -47,7 +47,8 @@ func TestConversion(t *testing.T) {
 func TestConvertedTextNeverBecomesMarkup(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		said := splicetest.AwkwardText().Draw(t, "text")
-		rec := splicetest.Read(t, whisper.Format, format.Words, `[{"start":1,"end":2,"text":`+string(format.Marshal(said))+`}]`)
+		rec := splicetest.Read(t, whisper.Format, format.Words,
+			`[{"start":1,"end":2,"text":`+string(format.Marshal(said))+`}]`)
 		rec = splicetest.StressSome(rec, rapid.Uint8().Draw(t, "mask"))
 		for _, f := range subtitles {
 			out := splicetest.Write(t, f, format.WriteOptions{}, rec)
@@ -64,7 +65,8 @@ func TestTextWithoutTimesIsRefused(t *testing.T) {
 	untimed := splicetest.Read(t, whisper.Format, format.Words, `{"segments":[{"text":"Go"}]}`)
 	for _, f := range subtitles {
 		for _, rec := range []format.Record{splicetest.Plain("Go"), untimed} {
-			if out, err := splicetest.TryWrite(f, format.WriteOptions{}, rec); !errors.Is(err, caption.ErrNoTimes) || out != "" {
+			if out, err := splicetest.TryWrite(f, format.WriteOptions{}, rec); !errors.Is(err, caption.ErrNoTimes) ||
+				out != "" {
 				t.Errorf("%s: got %q and %v", f.Name, out, err)
 			}
 		}
@@ -97,13 +99,15 @@ func TestFFmpegReadsEveryCue(t *testing.T) {
 		for color, marked := range map[string]string{"": `{\b1}pepper{\b0}`, "#ffcc00": "pepper"} {
 			n := strconv.Itoa(len(want))
 			in, out := filepath.Join(dir, n+f.Extensions[0]), filepath.Join(dir, f.Name+n+".out.ass")
-			if err := os.WriteFile(in, []byte(splicetest.Write(t, f, format.WriteOptions{Color: color}, rec)), 0o600); err != nil {
+			if err := os.WriteFile(in, []byte(splicetest.Write(t, f, format.WriteOptions{Color: color}, rec)),
+				0o600); err != nil {
 				t.Fatal(err)
 			}
 			inputs, outputs, want[out] = append(inputs, "-i", in), append(outputs, "-map", n, out), marked
 		}
 	}
-	if log, err := exec.Command("ffmpeg", slices.Concat([]string{"-v", "warning"}, inputs, outputs)...).CombinedOutput(); err != nil || len(log) > 0 {
+	if log, err := exec.Command("ffmpeg",
+		slices.Concat([]string{"-v", "warning"}, inputs, outputs)...).CombinedOutput(); err != nil || len(log) > 0 {
 		t.Fatalf("ffmpeg: %v: %s", err, log)
 	}
 	for path, marked := range want {

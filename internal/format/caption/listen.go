@@ -10,8 +10,8 @@ import (
 // LongPause is the silence that ends a sentence.
 const LongPause = 2 * time.Second
 
-// listener joins the speech of cues into prose.
-type listener struct {
+// transcriber joins the speech of cues into prose.
+type transcriber struct {
 	prose *splice.Builder
 	rolls bool
 
@@ -20,20 +20,23 @@ type listener struct {
 	speaker string
 }
 
-// hear adds the speech of a cue, whose text may start with a speaker's label, and returns its words.
-func (l *listener) hear(cue Cue, label string) []heard {
+// addCue adds the speech of a cue, whose text may start with a speaker's label, and returns its words.
+func (l *transcriber) addCue(cue Cue, label string) []wordPlace {
 	words := spoken(cue.Text(), label)
 	if len(words) == 0 {
 		return nil
 	}
 	repeated := 0
-	if timed := cue.Start != Unknown && l.end != Unknown; timed && cue.Start-l.end >= LongPause {
-		l.prose.Break()
-	} else if timed && l.rolls && cue.Start-l.end <= seam {
-		repeated = overlap(l.last, words)
+	if cue.Start != Unknown && l.end != Unknown {
+		switch silence := cue.Start - l.end; {
+		case silence >= LongPause:
+			l.prose.Break()
+		case l.rolls && silence <= maxRollingGap:
+			repeated = overlap(l.last, words)
+		}
 	}
 	runs := cursor{original: l.prose.Original(), runs: cue.Runs}
-	all := make([]heard, 0, len(words))
+	all := make([]wordPlace, 0, len(words))
 	for i := range words {
 		w := &words[i]
 		parts := runs.cut(w.Span)
@@ -44,7 +47,7 @@ func (l *listener) hear(cue Cue, label string) []heard {
 			l.add(w, parts)
 		}
 		if !w.joined || len(all) == 0 {
-			all = append(all, heard{text.Span{Start: w.proseStart}, parts[0].At, l.speaker})
+			all = append(all, wordPlace{text.Span{Start: w.proseStart}, parts[0].At, l.speaker})
 		}
 		last := &all[len(all)-1]
 		last.prose.End = w.proseStart + len(w.text)
@@ -54,7 +57,7 @@ func (l *listener) hear(cue Cue, label string) []heard {
 	return all
 }
 
-func (l *listener) add(w *word, parts []Run) {
+func (l *transcriber) add(w *word, parts []Run) {
 	if !w.joined {
 		l.prose.Space()
 	}
@@ -75,7 +78,7 @@ func (l *listener) add(w *word, parts []Run) {
 	w.proseStart = l.prose.Len() - len(w.text)
 }
 
-func (l *listener) echo(w word, parts []Run) {
+func (l *transcriber) echo(w word, parts []Run) {
 	start := w.proseStart
 	for _, part := range parts {
 		part.Locked = part.Locked || w.locked
@@ -99,8 +102,11 @@ func (c *cursor) cut(at text.Span) []Run {
 		c.runs = c.runs[1:]
 	}
 	c.parts = c.parts[:0]
-	for i, offset := 0, c.offset; offset < at.End; i++ {
-		run := c.runs[i]
+	offset := c.offset
+	for _, run := range c.runs {
+		if offset >= at.End {
+			break
+		}
 		from, to := max(at.Start-offset, 0), min(at.End-offset, len(run.Text))
 		offset += len(run.Text)
 		if run.isVerbatim(c.original) {

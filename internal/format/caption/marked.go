@@ -1,9 +1,7 @@
 package caption
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
@@ -55,7 +53,7 @@ func (t *Track) Marked(content string) []text.Span {
 }
 
 // starred leaves alone the asterisks inside a word, which hide its letters.
-var starred = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B\*\*([^*\s][^*\r\n]*)\*\*\B`) })
+var starred = format.LazyRegexp(`\B\*\*([^*\s][^*\r\n]*)\*\*\B`)
 
 // StarsAsBold turns marks `like **this**` in a file of SRT or WebVTT into tags, if it is read for its marks.
 func StarsAsBold(original string, opts format.ReadOptions) string {

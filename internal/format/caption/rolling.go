@@ -10,23 +10,24 @@ import (
 )
 
 const (
-	// seam is the longest gap over which a line seems to stay on the screen.
-	seam = 50 * time.Millisecond
+	// maxRollingGap is the longest gap over which a line seems to stay on the screen.
+	maxRollingGap = 50 * time.Millisecond
 	// rollingLines is how many of a cue's last lines the next cue may repeat.
 	rollingLines = 8
 )
 
-// habit is how a whole file repeats itself. One cue that starts as the last one ended shows none: people say "No" twice.
-type habit int
+// repetition is how a whole file repeats itself. One cue that starts as the last one ended does not tell, since
+// people do say "No" twice.
+type repetition int
 
 const (
-	noRepeats habit = iota
-	redraws         // most cues show the last again, with a word added or highlighted
-	rolls           // each line moves up to make room for the next, as in YouTube's automatic captions
+	noRepeats repetition = iota
+	redraws              // most cues show the last again, with a word added or highlighted
+	rolls                // each line moves up to make room for the next, as in YouTube's automatic captions
 )
 
 // findRepeats notes in each cue how much of it the cue before showed too.
-func findRepeats(cues []Cue) habit {
+func findRepeats(cues []Cue) repetition {
 	var last []word
 	var lastCue *Cue
 	var showing, repeating, rolling int
@@ -38,12 +39,12 @@ func findRepeats(cues []Cue) habit {
 			continue
 		}
 		showing++
-		if lastCue != nil && cue.Start-lastCue.End <= seam {
+		if lastCue != nil && cue.Start-lastCue.End <= maxRollingGap {
 			if n := overlap(last, next); n > 0 {
 				repeating++
 				cue.repeated = next[n-1].End
 				cue.isLayer = cue.Start == lastCue.Start
-				hasFlash = hasFlash || n == len(next) && cue.End-cue.Start <= seam
+				hasFlash = hasFlash || n == len(next) && cue.End-cue.Start <= maxRollingGap
 				if n < len(next) && next[n].startsLine {
 					rolling++
 				}
@@ -78,8 +79,11 @@ func fields(shown string) []word {
 // overlap returns how many words at the start of next repeat the last lines of last.
 func overlap(last, next []word) (words int) {
 	lines := 0
-	for i := len(last) - 1; i >= 0 && len(last)-i <= len(next) && lines < rollingLines; i-- {
-		if !last[i].startsLine {
+	for i, w := range slices.Backward(last) {
+		if len(last)-i > len(next) || lines == rollingLines {
+			break
+		}
+		if !w.startsLine {
 			continue
 		}
 		lines++
@@ -90,11 +94,12 @@ func overlap(last, next []word) (words int) {
 	return words
 }
 
-// Said returns the cues less what they only show again. One with nothing new gives its time to the one before.
-func (t *Track) Said() []Cue {
+// WithoutRepeats returns the cues less what they only show again. One with nothing new gives its time to the one
+// before.
+func (t *Track) WithoutRepeats() []Cue {
 	var said []Cue
 	for _, cue := range t.Cues {
-		if cue.repeated > 0 && (t.habit != noRepeats || cue.isLayer) {
+		if cue.repeated > 0 && (t.repetition != noRepeats || cue.isLayer) {
 			cue = cue.after(cue.repeated, t.Original)
 			if cue.isBlank() && len(said) > 0 {
 				last := &said[len(said)-1]
@@ -112,8 +117,8 @@ func (t *Track) Said() []Cue {
 func (c Cue) after(offset int, original string) Cue {
 	runs := cursor{original: original, runs: c.Runs}
 	lastRun := runs.cut(text.Span{Start: offset - 1, End: offset})[0]
-	for len(c.heard) > 0 && c.heard[0].at.Start < lastRun.At.End {
-		c.heard = c.heard[1:]
+	for len(c.places) > 0 && c.places[0].at.Start < lastRun.At.End {
+		c.places = c.places[1:]
 	}
 	if length := len(c.Text()); offset < length {
 		c.Runs = runs.cut(text.Span{Start: offset, End: length})

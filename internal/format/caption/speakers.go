@@ -1,15 +1,15 @@
 package caption
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/salient/salient/internal/format"
 )
 
 var (
 	// displayName matches whatever a meeting's guest has typed as a name, and the colon that Zoom puts after it.
-	displayName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([^\n]{1,80}?):(?:\s|$)`) })
-	fullName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\p{Lu}\S*(?: [\p{Lu}\pN]\S*)+$`) })
+	displayName = format.LazyRegexp(`^\s*([^\n]{1,80}?):(?:\s|$)`)
+	fullName    = format.LazyRegexp(`^\p{Lu}\S*(?: [\p{Lu}\pN]\S*)+$`)
 )
 
 // speakerLabels returns, for each cue, the speaker's name that its text starts with, if it does. One cue cannot tell

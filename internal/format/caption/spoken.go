@@ -1,10 +1,9 @@
 package caption
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
@@ -25,20 +24,18 @@ type word struct {
 type class uint8
 
 const (
-	speech class = iota
-	doubt        // speech or not: it is read, and never marked
-	aside        // a sound cue, a speaker's name or white space
+	speech    class = iota
+	uncertain       // speech or not: it is read, and never marked
+	nonSpeech       // a sound cue, a speaker's name or white space
 )
 
 var (
-	soundCue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[[^\[\]]*\]:?|\B\([^()]*\)|\B\*[^*]+\*\B|[♩♪♫♬🎵🎶]+`)
-	})
-	turn = sync.OnceValue(func() *regexp.Regexp {
-		const name = `\p{Lu}[\pL\pN.'’_-]*(?: {1,2}[\p{Lu}\pN#][\pL\pN.'’_-]*){0,2}`
-		return regexp.MustCompile(`^\s*(?:(>>+|[-–—]+\s|[-–—]+\b)\s*)?(?:(` + name + `)\s*:(?:\s|$))?`)
-	})
+	soundCue = format.LazyRegexp(`\[[^\[\]]*\]:?|\B\([^()]*\)|\B\*[^*]+\*\B|[♩♪♫♬🎵🎶]+`)
+	// turn matches the start of any line. Its groups are the dash or ">>", and the speaker's name.
+	turn = format.LazyRegexp(`^\s*(?:(>>+|[-–—]+\s|[-–—]+\b)\s*)?(?:(` + speakerName + `)\s*:(?:\s|$))?`)
 )
+
+const speakerName = `\p{Lu}[\pL\pN.'’_-]*(?: {1,2}[\p{Lu}\pN#][\pL\pN.'’_-]*){0,2}`
 
 // spoken returns the words of a cue's text that somebody says. The text starts with the label, unless that is empty.
 func spoken(shown, label string) []word {
@@ -48,25 +45,27 @@ func spoken(shown, label string) []word {
 	labelEnd := 0
 	if label != "" {
 		labelEnd = strings.Index(shown, label) + len(label+":")
-		raise(classes, text.Span{End: labelEnd}, aside)
+		raise(classes, text.Span{End: labelEnd}, nonSpeech)
 	}
 	for line := range splice.Lines(shown) {
 		next.startsLine = true
 		if line.Start >= labelEnd {
 			next.readTurn(shown, plain, line, classes)
 		}
-		for i := line.Start; i < line.End; {
-			if classes[i] == aside {
+		i := line.Start
+		for i < line.End {
+			if classes[i] == nonSpeech {
 				i++
 				continue
 			}
-			next.Start, next.locked = i, classes[i] == doubt
-			next.joined = i > line.Start && classes[i-1] != aside
+			next.Start, next.locked = i, classes[i] == uncertain
+			next.joined = i > line.Start && classes[i-1] != nonSpeech
 			for i < line.End && classes[i] == classes[next.Start] {
 				i++
 			}
 			next.End, next.text = i, shown[next.Start:i]
-			words, next = append(words, next), word{}
+			words = append(words, next)
+			next = word{}
 		}
 	}
 	return words
@@ -79,7 +78,7 @@ func classify(shown string) (classes []class, plain string) {
 	blanked := []byte(plain)
 	for i, c := range blanked {
 		if c <= ' ' {
-			classes[i] = aside
+			classes[i] = nonSpeech
 		}
 	}
 	if !strings.ContainsAny(shown, "[(*♩♪♫♬🎵🎶") {
@@ -93,9 +92,9 @@ func classify(shown string) (classes []class, plain string) {
 		midLine = midLine && lineStart == 0 || strings.Trim(before[lineStart:], " \t-–—>") != ""
 		// "(laughs)" at the start of a line is a sound cue; "deposition (ALD)" may be speech.
 		if opener := shown[at.Start]; midLine && (opener == '(' || opener == '*') {
-			raise(classes, at, doubt)
+			raise(classes, at, uncertain)
 		} else {
-			raise(classes, at, aside)
+			raise(classes, at, nonSpeech)
 		}
 		for i := at.Start; i < at.End; i++ {
 			blanked[i] = ' '
@@ -118,7 +117,7 @@ func (w *word) readTurn(shown, plain string, line text.Span, classes []class) {
 	}
 	if match[2] >= 0 && !startsNegativeNumber(shown[group(1).Start:]) {
 		w.newTurn = true
-		raise(classes, group(1), aside)
+		raise(classes, group(1), nonSpeech)
 	}
 	if match[4] < 0 {
 		return
@@ -128,9 +127,9 @@ func (w *word) readTurn(shown, plain string, line text.Span, classes []class) {
 	// where the whole line has them.
 	label, rest := text.Span{Start: group(2).Start, End: group(0).End}, shown[group(0).End:line.End]
 	if isUpper(w.label) && (rest == "" || !isUpper(rest)) {
-		raise(classes, label, aside)
+		raise(classes, label, nonSpeech)
 	} else {
-		raise(classes, label, doubt)
+		raise(classes, label, uncertain)
 	}
 }
 

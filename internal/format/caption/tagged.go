@@ -1,10 +1,8 @@
 package caption
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/salient/salient/internal/format"
@@ -41,7 +39,7 @@ func (l *Lexer) add(start, end int, shown string, look Look) {
 	}
 }
 
-var colorAttribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcolor\s*=\s*["']?([#\w]+)`) })
+var colorAttribute = format.LazyRegexp(`\bcolor\s*=\s*["']?([#\w]+)`)
 
 // tagReader follows the tags of SRT and WebVTT.
 type tagReader struct {
@@ -56,8 +54,9 @@ type tag struct {
 	name, annotation, color string
 }
 
-// ReadTagged fills a cue that has its times from its text in SRT or WebVTT. Files of either kind borrow the other's tags,
-// and ASS's "{\an8}", so all of them are known here. With loose, so are SRT's other loans, such as "\N" and "{y:i}".
+// ReadTagged fills a cue that has its times from its text in SRT or WebVTT. Files of either kind borrow the other's
+// tags, and ASS's "{\an8}", so all of them are known here. With loose, so are SRT's other loans, such as "\N" and
+// "{y:i}".
 func (c *Cue) ReadTagged(original string, at text.Span, loose bool) {
 	r := tagReader{Lexer: Lexer{Original: original}, loose: loose, end: at.End}
 	r.stamps = []Timed{{At: at, Start: c.Start, End: c.End}}
@@ -71,7 +70,8 @@ func (c *Cue) ReadTagged(original string, at text.Span, loose bool) {
 // bracketReadings keeps a reading apart from its base in formats that cannot set the one above the other.
 func bracketReadings(runs []Run) []Run {
 	const brackets = "()（）" // of <rp>
-	runs = slices.DeleteFunc(runs, func(run Run) bool { return run.Reading && strings.Trim(run.Text, brackets+" \n") == "" })
+	isEmptyReading := func(run Run) bool { return run.Reading && strings.Trim(run.Text, brackets+" \n") == "" }
+	runs = slices.DeleteFunc(runs, isEmptyReading)
 	for i := range runs {
 		if runs[i].Reading && (i == 0 || !runs[i-1].Reading) {
 			runs[i].Text = " (" + runs[i].Text

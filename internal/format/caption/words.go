@@ -21,28 +21,28 @@ type Word struct {
 	Exact   bool // the file gives its start
 }
 
-// heard ties a Word to its place in the original.
-type heard struct {
+// wordPlace ties a Word to its place in the original.
+type wordPlace struct {
 	prose, at text.Span
 	speaker   string
 }
 
 // Words returns what is said, each word once. Words without times of their own share those of their cue by length.
 func (t *Track) Words() []Word {
-	cues := t.Said()
-	complete(cues) // without any times, the words have none
+	cues := t.WithoutRepeats()
+	fillTimes(cues) // without any times, the words have none
 	var words []Word
 	for _, cue := range cues {
-		stamped := make([]Timed, len(cue.heard))
-		for i, h := range cue.heard {
+		stamped := make([]Timed, len(cue.places))
+		for i, h := range cue.places {
 			stamped[i].At = h.at
 		}
 		Stamp(stamped, cue.Stamps)
-		for i, h := range cue.heard {
+		for i, h := range cue.places {
 			stamped[i].At = h.prose // whose length has no tags in it
 		}
 		for i, times := range Spread(stamped, cue.Start, cue.End) {
-			words = append(words, Word{times, cue.index, cue.heard[i].speaker, stamped[i].Start != Unknown})
+			words = append(words, Word{times, cue.index, cue.places[i].speaker, stamped[i].Start != Unknown})
 		}
 	}
 	return words
@@ -92,9 +92,11 @@ func Spread(parts []Timed, start, end time.Duration) []Timed {
 			continue
 		}
 		from := points[known]
-		for j := known + 1; j < i && from.time != Unknown; j++ {
-			share := float64(points[j].length-from.length) / float64(max(1, to.length-from.length))
-			points[j].time = from.time + time.Duration(share*float64(max(0, to.time-from.time)))
+		if from.time != Unknown {
+			for j := known + 1; j < i; j++ {
+				share := float64(points[j].length-from.length) / float64(max(1, to.length-from.length))
+				points[j].time = from.time + time.Duration(share*float64(max(0, to.time-from.time)))
+			}
 		}
 		known = i
 	}

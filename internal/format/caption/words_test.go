@@ -48,7 +48,8 @@ func TestWordsAndTheirTimes(t *testing.T) {
 		var got []string
 		for _, w := range rec.Source.(interface{ Words() []caption.Word }).Words() {
 			estimated := map[bool]string{false: "~"}[w.Exact]
-			got = append(got, fmt.Sprintf("%s %s%v-%v", w.At.In(rec.Text), estimated, w.Start.Seconds(), w.End.Seconds()))
+			got = append(got, fmt.Sprintf("%s %s%v-%v",
+				w.At.In(rec.Text), estimated, w.Start.Seconds(), w.End.Seconds()))
 		}
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%q:\ngot  %s\nwant %s", c.in, strings.Join(got, ", "), c.want)
@@ -82,7 +83,8 @@ func TestRollingCaptionsConvertWithEachWordOnce(t *testing.T) {
 
 func TestCaptionsThatDoNotRollConvertWhole(t *testing.T) {
 	for _, texts := range [][]string{{"No.", "No.\nI will not.", "Why?"}, {"<u>a</u> b", "a <u>b</u>", "a b"}} {
-		got := splicetest.Write(t, srt.Format, format.WriteOptions{}, splicetest.Read(t, vtt.Format, format.Words, cues(texts...)))
+		got := splicetest.Write(t, srt.Format, format.WriteOptions{},
+			splicetest.Read(t, vtt.Format, format.Words, cues(texts...)))
 		for _, text := range texts {
 			if !strings.Contains(got, ",000\n"+text+"\n\n") {
 				t.Errorf("%q lacks %q", got, text)
@@ -104,7 +106,8 @@ func TestWordsStayInOrderAndInsideTheirCues(t *testing.T) {
 		splicetest.Write(t, whisper.Format, format.WriteOptions{}, rec)
 		var last caption.Word
 		for _, w := range rec.Source.(interface{ Words() []caption.Word }).Words() {
-			if w.Start < 0 || w.End < w.Start || w.Cue == last.Cue && w.Start < last.End || strings.ContainsAny(w.At.In(rec.Text), " \n") {
+			if w.Start < 0 || w.End < w.Start || w.Cue == last.Cue && w.Start < last.End ||
+				strings.ContainsAny(w.At.In(rec.Text), " \n") {
 				t.Fatalf("%+v follows %+v in %q", w, last, rec.Text)
 			}
 			last = w

@@ -38,7 +38,8 @@ func attribution(rec format.Record) (quote, credit string) {
 	return quote, "— " + name
 }
 
-// cutAttribution cuts off a last line that starts with a dash, unless that is an item of a list or a turn in a dialogue.
+// cutAttribution cuts off a last line that starts with a dash, unless that is an item of a list or a turn in a
+// dialogue.
 func cutAttribution(s string) (quote, name string) {
 	const mostWords = 20
 	trimmed := strings.TrimRightFunc(s, unicode.IsSpace)
@@ -57,11 +58,10 @@ func cutAttribution(s string) (quote, name string) {
 }
 
 func authorOf(meta json.RawMessage) string {
-	fields, _ := format.ParseMeta(meta) // what is no object names no author
-	key := strings.NewReplacer(" ", "", "_", "", "-", "")
+	fields := format.FieldsOf(meta)
 	for _, wanted := range authorFields {
 		for _, field := range fields {
-			if !strings.EqualFold(key.Replace(field.Name), wanted) {
+			if format.FoldName(field.Name) != wanted {
 				continue
 			}
 			if name := namesIn(field); name != "" {
@@ -117,11 +117,17 @@ func joinAttributions(records iter.Seq2[format.Record, error]) iter.Seq2[format.
 			}
 			lines := held
 			held = nil
-			return !slices.ContainsFunc(lines, func(rec format.Record) bool { return !yield(rec, nil) })
+			for _, rec := range lines {
+				if !yield(rec, nil) {
+					return false
+				}
+			}
+			return true
 		}
 		for rec, err := range records {
 			isLine := err == nil && rec.Err == nil && rec.Format != nil && rec.Format.Name == "text"
-			continues := isLine && len(held) > 0 && len(held) <= 2 && held[0].File == rec.File && afterDash(rec.Text) != ""
+			isDashed := isLine && afterDash(rec.Text) != ""
+			continues := isDashed && len(held) > 0 && len(held) <= 2 && held[0].File == rec.File
 			if !continues && !release() {
 				return
 			}

@@ -42,18 +42,19 @@ const shortText, fewSentences = 16, 4
 const longWord, wordPart = 24, 8
 
 // boxes cuts a text where a line may break, and where its stress changes, and sets the parts.
-func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err error) {
-	defer s.blameFont(&err)
+func (s *typesetter) boxes(content string, marks []text.Span) (boxes []box, err error) {
+	defer s.recoverFontPanic(&err)
 	marks = withPunctuation(content, marks)
 	spelling := typeset.Spell(content)
 	sentences := text.Sentences(content)
 	plainSpace := s.set(" ", false).width
-	for start, state := 0, -1; start < len(content); {
+	start, state := 0, -1
+	for start < len(content) {
 		var segment string
 		segment, state = lineSegment(content[start:], state)
 		visible := text.Span{Start: start, End: start + len(strings.TrimRightFunc(segment, unicode.IsSpace))}
 		for run, stressed := range splice.Runs(visible, marks) {
-			for _, part := range divide(spelling.Of(run, s.theme.voice(stressed).capitals)) {
+			for _, part := range divide(spelling.Of(run, s.theme.textStyle(stressed).capitals)) {
 				b := s.set(part, stressed)
 				b.penalty = insideWord
 				if len(b.outlines)+len(b.emoji) > 0 {
@@ -90,8 +91,12 @@ func (s *setter) boxes(content string, marks []text.Span) (boxes []box, err erro
 // of several joined ones.
 func lineSegment(s string, state int) (segment string, newState int) {
 	rest := s
-	for boundaries := 0; rest != "" && boundaries&uniseg.MaskLine == uniseg.LineDontBreak; {
+	for rest != "" {
+		var boundaries int
 		_, rest, boundaries, state = uniseg.StepString(rest, state)
+		if boundaries&uniseg.MaskLine != uniseg.LineDontBreak {
+			break
+		}
 	}
 	return s[:len(s)-len(rest)], state
 }
@@ -114,11 +119,14 @@ func withPunctuation(content string, marks []text.Span) []text.Span {
 
 // divide cuts a word that is too long for any line, such as a URL, into parts.
 func divide(word string) []string {
-	if uniseg.GraphemeClusterCount(word) <= longWord {
+	count := uniseg.GraphemeClusterCount(word)
+	if count <= longWord {
 		return []string{word}
 	}
 	var parts []string
-	for graphemes, n := uniseg.NewGraphemes(word), 0; graphemes.Next(); n++ {
+	graphemes := uniseg.NewGraphemes(word)
+	for n := range count {
+		graphemes.Next()
 		if n%wordPart == 0 {
 			parts = append(parts, "")
 		}

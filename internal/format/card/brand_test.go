@@ -102,14 +102,15 @@ func TestAThemeFile(t *testing.T) {
 		t.Errorf("the card is %v, with %v in its corner", img.Rect, img.RGBAAt(539, 674))
 	}
 	plain, stress, logo := extent(img, white), extent(img, green), extent(img, red)
-	if margin := 540 - round(sized("540x675").side/2); max(plain.Max.X, margin)-min(plain.Max.X, margin) > 4 || stress.Empty() {
+	if margin := 540 - round(sized("540x675").side/2); max(plain.Max.X, margin)-min(plain.Max.X, margin) > 4 ||
+		stress.Empty() {
 		t.Errorf("plain words cover %v and stressed ones %v; the right margin is at %d", plain, stress, margin)
 	}
 	if logo.Dx() != 2*logo.Dy() || logo.Dy() != 36 || logo.Max.X > 270 || logo.Max.Y > plain.Min.Y {
 		t.Errorf("the logo covers %v, and the text %v", logo, plain)
 	}
 	d, _ := newDesign(opts)
-	set := newSetter(d.theme)
+	set := newTypesetter(d.theme)
 	isMono := func(stressed bool) bool { return set.set("iii", stressed).width == set.set("WWW", stressed).width }
 	if !isMono(true) || isMono(false) {
 		t.Error("the font of stressed words is not theirs alone")
@@ -152,7 +153,8 @@ func TestATransparentCard(t *testing.T) {
 	if img := render(t, PNG, opts, stressed()); img.RGBAAt(199, 199).A != 0 || extent(img, green).Empty() {
 		t.Error("the card has a background, or no text")
 	}
-	if _, err := splicetest.TryWrite(JPEG, opts); err == nil || !strings.Contains(err.Error(), "cannot be transparent") {
+	if _, err := splicetest.TryWrite(JPEG, opts); err == nil ||
+		!strings.Contains(err.Error(), "cannot be transparent") {
 		t.Errorf("JPEG gave %v", err)
 	}
 }
@@ -193,7 +195,7 @@ func TestTextOnAPictureHasEnoughContrast(t *testing.T) {
 		behind := rasterize(picture{size: d.size, shapes: shapes[:2]})
 		least := 21.0
 		for x := 24; x < 176; x++ {
-			for _, c := range d.inks() {
+			for _, c := range d.textColors() {
 				least = min(least, contrast(c, behind.RGBAAt(x, 100)))
 			}
 		}
@@ -216,7 +218,8 @@ func FuzzTheme(f *testing.F) {
 	f.Add(`{"base": "marker", "background": "p", "logo": "p", "logo_height": 20, "capitals": true}`, jpegOf(f, stripes(8, 4, red), 6))
 	f.Add(`{"marker_color": "#fc0", "logo_position": "top", "stacked": null, "logo": "p"}`, pngOf(f, stripes(1, 9, red)))
 	f.Fuzz(func(t *testing.T, theme string, picture []byte) {
-		opts := format.WriteOptions{Theme: "t", Size: "64x80", Assets: assets(map[string][]byte{"t": []byte(theme), "p": picture})}
+		opts := format.WriteOptions{Theme: "t", Size: "64x80",
+			Assets: assets(map[string][]byte{"t": []byte(theme), "p": picture})}
 		if _, err := PNG.NewWriter(nil, opts); err == nil && render(t, PNG, opts, stressed()).Rect.Dy() != 80 {
 			t.Error("the card has another size")
 		}

@@ -40,10 +40,10 @@ func newFormat(name, summary, mediaType string, encode encoder, extensions ...st
 			if err != nil {
 				return nil, err
 			}
-			if d.ground.A == 0 && name == "jpeg" {
+			if d.background.A == 0 && name == "jpeg" {
 				return nil, errors.New("JPEG cannot be transparent; write PNG or SVG, or give the card a background")
 			}
-			return &writer{w: w, encode: encode, design: d, setter: newSetter(d.theme), warn: opts.Warn}, nil
+			return &writer{w: w, encode: encode, design: d, typesetter: newTypesetter(d.theme), warn: opts.Warn}, nil
 		},
 		Flags:      []string{"theme", "size", "font", "emoji-font", "background", "color", "text-color"},
 		Style:      text.Poster,
@@ -62,11 +62,11 @@ type picture struct {
 }
 
 type writer struct {
-	w      io.Writer
-	encode encoder
-	design design
-	setter *setter
-	warn   func(string)
+	w          io.Writer
+	encode     encoder
+	design     design
+	typesetter *typesetter
+	warn       func(string)
 }
 
 func (c *writer) Write(rec format.Record) error {
@@ -86,7 +86,7 @@ func (c *writer) Write(rec format.Record) error {
 	if err != nil {
 		return err
 	}
-	if warning := c.setter.takeWarning(); warning != "" {
+	if warning := c.typesetter.takeWarning(); warning != "" {
 		c.warn(fmt.Sprintf("card %s: %s", rec.ID, warning))
 	}
 	title := rec.Text
@@ -97,11 +97,11 @@ func (c *writer) Write(rec format.Record) error {
 }
 
 func (c *writer) compose(quote string, marks []text.Span, credit string) ([]shape, error) {
-	words, err := c.setter.boxes(quote, marks)
+	words, err := c.typesetter.boxes(quote, marks)
 	if err != nil {
 		return nil, err
 	}
-	names, err := c.setter.boxes(credit, nil)
+	names, err := c.typesetter.boxes(credit, nil)
 	if err != nil {
 		return nil, err
 	}

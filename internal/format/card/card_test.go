@@ -29,7 +29,7 @@ func sized(name string) size {
 var sizes = []size{sized("square"), sized("story"), sized("wide")}
 
 func layOut(t splicetest.T, rec format.Record, th theme, s size) page {
-	set := newSetter(th)
+	set := newTypesetter(th)
 	quote, credit := attribution(rec)
 	boxes, err := set.boxes(quote, within(splice.Marks(rec.Document), len(quote)))
 	if err != nil {
@@ -49,10 +49,11 @@ func layOut(t splicetest.T, rec format.Record, th theme, s size) page {
 
 func checkFits(t splicetest.T, rec format.Record, th theme, s size) {
 	const slack = 56 // units of a margin that overhanging letters may take; the ornaments lie further out
-	words := design{theme: th, size: s}.letter(layOut(t, rec, th, s))
+	words := design{theme: th, size: s}.drawText(layOut(t, rec, th, s))
 	for _, segment := range append(words.plain, words.stressed...) {
 		p := segment.ArgsSlice()[len(segment.ArgsSlice())-1]
-		if math.Abs(float64(p.X)-s.width/2) > s.width/2-s.side+slack || math.Abs(float64(p.Y)-s.height/2) > s.height/2-s.top+slack {
+		if math.Abs(float64(p.X)-s.width/2) > s.width/2-s.side+slack ||
+			math.Abs(float64(p.Y)-s.height/2) > s.height/2-s.top+slack {
 			t.Fatalf("%s, %v: %.40q has ink at %v", th.name, s.pixels, rec.Text, p)
 		}
 	}
@@ -65,7 +66,8 @@ func TestTextAlwaysFits(t *testing.T) {
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")),
+			rapid.Uint8().Draw(t, "mask"))
 		rec.Meta = format.Marshal(map[string]string{"author": splicetest.AwkwardText().Draw(t, "author")})
 		s := rapid.SampledFrom(append(sizes, sized("1080x1350"), sized("64x4000"), sized("1584x396"))).Draw(t, "size")
 		checkFits(t, rec, rapid.SampledFrom(themes()).Draw(t, "theme"), s)
@@ -101,7 +103,7 @@ func TestAShortTextBreaksAtItsSentences(t *testing.T) {
 
 func TestPairsAreKerned(t *testing.T) {
 	for _, th := range themes() {
-		set := newSetter(th)
+		set := newTypesetter(th)
 		advance := func(s string) float64 { return set.set(s, true).width }
 		if pair, apart := advance("AV"), advance("A")+advance("V"); pair > apart-0.02 {
 			t.Errorf("%s: AV takes %.3f ems, and its letters %.3f", th.name, pair, apart)
@@ -110,7 +112,8 @@ func TestPairsAreKerned(t *testing.T) {
 }
 
 func TestRightToLeftWordsRunBackwards(t *testing.T) {
-	line := []box{{width: 1, rightToLeft: true}, {width: 2}, {width: 3}, {width: 4, rightToLeft: true}, {width: 5, rightToLeft: true}}
+	line := []box{{width: 1, rightToLeft: true}, {width: 2}, {width: 3}, {width: 4, rightToLeft: true},
+		{width: 5, rightToLeft: true}}
 	for rightToLeft, want := range map[bool]string{true: "54231", false: "12354"} {
 		got := ""
 		for _, b := range visualOrder(line, rightToLeft) {
@@ -124,12 +127,14 @@ func TestRightToLeftWordsRunBackwards(t *testing.T) {
 
 func TestSVGCarriesTheTextAndNeedsNoFont(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")),
+			rapid.Uint8().Draw(t, "mask"))
 		var svg struct {
 			Title  string                       `xml:"title"`
 			Others []struct{ XMLName xml.Name } `xml:",any"`
 		}
-		if err := xml.Unmarshal([]byte(splicetest.Write(t, SVG, format.WriteOptions{}, rec)), &svg); err != nil || svg.Title != rec.Text {
+		if err := xml.Unmarshal([]byte(splicetest.Write(t, SVG, format.WriteOptions{}, rec)), &svg); err != nil ||
+			svg.Title != rec.Text {
 			t.Fatalf("the title is %q (error %v)", svg.Title, err)
 		}
 		for _, element := range svg.Others {
@@ -142,7 +147,8 @@ func TestSVGCarriesTheTextAndNeedsNoFont(t *testing.T) {
 
 func TestPNGShowsStressInItsColour(t *testing.T) {
 	for _, word := range []string{"courage", "none"} {
-		img, err := png.Decode(strings.NewReader(splicetest.Write(t, PNG, format.WriteOptions{}, splicetest.Stress(splicetest.Plain(quote), word))))
+		img, err := png.Decode(strings.NewReader(splicetest.Write(t, PNG, format.WriteOptions{},
+			splicetest.Stress(splicetest.Plain(quote), word))))
 		if err != nil || img.Bounds().Dx() != 1080 || img.Bounds().Dy() != 1080 {
 			t.Fatalf("no square picture (error %v)", err)
 		}
@@ -168,7 +174,9 @@ func TestMissingCharactersGiveAWarning(t *testing.T) {
 		{"Go ✓", "card 1: the font lacks U+2713 '✓', set in the theme's font", gomono.TTF},
 	} {
 		got := ""
-		splicetest.Write(t, SVG, format.WriteOptions{Font: c.font, Warn: func(s string) { got += s }}, splicetest.Plain(c.content))
+		splicetest.Write(t, SVG, format.WriteOptions{Font: c.font, Warn: func(s string) {
+			got += s
+		}}, splicetest.Plain(c.content))
 		if !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%q: got %q, want %q", c.content, got, c.want)
 		}
@@ -180,7 +188,7 @@ func TestTheUsersFontIsUsed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	set := newSetter(d.theme)
+	set := newTypesetter(d.theme)
 	if narrow, wide := set.set("iii", false).width, set.set("WWW", true).width; wide != narrow {
 		t.Errorf("a font of one width gave %v and %v", narrow, wide)
 	}
@@ -194,7 +202,8 @@ func TestRefusals(t *testing.T) {
 		"give a TrueType":            {Font: []byte("not a font")},
 		"the limit for a card is 20": {},
 	} {
-		if _, err := splicetest.TryWrite(SVG, opts, splicetest.Plain(strings.Repeat("a", maxLength+1))); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := splicetest.TryWrite(SVG, opts, splicetest.Plain(strings.Repeat("a", maxLength+1))); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

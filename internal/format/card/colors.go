@@ -26,12 +26,12 @@ func (d *designer) setBackground() error {
 	}
 	d.ornament = nil // it is drawn in shades of the theme's own ground
 	if strings.EqualFold(s.value, "transparent") {
-		d.ground = color.RGBA{}
+		d.background = color.RGBA{}
 		return nil
 	}
-	ground, notColor := parseColor(s.value)
+	background, notColor := parseColor(s.value)
 	if notColor == nil {
-		d.ground = ground
+		d.background = background
 		return nil
 	}
 	p, err := d.photo(s)
@@ -44,7 +44,7 @@ func (d *designer) setBackground() error {
 	if err := d.assets.Reserve(d.size.area() * pixelCost); err != nil {
 		return err
 	}
-	d.backdrop = p.cover(d.size.pixels, d.ground)
+	d.backdrop = p.cover(d.size.pixels, d.background)
 	return nil
 }
 
@@ -75,12 +75,13 @@ func (d *designer) setColors() error {
 	if d.highlight.A > 0 && d.settings["stress_color"].value == "" {
 		d.stressed.color = readableOn(d.highlight, d.stressed.color, ink, white)
 	}
-	if _, possible := veilColor(d.inks()); d.backdrop != nil && !possible {
+	if _, possible := scrimColor(d.textColors()); d.backdrop != nil && !possible {
 		s := d.settings["stress_color"]
 		if contrast(d.plain.color, black) < leastContrast || s.value == "" {
 			s = d.settings["color"]
 		}
-		return s.fault(fmt.Errorf("no shade of a picture gives both %s and %s a contrast of %g; choose a lighter colour",
+		return s.fault(fmt.Errorf("no shade of a picture gives both %s and %s a contrast of %g; "+
+			"choose a lighter colour",
 			hex(d.plain.color), hex(d.stressed.color), leastContrast))
 	}
 	return nil
@@ -88,14 +89,14 @@ func (d *designer) setColors() error {
 
 // suitBackground replaces those of the theme's own colours that would not show on the user's background.
 func (d *designer) suitBackground() {
-	if d.settings["background"].value == "" || d.ground.A == 0 {
+	if d.settings["background"].value == "" || d.background.A == 0 {
 		return
 	}
-	behind := d.ground
+	behind := d.background
 	if d.backdrop != nil {
 		behind = rgb(0x404040) // as dark as a picture is usually made
 		if own, err := parseColor(d.settings["color"].value); err == nil && d.settings["color"].value != "" {
-			behind, _ = veilColor([]color.RGBA{own})
+			behind, _ = scrimColor([]color.RGBA{own})
 		}
 	}
 	d.plain.color = readableOn(behind, d.plain.color, white, ink)
@@ -107,8 +108,8 @@ func (d *designer) suitBackground() {
 	}
 }
 
-// inks returns the colours of the words that stand directly on the background.
-func (t theme) inks() []color.RGBA {
+// textColors returns the colours of the words that stand directly on the background.
+func (t theme) textColors() []color.RGBA {
 	if t.highlight.A > 0 {
 		return []color.RGBA{t.plain.color}
 	}

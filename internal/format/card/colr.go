@@ -40,11 +40,13 @@ func layeredGlyph(face *font.Face, paint tables.PaintTable) (shape, bool) {
 	for _, l := range f.layers {
 		at = at.union(l.clips[0].bounds())
 	}
-	return shape{at: at, sprite: func(size image.Point) image.Image { return drawLayers(f.layers, at, size) }}, at.isGlyphSized()
+	render := func(size image.Point) image.Image { return drawLayers(f.layers, at, size) }
+	return shape{at: at, sprite: render}, at.isGlyphSized()
 }
 
 func (f *flattener) flatten(paint tables.PaintTable, m affine, clips []path) bool {
-	if f.paints++; f.paints > maxPaints {
+	f.paints++
+	if f.paints > maxPaints {
 		return false
 	}
 	if inner, transform, ok := transformOf(paint); ok {
@@ -52,20 +54,29 @@ func (f *flattener) flatten(paint tables.PaintTable, m affine, clips []path) boo
 	}
 	switch p := paint.(type) {
 	case tables.PaintColrLayersResolved:
-		return !slices.ContainsFunc(p, func(l tables.Layer) bool {
+		for _, l := range p {
 			solid := tables.PaintSolid{PaletteIndex: l.PaletteIndex, Alpha: fixedOne}
-			return !f.flatten(tables.PaintGlyph{GlyphID: l.GlyphID, Paint: solid}, m, clips)
-		})
+			if !f.flatten(tables.PaintGlyph{GlyphID: l.GlyphID, Paint: solid}, m, clips) {
+				return false
+			}
+		}
+		return true
 	case tables.PaintColrLayers:
 		paints, err := f.face.COLR.LayerList.Resolve(p)
-		return err == nil && !slices.ContainsFunc(paints, func(p tables.PaintTable) bool { return !f.flatten(p, m, clips) })
+		for _, inner := range paints {
+			if !f.flatten(inner, m, clips) {
+				return false
+			}
+		}
+		return err == nil
 	case tables.PaintColrGlyph:
 		glyph, ok := f.face.GlyphDataColor(font.GID(p.GlyphID))
 		return ok && f.flatten(glyph.Paint, m, clips)
 	case tables.PaintGlyph:
 		const deepestClip = 8
 		outline, _ := f.face.GlyphDataOutline(font.GID(p.GlyphID))
-		return len(clips) < deepestClip && f.flatten(p.Paint, m, append(slices.Clip(clips), m.applyTo(outline.Segments)))
+		clips = append(slices.Clip(clips), m.applyTo(outline.Segments))
+		return len(clips) <= deepestClip && f.flatten(p.Paint, m, clips)
 	case tables.PaintComposite:
 		return f.composite(p, m, clips)
 	}
@@ -92,7 +103,9 @@ func (f *flattener) composite(p tables.PaintComposite, m affine, clips []path) b
 		}
 		for i := first; i < len(f.layers); i++ {
 			fill := f.layers[i].fill
-			f.layers[i].fill = func(x, y float64) color.RGBA { return blend(color.RGBA{}, fill(x, y), fraction(solid.Alpha)) }
+			f.layers[i].fill = func(x, y float64) color.RGBA {
+				return blend(color.RGBA{}, fill(x, y), fraction(solid.Alpha))
+			}
 		}
 		return true
 	}
@@ -174,7 +187,8 @@ func transformOf(paint tables.PaintTable) (tables.PaintTable, affine, bool) {
 	switch p := paint.(type) {
 	case tables.PaintTransform:
 		t := p.Transform
-		return p.Paint, affine{float64(t.Xx), float64(t.Yx), float64(t.Xy), float64(t.Yy), float64(t.Dx), float64(t.Dy)}, true
+		m := affine{float64(t.Xx), float64(t.Yx), float64(t.Xy), float64(t.Yy), float64(t.Dx), float64(t.Dy)}
+		return p.Paint, m, true
 	case tables.PaintTranslate:
 		return p.Paint, affine{xx: 1, yy: 1, dx: float64(p.Dx), dy: float64(p.Dy)}, true
 	case tables.PaintScale:

@@ -51,35 +51,36 @@ func contrast(a, b color.RGBA) float64 {
 }
 
 // readableOn returns the first of the colours that has enough contrast with a ground, or else the one with the most.
-func readableOn(ground color.RGBA, colors ...color.RGBA) color.RGBA {
+func readableOn(background color.RGBA, colors ...color.RGBA) color.RGBA {
 	best := colors[0]
 	for _, c := range colors {
-		if contrast(c, ground) >= leastContrast {
+		if contrast(c, background) >= leastContrast {
 			return c
 		}
-		if contrast(c, ground) > contrast(best, ground) {
+		if contrast(c, background) > contrast(best, background) {
 			best = c
 		}
 	}
 	return best
 }
 
-// veilColor returns black if darkening a picture can make all the inks readable on it, and else white if lightening can.
-func veilColor(inks []color.RGBA) (veil color.RGBA, possible bool) {
-	for _, veil := range []color.RGBA{black, white} {
-		if !slices.ContainsFunc(inks, func(c color.RGBA) bool { return contrast(c, veil) < leastContrast }) {
-			return veil, true
+// scrimColor returns black if darkening a picture can make all the colours of text readable on it, and else white if
+// lightening can.
+func scrimColor(textColors []color.RGBA) (scrim color.RGBA, possible bool) {
+	for _, scrim := range []color.RGBA{black, white} {
+		if !slices.ContainsFunc(textColors, func(c color.RGBA) bool { return contrast(c, scrim) < leastContrast }) {
+			return scrim, true
 		}
 	}
 	return black, false
 }
 
-// veil returns the thinnest layer of black, or of white, under which each pixel of an area of the picture has enough
-// contrast with the inks.
-func veil(backdrop *image.RGBA, area image.Rectangle, inks []color.RGBA) color.RGBA {
-	// The worst pixel under the veil may be another than the worst without it, and JPEG shifts colours a little.
+// scrim returns the thinnest layer of black, or of white, under which each pixel of an area of the picture has enough
+// contrast with the colours of text.
+func scrim(backdrop *image.RGBA, area image.Rectangle, textColors []color.RGBA) color.RGBA {
+	// The worst pixel under the scrim may be another than the worst without it, and JPEG shifts colours a little.
 	const aim = leastContrast + 0.15
-	tint, _ := veilColor(inks)
+	tint, _ := scrimColor(textColors)
 	goal := luminance(tint)
 	worst, farthest := tint, 0.0
 	area = area.Intersect(backdrop.Rect)
@@ -93,12 +94,12 @@ func veil(backdrop *image.RGBA, area image.Rectangle, inks []color.RGBA) color.R
 	}
 	for alpha := range 255 {
 		mix := func(under, over uint8) uint8 { return uint8((int(under)*(255-alpha) + int(over)*alpha) / 255) }
-		veiled := color.RGBA{mix(worst.R, tint.R), mix(worst.G, tint.G), mix(worst.B, tint.B), 0xff}
-		// A pixel beyond the ink is not enough, as others lie between it and the tint.
+		shaded := color.RGBA{mix(worst.R, tint.R), mix(worst.G, tint.G), mix(worst.B, tint.B), 0xff}
+		// A pixel beyond the text's colour is not enough, as others lie between it and the tint.
 		tooClose := func(c color.RGBA) bool {
-			return contrast(c, veiled) < aim || contrast(veiled, tint) > contrast(c, tint)
+			return contrast(c, shaded) < aim || contrast(shaded, tint) > contrast(c, tint)
 		}
-		if !slices.ContainsFunc(inks, tooClose) {
+		if !slices.ContainsFunc(textColors, tooClose) {
 			return color.RGBA{mix(0, tint.R), mix(0, tint.G), mix(0, tint.B), uint8(alpha)}
 		}
 	}

@@ -17,9 +17,9 @@ type wordPiece struct {
 	faces  typeset.Faces
 }
 
-// divideAtEmoji gives each emoji to the emoji font whole, since one such as 👩🏽‍🔬 or 1️⃣ holds characters that the text's
-// font has too.
-func (s *setter) divideAtEmoji(word string, faces typeset.Faces) []wordPiece {
+// divideAtEmoji gives each emoji to the emoji font whole, since one such as 👩🏽‍🔬 or 1️⃣ holds characters that the
+// text's font has too.
+func (s *typesetter) divideAtEmoji(word string, faces typeset.Faces) []wordPiece {
 	var pieces []wordPiece
 	graphemes := uniseg.NewGraphemes(word)
 	for graphemes.Next() {
@@ -36,7 +36,7 @@ func (s *setter) divideAtEmoji(word string, faces typeset.Faces) []wordPiece {
 	return pieces
 }
 
-func (s *setter) isEmoji(grapheme *uniseg.Graphemes, faces typeset.Faces) bool {
+func (s *typesetter) isEmoji(grapheme *uniseg.Graphemes, faces typeset.Faces) bool {
 	const asEmoji = "\ufe0f\u20e3" // the variation selector, and the keycap
 	first := grapheme.Runes()[0]
 	_, inEmojiFont := s.emoji.NominalGlyph(first)
@@ -55,7 +55,8 @@ func colorGlyph(face *font.Face, id font.GID) (shape, bool) {
 		return shape{}, false
 	}
 	const largestSide = 1024 // fonts hold pictures of up to 256
-	if config, _, err := image.DecodeConfig(bytes.NewReader(bitmap.Data)); err != nil || max(config.Width, config.Height) > largestSide {
+	config, _, err := image.DecodeConfig(bytes.NewReader(bitmap.Data))
+	if err != nil || max(config.Width, config.Height) > largestSide {
 		return shape{}, false
 	}
 	p, err := decodePhoto(bitmap.Data, nil)

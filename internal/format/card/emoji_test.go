@@ -44,7 +44,7 @@ func TestBitmapEmoji(t *testing.T) {
 		t.Fatal(err)
 	}
 	for word, want := range map[string]int{"👩🏽‍🔬": 1, "1️⃣": 1, "🇫🇷": 1, "❤️": 1, "go🎉🎉": 2, "#1": 0, "©": 0} {
-		boxes, err := newSetter(d.theme).boxes(word, nil)
+		boxes, err := newTypesetter(d.theme).boxes(word, nil)
 		got := 0
 		for _, b := range boxes {
 			got += len(b.emoji)

@@ -17,16 +17,17 @@ import (
 // The weights at which a user's variable font is set. Its default may be as thin as a hair.
 const plainWeight, stressedWeight = 500, 800
 
-// pen is the fonts of one voice.
-type pen struct {
+// fontStack is the fonts of plain or of stressed words.
+type fontStack struct {
 	faces    typeset.Faces
 	own      *font.Face // the user's, if any
 	tracking float64
 }
 
-func newPen(v voice, weight float32) pen {
+func newFontStack(v textStyle, weight float32) fontStack {
 	// The sans has the most signs, so it backs the others.
-	p := pen{faces: typeset.Faces{font.NewFace(v.font().Font), font.NewFace(typeset.Sans().Font)}, tracking: v.tracking}
+	faces := typeset.Faces{font.NewFace(v.font().Font), font.NewFace(typeset.Sans().Font)}
+	p := fontStack{faces: faces, tracking: v.tracking}
 	if v.own != nil {
 		p.own = font.NewFace(v.own)
 		p.own.SetVariations([]font.Variation{{Tag: ot.MustNewTag("wght"), Value: weight}})
@@ -36,10 +37,10 @@ func newPen(v voice, weight float32) pen {
 	return p
 }
 
-// setter turns text into outlines, with the font's kerning and ligatures.
-type setter struct {
+// typesetter turns text into outlines, with the font's kerning and ligatures.
+type typesetter struct {
 	theme           theme
-	plain, stressed pen
+	plain, stressed fontStack
 	emoji           *font.Face // the user's, if any
 	segmenter       shaping.Segmenter
 	shaper          shaping.HarfbuzzShaper
@@ -47,16 +48,20 @@ type setter struct {
 	missing, borrowed []rune // of the card at hand: what no font has, and what only the user's lacks
 }
 
-func newSetter(t theme) *setter {
-	s := &setter{theme: t, plain: newPen(t.plain, plainWeight), stressed: newPen(t.stressed, stressedWeight)}
+func newTypesetter(t theme) *typesetter {
+	s := &typesetter{
+		theme:    t,
+		plain:    newFontStack(t.plain, plainWeight),
+		stressed: newFontStack(t.stressed, stressedWeight),
+	}
 	if t.emoji != nil {
 		s.emoji = font.NewFace(t.emoji)
 	}
 	return s
 }
 
-// blameFont is deferred where a damaged font of the user's could make the font library panic.
-func (s *setter) blameFont(err *error) {
+// recoverFontPanic is deferred where a damaged font of the user's could make the font library panic.
+func (s *typesetter) recoverFontPanic(err *error) {
 	hasOwn := s.plain.own != nil || s.stressed.own != nil || s.emoji != nil
 	if hasOwn && recover() != nil {
 		*err = typeset.ErrFont
@@ -67,7 +72,7 @@ func (s *setter) blameFont(err *error) {
 const shapingEm = 1000
 
 // set returns a word as a box that starts at the origin.
-func (s *setter) set(word string, stressed bool) box {
+func (s *typesetter) set(word string, stressed bool) box {
 	p := s.plain
 	if stressed {
 		p = s.stressed
@@ -127,7 +132,7 @@ func (b *box) addGlyph(face *font.Face, g shaping.Glyph, tracking float64) bool 
 }
 
 // takeWarning names the characters that the fonts have lacked since it was last called.
-func (s *setter) takeWarning() string {
+func (s *typesetter) takeWarning() string {
 	var parts []string
 	if len(s.missing) > 0 {
 		advice := "give a font that has all characters with --font"

@@ -34,27 +34,32 @@ func fit(boxes []box, t theme, width, height float64) block {
 	}
 	// The longer a text is, the more air its lines need, and the more its size matters against their evenness.
 	length := min(1, float64(len(boxes))/50)
-	try, sizeCost := block{stress: t.scale, leading: t.leading + 0.14*length}, 1+2.5*length
+	sizeCost := 1 + 2.5*length
+	trial := block{em: largestEm, stress: t.scale, leading: t.leading + 0.14*length}
 	if t.stacks && suitsStack(boxes) {
-		boxes, try.stacked, try.leading = stack(boxes), true, stackedLeading
+		boxes = stack(boxes)
+		trial.stacked = true
+		trial.leading = stackedLeading
 		if !t.stressed.capitals {
-			try.descender = stackedDescender
+			trial.descender = stackedDescender
 		}
 	}
-
 	var best block
-	least, largest := math.Inf(1), 0.0
-	for try.em = largestEm; try.em > largest*sizeRange; try.em *= sizeStep {
-		if try.stacked {
-			try.stress = stackScale(boxes, width/try.em)
+	least := math.Inf(1)
+	largest := 0.0 // the largest em that fits
+	for trial.em > largest*sizeRange {
+		if trial.stacked {
+			trial.stress = stackScale(boxes, width/trial.em)
 		}
-		if try.lines = try.breakLines(boxes, width/try.em); try.lines == nil || try.height() > height {
-			continue
+		trial.lines = trial.breakLines(boxes, width/trial.em)
+		if trial.lines != nil && trial.height() <= height {
+			largest = max(largest, trial.em)
+			cost := trial.badness() - sizeCost*math.Log(trial.em*math.Pow(trial.stress, 0.75))
+			if cost < least {
+				best, least = trial, cost
+			}
 		}
-		largest = max(largest, try.em)
-		if cost := try.ugliness() - sizeCost*math.Log(try.em*math.Pow(try.stress, 0.75)); cost < least {
-			best, least = try, cost
-		}
+		trial.em *= sizeStep
 	}
 	return best
 }
@@ -69,13 +74,15 @@ func (k block) scale(b box) float64 {
 // breakLines finds the breaks with the least sum of penalties and squared slack, the last line's too, which makes
 // the lines about equally long. It returns nil if a box is wider than a line.
 func (k block) breakLines(boxes []box, width float64) []line {
-	cost, from := make([]float64, len(boxes)+1), make([]int, len(boxes)+1) // of the best lines that end before each box
+	cost := make([]float64, len(boxes)+1) // of the best lines that end before each box
+	from := make([]int, len(boxes)+1)     // where the last of those lines starts
 	for end := 1; end <= len(boxes); end++ {
 		cost[end] = math.Inf(1)
 		used := -boxes[end-1].space * k.scale(boxes[end-1])
 		for start := end - 1; start >= 0; start-- {
 			b := boxes[start]
-			if used += (b.width + b.space) * k.scale(b); used > width*(1+1e-9) || start < end-1 && b.endsLine {
+			used += (b.width + b.space) * k.scale(b)
+			if used > width*(1+1e-9) || start < end-1 && b.endsLine {
 				break
 			}
 			slack := 1 - used/width
@@ -88,8 +95,10 @@ func (k block) breakLines(boxes []box, width float64) []line {
 		}
 	}
 	var lines []line
-	for end := len(boxes); end > 0; end = from[end] {
+	end := len(boxes)
+	for end > 0 {
 		lines = append(lines, k.measure(boxes[from[end]:end]))
+		end = from[end]
 	}
 	slices.Reverse(lines)
 	return lines
@@ -112,7 +121,8 @@ func (k block) measure(boxes []box) line {
 		if i+1 < len(boxes) {
 			l.width += b.space * scale
 		}
-		l.ascent, l.descent = max(l.ascent, -b.ink.top*scale-overhang), max(l.descent, b.ink.bottom*scale-overhang)
+		l.ascent = max(l.ascent, -b.ink.top*scale-overhang)
+		l.descent = max(l.descent, b.ink.bottom*scale-overhang)
 	}
 	return l
 }
@@ -126,9 +136,9 @@ func (k block) height() float64 {
 	return ems * k.em
 }
 
-// ugliness is the mean cost of a line's raggedness and break. It is taken against the longest line, and not the
+// badness is the mean cost of a line's raggedness and break. It is taken against the longest line, and not the
 // margin, so that blocks of different sizes compare.
-func (k block) ugliness() float64 {
+func (k block) badness() float64 {
 	longest := 0.0
 	for _, l := range k.lines {
 		longest = max(longest, l.width)
@@ -158,13 +168,15 @@ func visualOrder(boxes []box, rightToLeft bool) []box {
 	if rightToLeft {
 		reverse(boxes)
 	}
-	for start, end := 0, 0; start < len(boxes); start = end {
-		for end = start; end < len(boxes) && boxes[end].rightToLeft == boxes[start].rightToLeft; {
-			end++
+	start := 0
+	for end := 1; end <= len(boxes); end++ {
+		if end < len(boxes) && boxes[end].rightToLeft == boxes[start].rightToLeft {
+			continue
 		}
 		if boxes[start].rightToLeft != rightToLeft {
 			reverse(boxes[start:end])
 		}
+		start = end
 	}
 	return boxes
 }

@@ -17,10 +17,12 @@ func orientationOf(file []byte, formatName string) orientation {
 	var value uint16
 	// A picture whose EXIF is missing or damaged is shown as it is stored, as it is in a browser.
 	_, _ = imagemeta.Decode(imagemeta.Options{
-		R:               bytes.NewReader(file),
-		ImageFormat:     exifFormats[formatName],
-		Sources:         imagemeta.EXIF,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Tag == "Orientation" && tag.Namespace == "IFD0" },
+		R:           bytes.NewReader(file),
+		ImageFormat: exifFormats[formatName],
+		Sources:     imagemeta.EXIF,
+		ShouldHandleTag: func(tag imagemeta.TagInfo) bool {
+			return tag.Tag == "Orientation" && tag.Namespace == "IFD0"
+		},
 		HandleTag: func(tag imagemeta.TagInfo) error {
 			value, _ = tag.Value.(uint16)
 			return imagemeta.ErrStopWalking

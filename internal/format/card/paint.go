@@ -44,7 +44,7 @@ type lettering struct {
 // paint returns the shapes of a card, in pixels, with the text in its middle.
 func (d design) paint(p page) []shape {
 	s := d.size
-	words := d.letter(p)
+	words := d.drawText(p)
 	var shapes []shape
 	whole := rectangle(0, 0, s.width, s.height)
 	switch {
@@ -54,9 +54,9 @@ func (d design) paint(p page) []shape {
 		area.add(words.stressed, s.scale(), s.scale(), 0, 0)
 		shapes = append(shapes,
 			shape{sprite: spriteOf(d.backdrop), at: bounds{right: s.width, bottom: s.height}},
-			shape{fill: veil(d.backdrop, area.pixels(), d.inks()), path: whole})
-	case d.ground.A > 0:
-		shapes = append(shapes, shape{fill: d.ground, path: whole})
+			shape{fill: scrim(d.backdrop, area.pixels(), d.textColors()), path: whole})
+	case d.background.A > 0:
+		shapes = append(shapes, shape{fill: d.background, path: whole})
 	}
 	if d.ornament != nil {
 		shapes = append(shapes, d.ornament(s)...)
@@ -75,7 +75,7 @@ func (d design) paint(p page) []shape {
 	return shapes
 }
 
-func (d design) letter(p page) lettering {
+func (d design) drawText(p page) lettering {
 	var words lettering
 	height := p.quote.height()
 	if len(p.credit.lines) > 0 {

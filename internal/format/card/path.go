@@ -123,18 +123,21 @@ func rectangle(x, y, width, height float64) path {
 func frame(s size, inset, thickness float64) path {
 	outer := rectangle(inset, inset, s.width-2*inset, s.height-2*inset)
 	inset += thickness
-	return append(outer, rectangle(s.width-inset, inset, 2*inset-s.width, s.height-2*inset)...) // the other way round, so a hole
+	hole := rectangle(s.width-inset, inset, 2*inset-s.width, s.height-2*inset) // it runs the other way round
+	return append(outer, hole...)
 }
 
 func circle(x, y, radius float64) path {
 	handle := radius * 4 / 3 * (math.Sqrt2 - 1) // of the cubic curve nearest to a quarter circle
 	p := polygon(x+radius, y)
-	for dx, dy, i := 1.0, 0.0, 0; i < 4; dx, dy, i = -dy, dx, i+1 {
+	dx, dy := 1.0, 0.0 // the direction in which a quarter starts
+	for range 4 {
 		p = append(p, ot.Segment{Op: ot.SegmentOpCubeTo, Args: [3]ot.SegmentPoint{
 			point(x+radius*dx-handle*dy, y+radius*dy+handle*dx),
 			point(x-radius*dy+handle*dx, y+radius*dx+handle*dy),
 			point(x-radius*dy, y+radius*dx),
 		}})
+		dx, dy = -dy, dx
 	}
 	return p
 }

@@ -41,7 +41,7 @@ func decodePhoto(data []byte, assets *format.Assets) (photo, error) {
 		return photo{}, err
 	}
 	p := photo{orientation: orientationOf(data, formatName)}
-	err = format.Contain(func() (err error) {
+	err = format.CatchPanic(func() (err error) {
 		p.Image, _, err = image.Decode(bytes.NewReader(data))
 		return err
 	})
@@ -55,7 +55,7 @@ func decodePhoto(data []byte, assets *format.Assets) (photo, error) {
 }
 
 // cover returns the middle of the picture, upright, as it fills a frame. The ground shows through where it is clear.
-func (p photo) cover(frame image.Point, ground color.RGBA) *image.RGBA {
+func (p photo) cover(frame image.Point, background color.RGBA) *image.RGBA {
 	stored := p.orientation.swap(frame)
 	whole := p.Bounds()
 	scale := max(float64(stored.X)/float64(whole.Dx()), float64(stored.Y)/float64(whole.Dy()))
@@ -64,7 +64,7 @@ func (p photo) cover(frame image.Point, ground color.RGBA) *image.RGBA {
 	upright := p.orientation.apply(resize(p.Image, image.Rectangle{corner, corner.Add(shown)}, stored))
 
 	filled := image.NewRGBA(upright.Rect)
-	draw.Draw(filled, filled.Rect, image.NewUniform(ground), image.Point{}, draw.Src)
+	draw.Draw(filled, filled.Rect, image.NewUniform(background), image.Point{}, draw.Src)
 	draw.Draw(filled, filled.Rect, upright, image.Point{}, draw.Over)
 	return filled
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/salient/salient/internal/format/typeset"
 )
 
-// voice is the look of plain or of stressed words.
-type voice struct {
+// textStyle is the look of plain or of stressed words.
+type textStyle struct {
 	font     func() typeset.Font
 	own      *font.Font // the user's, which comes first
 	color    color.RGBA
@@ -22,8 +22,8 @@ type voice struct {
 
 type theme struct {
 	name            string
-	ground          color.RGBA // zero for a transparent card
-	plain, stressed voice
+	background      color.RGBA // zero for a transparent card
+	plain, stressed textStyle
 	emoji           *font.Font // the user's, if any
 	highlight       color.RGBA // a marker's stroke behind stressed words, if it is not zero
 
@@ -40,11 +40,11 @@ type theme struct {
 
 func themes() []theme {
 	return []theme{{
-		name:     "midnight",
-		ground:   rgb(0x0e1530),
-		plain:    voice{font: typeset.Sans, color: rgb(0xeef1fa)},
-		stressed: voice{font: typeset.SansBlack, color: rgb(0xffc53d), tracking: 0.005},
-		stacks:   true, scale: 1, leading: 0.08,
+		name:       "midnight",
+		background: rgb(0x0e1530),
+		plain:      textStyle{font: typeset.Sans, color: rgb(0xeef1fa)},
+		stressed:   textStyle{font: typeset.SansBlack, color: rgb(0xffc53d), tracking: 0.005},
+		stacks:     true, scale: 1, leading: 0.08,
 		ornament: func(s size) []shape {
 			r := (s.width + s.height) / 2
 			return []shape{
@@ -54,36 +54,36 @@ func themes() []theme {
 			}
 		},
 	}, {
-		name:     "paper",
-		ground:   rgb(0xf6efe0),
-		plain:    voice{font: typeset.Serif, color: rgb(0x2a231d), tracking: -0.008},
-		stressed: voice{font: typeset.SerifItalic, color: rgb(0xc0391f)},
-		scale:    1.1, align: centre, leading: 0.06, wordSpacing: 0.02,
+		name:       "paper",
+		background: rgb(0xf6efe0),
+		plain:      textStyle{font: typeset.Serif, color: rgb(0x2a231d), tracking: -0.008},
+		stressed:   textStyle{font: typeset.SerifItalic, color: rgb(0xc0391f)},
+		scale:      1.1, align: centre, leading: 0.06, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			return []shape{{fill: rgb(0x2a231d), path: append(frame(s, 40, 4), frame(s, 51, 1)...)}}
 		},
 	}, {
-		name:      "marker",
-		ground:    rgb(0xfbfaf6),
-		plain:     voice{font: typeset.Sans, color: rgb(0x17181c)},
-		stressed:  voice{font: typeset.SansBlack, color: rgb(0x17181c)},
-		highlight: rgb(0xffe04a),
-		scale:     1, leading: 0.1, wordSpacing: 0.02,
+		name:       "marker",
+		background: rgb(0xfbfaf6),
+		plain:      textStyle{font: typeset.Sans, color: rgb(0x17181c)},
+		stressed:   textStyle{font: typeset.SansBlack, color: rgb(0x17181c)},
+		highlight:  rgb(0xffe04a),
+		scale:      1, leading: 0.1, wordSpacing: 0.02,
 	}, {
-		name:     "poster",
-		ground:   rgb(0xe8432b),
-		plain:    voice{font: typeset.SansBlack, color: rgb(0x240805), tracking: 0.028, capitals: true},
-		stressed: voice{font: typeset.SansBlack, color: rgb(0xfff6e8), tracking: 0.026, capitals: true},
-		stacks:   true, scale: 1, leading: -0.04, wordSpacing: 0.02,
+		name:       "poster",
+		background: rgb(0xe8432b),
+		plain:      textStyle{font: typeset.SansBlack, color: rgb(0x240805), tracking: 0.028, capitals: true},
+		stressed:   textStyle{font: typeset.SansBlack, color: rgb(0xfff6e8), tracking: 0.026, capitals: true},
+		stacks:     true, scale: 1, leading: -0.04, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			return []shape{{fill: rgb(0x240805), path: rectangle(0, s.height-28, s.width, 28)}}
 		},
 	}, {
-		name:     "forest",
-		ground:   rgb(0x10352b),
-		plain:    voice{font: typeset.Serif, color: rgb(0xf1ebd9)},
-		stressed: voice{font: typeset.SerifItalic, color: rgb(0xe9bf62)},
-		stacks:   true, scale: 1.1, align: centre, leading: 0.1, wordSpacing: 0.02,
+		name:       "forest",
+		background: rgb(0x10352b),
+		plain:      textStyle{font: typeset.Serif, color: rgb(0xf1ebd9)},
+		stressed:   textStyle{font: typeset.SerifItalic, color: rgb(0xe9bf62)},
+		stacks:     true, scale: 1.1, align: centre, leading: 0.1, wordSpacing: 0.02,
 		ornament: func(s size) []shape {
 			var rules path
 			for _, y := range []float64{0.45 * s.top, s.height - 0.45*s.top} {
@@ -96,7 +96,7 @@ func themes() []theme {
 	}}
 }
 
-func (t theme) voice(stressed bool) voice {
+func (t theme) textStyle(stressed bool) textStyle {
 	if stressed {
 		return t.stressed
 	}

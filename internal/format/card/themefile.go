@@ -60,7 +60,8 @@ func readThemeFile(name string, assets *format.Assets) (settings, error) {
 	data, err := assets.Read(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && filepath.Ext(name) == "":
-		return nil, fmt.Errorf("there is no theme %q; use one of %s, or a theme file", name, strings.Join(Themes(), ", "))
+		return nil, fmt.Errorf("there is no theme %q; use one of %s, or a theme file",
+			name, strings.Join(Themes(), ", "))
 	case err != nil:
 		return nil, fmt.Errorf("--theme: %w", err)
 	}

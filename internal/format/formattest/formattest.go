@@ -36,7 +36,8 @@ func Labelled(t testing.TB, f format.Format, marks format.Marks, pattern string)
 	paths, _ := filepath.Glob(pattern)
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
-		o := Collect(t, format.ReadOptions{Marks: marks, Labels: true, Scored: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+		opts := format.ReadOptions{Marks: marks, Labels: true, Scored: true}
+		o := Collect(t, opts, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
 			return f.Read(format.Input{Reader: bytes.NewReader(content), Name: path, Path: path}, opts)
 		})
 		for _, rec := range o.Records {
@@ -53,8 +54,11 @@ func Labelled(t testing.TB, f format.Format, marks format.Marks, pattern string)
 }
 
 // Collect completes the options and gathers what read yields with them.
-func Collect(t testing.TB, opts format.ReadOptions, read func(format.ReadOptions) iter.Seq2[format.Record, error]) (o Outcome) {
-	opts.Context, opts.Warn = t.Context(), func(message string) { o.Warnings = append(o.Warnings, message) }
+func Collect(
+	t testing.TB, opts format.ReadOptions, read func(format.ReadOptions) iter.Seq2[format.Record, error],
+) (o Outcome) {
+	opts.Context = t.Context()
+	opts.Warn = func(message string) { o.Warnings = append(o.Warnings, message) }
 	for rec, err := range read(opts) {
 		if err != nil {
 			o.Err = err
@@ -124,11 +128,18 @@ func Paper() format.Record {
 	return format.Record{
 		Document: text.Document{
 			ID: "p", Text: s,
-			Phrases: []text.Phrase{phrase("Atomic layer depo-\nsition", text.Process, 0.9), phrase("ALD", text.Process, 0.8),
-				phrase("zinc", text.Material, 0.5), phrase("zinc oxide", text.Material, 0.7)},
+			Phrases: []text.Phrase{
+				phrase("Atomic layer depo-\nsition", text.Process, 0.9),
+				phrase("ALD", text.Process, 0.8),
+				phrase("zinc", text.Material, 0.5),
+				phrase("zinc oxide", text.Material, 0.7),
+			},
 			Relations: []text.Relation{{Type: text.SynonymOf, From: 0, To: 1, Score: 0.95}},
-			Summary: []text.Term{{Text: "Atomic layer deposition", Type: text.Process, Score: 0.9, Mentions: []int{0, 1}},
-				{Text: "zinc oxide", Type: text.Material, Score: 0.7, Mentions: []int{3}}, {Text: "zinc", Type: text.Material, Score: 0.5, Mentions: []int{2}}},
+			Summary: []text.Term{
+				{Text: "Atomic layer deposition", Type: text.Process, Score: 0.9, Mentions: []int{0, 1}},
+				{Text: "zinc oxide", Type: text.Material, Score: 0.7, Mentions: []int{3}},
+				{Text: "zinc", Type: text.Material, Score: 0.5, Mentions: []int{2}},
+			},
 		},
 		Meta:  []byte(`{"year":2020,"title":"R&D"}`),
 		Pages: []int{0, strings.Index(s, "zinc")},

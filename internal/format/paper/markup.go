@@ -1,7 +1,6 @@
 package paper
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
@@ -46,10 +45,10 @@ var roles = sync.OnceValue(func() map[string]role {
 // markupPattern matches a tag, which some databases escape once more, or an entity. Its groups are the slash of an
 // end tag, the prefix, the name, and the slash of an empty element. An attribute must have a value, so that
 // "a <b and c> d" is no tag.
-var markupPattern = sync.OnceValue(func() *regexp.Regexp {
-	const attributes = `(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[“”][^“”<>]*[“”]|[\w#%.-]+))*`
-	return regexp.MustCompile(`(?:<|&lt;)(/?)(?:(\w+):)?([A-Za-z][\w-]*)` + attributes + `\s*(/?)(?:>|&gt;)|&#?\w{2,10};`)
-})
+var markupPattern = format.LazyRegexp(
+	`(?:<|&lt;)(/?)(?:(\w+):)?([A-Za-z][\w-]*)` + attributesPattern + `\s*(/?)(?:>|&gt;)|&#?\w{2,10};`)
+
+const attributesPattern = `(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[“”][^“”<>]*[“”]|[\w#%.-]+))*`
 
 // Plain removes the tags and entities that publishers leave in the titles and abstracts of formats that have no
 // markup, such as CO<sub>2</sub>. Only well-known tags count, so "p<0.05", "<111>" and "List<T>" stay. A blank line

@@ -27,7 +27,7 @@ type Paper struct {
 	Abstract, Body      []string    // paragraphs
 	Other               format.Meta // the format's remaining fields
 
-	Original *Original // only where the format can give the entry back, and ComesBack
+	Original *Original // only where the format can give the entry back, and KeepsOriginals
 }
 
 // Flags are those that Records heeds.
@@ -49,7 +49,7 @@ func Records(in format.Input, opts format.ReadOptions, papers iter.Seq2[Paper, e
 			}
 			rec := p.record(parts, opts.IDField)
 			rec.File, rec.Err = in.Name, format.At(in.Name, p.Line, rec.Err)
-			if ComesBack(opts) {
+			if KeepsOriginals(opts) {
 				rec.Source = &p
 			}
 			total++
@@ -89,7 +89,8 @@ func parseParts(names string) ([]part, error) {
 	for name := range strings.SplitSeq(cmp.Or(names, "abstract,body"), ",") {
 		part, ok := known[strings.ToLower(strings.TrimSpace(name))]
 		if !ok {
-			return nil, fmt.Errorf("a paper has no text field %q; give --text-field one or more of title, abstract and body, with commas between", name)
+			return nil, fmt.Errorf("a paper has no text field %q; "+
+				"give --text-field one or more of title, abstract and body, with commas between", name)
 		}
 		parts = append(parts, part)
 	}
@@ -100,7 +101,8 @@ func (p Paper) record(parts []part, idField string) format.Record {
 	meta := p.meta()
 	rec := format.Record{Line: p.Line, Meta: meta.JSON(), Err: p.Err}
 	rec.ID, rec.Title = p.ID, p.Title
-	if i := slices.IndexFunc(meta, func(f format.Field) bool { return strings.EqualFold(f.Name, idField) }); i >= 0 && idField != "" {
+	isID := func(f format.Field) bool { return idField != "" && strings.EqualFold(f.Name, idField) }
+	if i := slices.IndexFunc(meta, isID); i >= 0 {
 		rec.ID = meta[i].Text()
 	}
 	var paragraphs []string
@@ -108,7 +110,8 @@ func (p Paper) record(parts []part, idField string) format.Record {
 		paragraphs = append(paragraphs, nonEmpty(part(p))...)
 	}
 	s := strings.Join(paragraphs, "\n\n")
-	if rec.Err = cmp.Or(rec.Err, format.MaxText.Check("the text", len(s))); rec.Err == nil {
+	rec.Err = cmp.Or(rec.Err, format.MaxText.Check("the text", len(s)))
+	if rec.Err == nil {
 		rec.Text = s
 	}
 	return rec
@@ -131,7 +134,7 @@ func (p Paper) meta() format.Meta {
 	}
 	common := len(m)
 	for _, f := range p.Other {
-		if !slices.ContainsFunc(m[:common], func(c format.Field) bool { return c.Name == f.Name }) {
+		if m[:common].Index(f.Name) < 0 {
 			m = append(m, f)
 		}
 	}

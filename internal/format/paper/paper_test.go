@@ -23,7 +23,8 @@ func all(papers ...paper.Paper) iter.Seq2[paper.Paper, error] {
 }
 
 func TestFieldsChooseTheTextAndTheID(t *testing.T) {
-	p := paper.Paper{ID: "a", Title: "T", DOI: "10.5555/1", Date: "Winter 2019-2020", Abstract: []string{"A1", "", "A2"}, Body: []string{"B"}}
+	p := paper.Paper{ID: "a", Title: "T", DOI: "10.5555/1", Date: "Winter 2019-2020",
+		Abstract: []string{"A1", "", "A2"}, Body: []string{"B"}}
 	const meta = `{"title":"T","doi":"10.5555/1","year":2019}`
 	for _, c := range []struct{ textField, idField, id, text string }{
 		{"", "", "a", "A1\n\nA2\n\nB"},
@@ -32,13 +33,15 @@ func TestFieldsChooseTheTextAndTheID(t *testing.T) {
 	} {
 		in, opts := papertest.Open("")
 		opts.TextField, opts.IDField = c.textField, c.idField
-		if got, want := papertest.Collect(paper.Records(in, opts, all(p))), (papertest.Record{ID: c.id, Text: c.text, Meta: meta}); got[0] != want {
+		if got, want := papertest.Collect(paper.Records(in, opts, all(p))),
+			(papertest.Record{ID: c.id, Text: c.text, Meta: meta}); got[0] != want {
 			t.Errorf("%v: got %v, want %v", c, got, want)
 		}
 	}
 	in, opts := papertest.Open("")
 	opts.TextField = "summary"
-	if got := papertest.Collect(paper.Records(in, opts, all(p))); !strings.Contains(got[0].Err, "title, abstract and body") {
+	if got := papertest.Collect(paper.Records(in, opts, all(p))); !strings.Contains(got[0].Err,
+		"title, abstract and body") {
 		t.Errorf("an unknown field gives %v", got)
 	}
 }
@@ -48,8 +51,10 @@ func TestEveryPaperGivesARecord(t *testing.T) {
 	var warnings []string
 	opts.Warn = func(s string) { warnings = append(warnings, s) }
 	long := paper.Paper{Line: 7, Body: []string{strings.Repeat("x", int(format.MaxText)+1)}}
-	got := papertest.Collect(paper.Records(in, opts, all(paper.Paper{Title: "T"}, long, paper.Paper{Abstract: []string{"A"}})))
-	if len(got) != 3 || got[0].Err != "" || !strings.Contains(got[1].Err, "in:7: the text is larger than the limit of 20 MB") || got[2].Text != "A" {
+	got := papertest.Collect(paper.Records(in, opts,
+		all(paper.Paper{Title: "T"}, long, paper.Paper{Abstract: []string{"A"}})))
+	if len(got) != 3 || got[0].Err != "" ||
+		!strings.Contains(got[1].Err, "in:7: the text is larger than the limit of 20 MB") || got[2].Text != "A" {
 		t.Errorf("got %.80v", got)
 	}
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "no abstract in 1 of 3") {
@@ -62,7 +67,8 @@ func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	opts.Context = ctx
-	if got := papertest.Collect(paper.Records(in, opts, all(paper.Paper{}, paper.Paper{}))); len(got) != 1 || !strings.Contains(got[0].Err, "canceled") {
+	if got := papertest.Collect(paper.Records(in, opts, all(paper.Paper{}, paper.Paper{}))); len(got) != 1 ||
+		!strings.Contains(got[0].Err, "canceled") {
 		t.Errorf("got %v", got)
 	}
 }

@@ -14,7 +14,8 @@ func Paragraphs(s string) []string {
 		if line = Squeeze(line); line != "" {
 			lines = append(lines, line)
 		} else if len(lines) > 0 {
-			paragraphs, lines = append(paragraphs, strings.Join(lines, " ")), lines[:0]
+			paragraphs = append(paragraphs, strings.Join(lines, " "))
+			lines = lines[:0]
 		}
 	}
 	return paragraphs

@@ -13,8 +13,10 @@ import (
 	"github.com/salient/salient/internal/keyphrase"
 )
 
-// ComesBack reports whether the papers that are read with these options may be written as a bibliography.
-func ComesBack(opts format.ReadOptions) bool { return opts.Marks == format.Keywords && !opts.Labels }
+// KeepsOriginals reports whether the papers that are read with these options may be written as a bibliography.
+func KeepsOriginals(opts format.ReadOptions) bool {
+	return opts.Marks == format.Keywords && !opts.Labels
+}
 
 // Original is an entry of a bibliography as its file had it, with whatever stood between it and the next.
 type Original struct {
@@ -50,7 +52,7 @@ type writer struct {
 }
 
 func (w *writer) Write(rec format.Record) error {
-	p := of(rec)
+	p := paperOf(rec)
 	comesBack := p.Original != nil && p.Original.Format == w.Name
 	if !comesBack && rec.Err != nil {
 		return nil
@@ -89,11 +91,12 @@ func (w *writer) added(rec format.Record, p Paper) []string {
 		if w.canEncode(k.Text) {
 			keywords = append(keywords, Squeeze(k.Text))
 		} else {
-			w.opts.Warn(fmt.Sprintf("record %s: the keyword %q is left out, as %s cannot spell it; save the file as UTF-8",
+			w.opts.Warn(fmt.Sprintf("record %s: the keyword %q is left out, as %s cannot spell it; "+
+				"save the file as UTF-8",
 				rec.ID, k.Text, w.encoding.Charset))
 		}
 	}
-	return Besides(p.Keywords, keywords)
+	return WithoutKnown(p.Keywords, keywords)
 }
 
 func (w *writer) canEncode(s string) bool {
@@ -117,8 +120,8 @@ func (w *writer) Close() error {
 	return w.write(w.Last)
 }
 
-// of returns the paper that a record was read from, or else as much of one as its fields tell.
-func of(rec format.Record) Paper {
+// paperOf returns the paper that a record was read from, or else as much of one as its fields tell.
+func paperOf(rec format.Record) Paper {
 	if source, ok := rec.Source.(*Paper); ok {
 		p := *source
 		p.ID = rec.ID
@@ -136,15 +139,15 @@ func of(rec format.Record) Paper {
 	if len(rec.Text) <= longestAbstract {
 		p.Abstract = Paragraphs(strings.TrimPrefix(rec.Text, p.Title+"\n\n"))
 	}
-	p.Other, _ = format.ParseMeta(rec.Meta) // readers make only objects
+	p.Other = format.FieldsOf(rec.Meta)
 	return p
 }
 
 // URL returns the address that the paper's other fields give, if any.
 func (p Paper) URL() string { return format.BibliographyOf(p.Other.JSON()).URL }
 
-// Besides returns the keywords that are no variant of one that is known.
-func Besides(known, keywords []string) []string {
+// WithoutKnown returns the keywords that are no variant of one that is known.
+func WithoutKnown(known, keywords []string) []string {
 	key := func(keyword string) string { return keyphrase.Key(strings.ToLower(keyword)) }
 	keys := map[string]bool{}
 	for _, k := range known {

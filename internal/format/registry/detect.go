@@ -20,7 +20,7 @@ const (
 // detect returns the format of a source whose unpacked bytes begin with head. A binary format's signature counts
 // most, then the extension, then the content. A .txt file may hold anything.
 func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, error) {
-	if f := sniff(where(func(f *format.Format) bool { return f.Binary }), head); f != nil {
+	if f := sniff(filter(func(f *format.Format) bool { return f.Binary }), head); f != nil {
 		return Reader(f.Name, opts.Marks)
 	}
 	if f, err := Reader(standoff, opts.Marks); src.standoff && opts.Marks == format.Spans && err == nil {
@@ -30,7 +30,7 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 	if len(head) > headSize {
 		d.head = abridge(d.head)
 	}
-	named := claiming(where(func(f *format.Format) bool { return f.Read != nil }), d.ext)
+	named := byExtension(filter(func(f *format.Format) bool { return f.Read != nil }), d.ext)
 	if d.ext == textExtension {
 		named = nil
 	}
@@ -38,12 +38,13 @@ func detect(src Source, head []byte, opts format.ReadOptions) (*format.Format, e
 		return d.byBinaryName(f)
 	}
 	if kind := binaryKind(head, d.head); kind != "" {
-		return nil, fmt.Errorf("this is %s; the formats read for %s are: %s", kind, opts.Marks, Names(Readers(opts.Marks)))
+		return nil, fmt.Errorf("this is %s; the formats read for %s are: %s",
+			kind, opts.Marks, Names(Readers(opts.Marks)))
 	}
 	if len(named) > 0 {
 		return d.byName(named)
 	}
-	if f := d.sniff(where(nil)); f != nil {
+	if f := d.sniff(filter(nil)); f != nil {
 		return d.usable(f)
 	}
 	if f, err := Reader(standoff, opts.Marks); src.standoff && err == nil {
@@ -65,14 +66,14 @@ type detection struct {
 	opts format.ReadOptions
 }
 
-const asItStands = "--from text reads the file as it stands"
+const fromTextHint = "--from text reads the file as it stands"
 
 // byBinaryName returns the format that the extension names, whose reader knows best what is wrong with a file that
 // lacks its signature. But XML is of many kinds.
 func (d detection) byBinaryName(named *format.Format) (*format.Format, error) {
 	mayBeJATS := bytes.Contains(d.head, []byte("<article"))
 	if strings.HasSuffix(named.MediaType, "xml") && !mayBeJATS {
-		if f := d.sniff(where(nil)); f != nil {
+		if f := d.sniff(filter(nil)); f != nil {
 			return d.usable(f)
 		}
 		if err := d.refuseUnread(); err != nil {
@@ -90,11 +91,11 @@ func (d detection) byName(named []*format.Format) (*format.Format, error) {
 	case f != nil:
 	case general.RoundTrip: // a document may well quote a reference
 	case general.HoldsPapers():
-		f = d.sniff(where(nil))
+		f = d.sniff(filter(nil))
 	default:
-		f = d.sniff(where((*format.Format).HoldsPapers))
+		f = d.sniff(filter((*format.Format).HoldsPapers))
 	}
-	readers := claiming(Readers(d.opts.Marks), d.ext)
+	readers := byExtension(Readers(d.opts.Marks), d.ext)
 	return d.usable(cmp.Or(f, mostGeneral(readers), mostGeneral(named)))
 }
 
@@ -116,14 +117,14 @@ func (d detection) sniff(formats []*format.Format) *format.Format {
 
 func (d detection) usable(f *format.Format) (*format.Format, error) {
 	if _, err := Reader(f.Name, d.opts.Marks); err != nil {
-		return nil, fmt.Errorf("%w; %s", err, asItStands)
+		return nil, fmt.Errorf("%w; %s", err, fromTextHint)
 	}
 	return f, nil
 }
 
 func (d detection) refuseUnread() error {
 	if kind, found := unread(d.head, d.ext); found {
-		return fmt.Errorf("this seems to be %s; %s (%s)", kind.name, kind.advice, asItStands)
+		return fmt.Errorf("this seems to be %s; %s (%s)", kind.name, kind.advice, fromTextHint)
 	}
 	return nil
 }
@@ -141,7 +142,8 @@ func sniff(formats []*format.Format, head []byte) *format.Format {
 func binaryKind(head, decoded []byte) string {
 	for _, kind := range [...]struct{ magic, name string }{
 		{"PK\x03\x04", "a zip archive or an office document (unpack it, or save it as pptx, docx, xlsx or text)"},
-		{"\xd0\xcf\x11\xe0", "a legacy or encrypted office document (save it as pptx, docx or xlsx, without a password)"},
+		{"\xd0\xcf\x11\xe0", "a legacy or encrypted office document " +
+			"(save it as pptx, docx or xlsx, without a password)"},
 		{"\x28\xb5\x2f\xfd", "packed with zstd (unpack it into a pipe)"},
 		{"\xfd7zXZ\x00", "packed with xz (unpack it into a pipe)"},
 		{"BZh91AY&SY", "packed with bzip2 (unpack it into a pipe)"},

@@ -41,7 +41,8 @@ func TestLegacyEncodingsAreNamedAndNeverGuessed(t *testing.T) {
 				t.Errorf("%s in %s gives %q", c.name, c.charset, rec.Text)
 			}
 		}
-		if placed, ok := errors.AsType[*format.Error](err); !ok || placed.Line != c.line || !strings.Contains(err.Error(), "--encoding") {
+		if placed, ok := errors.AsType[*format.Error](err); !ok || placed.Line != c.line ||
+			!strings.Contains(err.Error(), "--encoding") {
 			t.Errorf("%s in %s: %v", c.name, c.charset, err)
 		}
 	}

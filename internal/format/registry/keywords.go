@@ -11,8 +11,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Complete gives a record what its own fields say about it: its title and, where labels are asked for, its **marks** or,
-// if it is not a result, the authors' keywords.
+// Complete gives a record what its own fields say about it: its title and, where labels are asked for, its **marks**
+// or, if it is not a result, the authors' keywords.
 func Complete(rec *format.Record, opts format.ReadOptions) {
 	if opts.Labels && opts.Marks == format.Words {
 		unmark(rec)
@@ -33,13 +33,14 @@ func Complete(rec *format.Record, opts format.ReadOptions) {
 // keywordsIn returns the keywords that a record's fields hold, which are the authors' unless it has one of three
 // more particular forms.
 func keywordsIn(rec *format.Record, authors []string) []string {
-	fields, _ := format.ParseMeta(rec.Meta) // readers make only objects
+	fields := format.FieldsOf(rec.Meta)
 	field, _ := fields.At("keywords")
 	if _, isOurTable := fields.At("keyword_scores"); isOurTable {
 		return strings.FieldsFunc(strings.ReplaceAll(field.Text(), "; ", ";"), func(r rune) bool { return r == ';' })
 	}
 	var answers [][]string
-	if stemmed, ok := fields.At("keywords_stemmed"); ok && json.Unmarshal(stemmed.Value, &answers) == nil && len(answers) > 0 {
+	stemmed, _ := fields.At("keywords_stemmed")
+	if json.Unmarshal(stemmed.Value, &answers) == nil && len(answers) > 0 {
 		return spellOut(answers, authors, rec.Text)
 	}
 	var objects []struct{ Text string }

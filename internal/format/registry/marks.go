@@ -14,7 +14,7 @@ func unmark(rec *format.Record) {
 	if rec.Err != nil || rec.Words != nil || rec.Source != nil {
 		return
 	}
-	fields, _ := format.ParseMeta(rec.Meta) // readers make only objects
+	fields := format.FieldsOf(rec.Meta)
 	column, hasColumn := fields.At("marked")
 	_, hasSpans := fields.At("spans")
 	marked := rec.Text

@@ -30,34 +30,22 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 			total += src.Size
 		}
 		for _, src := range sources {
-			stem, count := format.Input{Name: src.Name}.Stem(), 0
+			count := 0
 			for rec, err := range read(src, from, opts) {
-				if count++; rec.Format != nil && !slices.Contains(used, rec.Format) {
+				count++
+				if rec.Format != nil && !slices.Contains(used, rec.Format) {
 					used = append(used, rec.Format)
 				}
-				if rec.File == "" {
-					rec.File = src.Name
+				if err != nil {
+					rec.ID = format.Input{Name: src.Name}.Stem()
+					rec.Err = withoutOperation(err)
+					rec.RestLost = true
+					rec.Progress = 1
+				} else if rec.ID == "" && rec.RawID == nil {
+					rec.ID = numberedID(src, count, len(sources) > 1)
 				}
-				switch {
-				case err != nil:
-					rec.ID, rec.Err = stem, withoutVerb(err)
-					rec.RestLost, rec.Progress = true, 1
-				case rec.ID != "" || rec.RawID != nil:
-				case len(sources) > 1 || src.OneOfMany:
-					rec.ID = stem + ":" + strconv.Itoa(count)
-				default:
-					rec.ID = strconv.Itoa(count)
-				}
-				if opts.Marks == format.Words {
-					rec.Marked, rec.Slides = splice.StressedIn(rec), rec.Pages
-				}
-				if rec.Err == nil {
-					rec.Err = rec.CheckSize()
-				}
-				if format.TooLarge(rec.Err) { // a bad record may be held for long
-					rec.Document, rec.Source = text.Document{ID: rec.ID}, nil
-				}
-				if rec.Err = format.At(rec.File, rec.Line, rec.Err); err != nil {
+				finish(&rec, src, opts)
+				if err != nil {
 					err = rec.Err
 				}
 				rec.Progress = (float64(before) + rec.Progress*float64(src.Size)) / float64(max(total, 1))
@@ -69,6 +57,32 @@ func Records(sources []Source, from *format.Format, opts format.ReadOptions) ite
 		}
 		warnOfIdle(opts.Flags(), used, Readers(opts.Marks), opts.Warn)
 	}
+}
+
+// numberedID is the id of a source's nth record, if that has none of its own.
+func numberedID(src Source, n int, severalSources bool) string {
+	if severalSources || src.OneOfMany {
+		return format.Input{Name: src.Name}.Stem() + ":" + strconv.Itoa(n)
+	}
+	return strconv.Itoa(n)
+}
+
+// finish does what is the same for the records of every format: it names their file, holds them to the limits, and
+// gives their errors a place.
+func finish(rec *format.Record, src Source, opts format.ReadOptions) {
+	rec.File = cmp.Or(rec.File, src.Name)
+	if opts.Marks == format.Words {
+		rec.Marked = splice.StressedIn(*rec)
+		rec.Slides = rec.Pages
+	}
+	if rec.Err == nil {
+		rec.Err = rec.CheckSize()
+	}
+	if format.TooLarge(rec.Err) { // a bad record may be held for long
+		rec.Document = text.Document{ID: rec.ID}
+		rec.Source = nil
+	}
+	rec.Err = format.At(rec.File, rec.Line, rec.Err)
 }
 
 // read yields the records of one source, and ends after the first error.
@@ -84,7 +98,7 @@ func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[fo
 			defer file.Close()
 			r = file
 		}
-		o := opened{packed: &meter{r: r}, lines: &meter{}}
+		o := opened{packed: &countingReader{r: r}, lines: &countingReader{}}
 		if err := o.open(src, from, opts); err != nil {
 			yield(format.Record{}, err)
 			return
@@ -106,8 +120,8 @@ func read(src Source, from *format.Format, opts format.ReadOptions) iter.Seq2[fo
 type opened struct {
 	format *format.Format
 	input  format.Input
-	packed *meter // beneath unpacking and decoding
-	lines  *meter // above them
+	packed *countingReader // beneath unpacking and decoding
+	lines  *countingReader // above them
 }
 
 func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) error {
@@ -121,7 +135,8 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 		head, r = peek(&unpacker{z: z, opts: opts}, headSize, false)
 	}
 	var err error
-	if o.format = from; from == nil {
+	o.format = from
+	if from == nil {
 		if len(head) == headSize && hasLongText(format.DecodeHead(head, opts.Charset)) {
 			head, r = peek(r, longHeadSize, src.Size == 0)
 		}
@@ -133,7 +148,8 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 	if !gzipped && src.stream == nil {
 		o.input.Size = src.Size
 	}
-	switch file, isFile := o.packed.r.(*os.File); {
+	file, isFile := o.packed.r.(*os.File)
+	switch {
 	case o.format.Binary && isFile && !gzipped && src.Size > 0:
 		o.input.Reader = io.NewSectionReader(file, 0, src.Size) // lets a reader seek instead of holding the file
 		o.packed.bytes.Store(src.Size)
@@ -154,7 +170,8 @@ func (o *opened) open(src Source, from *format.Format, opts format.ReadOptions) 
 			return err
 		}
 	}
-	if o.input.Reader = o.lines; o.input.Encoding.Charset != format.UTF8 {
+	o.input.Reader = o.lines
+	if o.input.Encoding.Charset != format.UTF8 {
 		o.input.Size = 0 // decoding may shrink it
 	}
 	return nil

@@ -51,30 +51,31 @@ var All = []format.Format{
 
 // Reader returns the format of that name or extension, if it can be read for the marks.
 func Reader(name string, marks format.Marks) (*format.Format, error) {
-	return pick(Readers(marks), name, "read", marks)
+	return lookUp(Readers(marks), name, "read", marks)
 }
 
 // Writer returns the format of that name or extension, if the marks can be written in it.
 func Writer(name string, marks format.Marks) (*format.Format, error) {
-	return pick(Writers(marks), name, "written", marks)
+	return lookUp(Writers(marks), name, "written", marks)
 }
 
 // Readers returns the formats that can be read for the marks.
 func Readers(marks format.Marks) []*format.Format {
-	return where(func(f *format.Format) bool { return f.Reads.Has(marks) })
+	return filter(func(f *format.Format) bool { return f.Reads.Has(marks) })
 }
 
 // Writers returns the formats in which the marks can be written.
 func Writers(marks format.Marks) []*format.Format {
-	return where(func(f *format.Format) bool { return f.Writes.Has(marks) })
+	return filter(func(f *format.Format) bool { return f.Writes.Has(marks) })
 }
 
 // WriterFor returns the format that an output file's name asks for, or nil if it asks for none. Of formats that
 // share the extension, the input's own wins if it comes back as it was, and otherwise the most general.
 func WriterFor(path string, marks format.Marks, input *format.Format) *format.Format {
-	found := claiming(Writers(marks), extension(path))
+	found := byExtension(Writers(marks), extension(path))
 	if slices.Contains(found, input) {
-		if isBibliography := input.HoldsPapers() && extension(path) == input.Extensions[0]; input.RoundTrip || isBibliography {
+		isBibliography := input.HoldsPapers() && extension(path) == input.Extensions[0]
+		if input.RoundTrip || isBibliography {
 			return input
 		}
 	}
@@ -82,7 +83,7 @@ func WriterFor(path string, marks format.Marks, input *format.Format) *format.Fo
 }
 
 // Known reports whether any format has the extension of this file.
-func Known(path string) bool { return len(claiming(where(nil), extension(path))) > 0 }
+func Known(path string) bool { return len(byExtension(filter(nil), extension(path))) > 0 }
 
 // Names returns the formats' names, sorted and joined for a message.
 func Names(formats []*format.Format) string {
@@ -94,12 +95,12 @@ func Names(formats []*format.Format) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-func pick(formats []*format.Format, name, verb string, marks format.Marks) (*format.Format, error) {
+func lookUp(formats []*format.Format, name, verb string, marks format.Marks) (*format.Format, error) {
 	key := strings.ToLower(strings.TrimPrefix(name, "."))
 	if i := slices.IndexFunc(formats, func(f *format.Format) bool { return f.Name == key }); i >= 0 {
 		return formats[i], nil
 	}
-	if f := mostGeneral(claiming(formats, "."+key)); f != nil {
+	if f := mostGeneral(byExtension(formats, "."+key)); f != nil {
 		return f, nil
 	}
 	if slices.ContainsFunc(All, func(f format.Format) bool { return f.Name == key }) {
@@ -108,8 +109,8 @@ func pick(formats []*format.Format, name, verb string, marks format.Marks) (*for
 	return nil, fmt.Errorf("unknown format %q; use one of: %s", name, Names(formats))
 }
 
-// where returns the formats that pass the test, or all if there is none.
-func where(test func(*format.Format) bool) []*format.Format {
+// filter returns the formats that pass the test, or all if there is none.
+func filter(test func(*format.Format) bool) []*format.Format {
 	var found []*format.Format
 	for i := range All {
 		if test == nil || test(&All[i]) {
@@ -119,8 +120,9 @@ func where(test func(*format.Format) bool) []*format.Format {
 	return found
 }
 
-func claiming(formats []*format.Format, ext string) []*format.Format {
-	return slices.DeleteFunc(slices.Clone(formats), func(f *format.Format) bool { return !slices.Contains(f.Extensions, ext) })
+func byExtension(formats []*format.Format, ext string) []*format.Format {
+	lacks := func(f *format.Format) bool { return !slices.Contains(f.Extensions, ext) }
+	return slices.DeleteFunc(slices.Clone(formats), lacks)
 }
 
 func mostGeneral(formats []*format.Format) *format.Format {

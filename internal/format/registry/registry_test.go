@@ -49,7 +49,8 @@ func TestFormatByNameAndContent(t *testing.T) {
 		{"stdin", `["café"]`, "json"},
 	} {
 		got := readStream(t, c.name, c.content, format.ReadOptions{Marks: format.Words})
-		if len(got.Records) != 1 || strings.TrimSpace(got.Records[0].Text) != "café" || got.Records[0].Format.Name != c.want {
+		if len(got.Records) != 1 || strings.TrimSpace(got.Records[0].Text) != "café" ||
+			got.Records[0].Format.Name != c.want {
 			t.Errorf("%s holding %q: want %s, got %q", c.name, c.content, c.want, got)
 		}
 	}
@@ -58,7 +59,8 @@ func TestFormatByNameAndContent(t *testing.T) {
 func TestProseIsPlainText(t *testing.T) {
 	for _, line := range []string{"[door slams] Run", `["Run!" she shouts]`, "{name} wins", "PAR1 is a receptor", "1984", "Text, and more", "<3 you", "@home tonight", "# 1 fan", "%PDF is a prefix", "bad byte\x00"} {
 		for _, marks := range []format.Marks{format.Words, format.Spans} {
-			if got := readStream(t, "stdin", line+"\n", format.ReadOptions{Marks: marks}); len(got.Records) != 1 || got.Records[0].Format.Name != plainText {
+			if got := readStream(t, "stdin", line+"\n", format.ReadOptions{Marks: marks}); len(got.Records) != 1 ||
+				got.Records[0].Format.Name != plainText {
 				t.Errorf("%q for %s: %q", line, marks, got)
 			}
 		}
@@ -79,7 +81,8 @@ func TestUnreadableInputs(t *testing.T) {
 }
 
 func TestATextPastTheLimitSpoilsOnlyItself(t *testing.T) {
-	got := readStream(t, "in", strings.Repeat("a", int(format.MaxText)+1)+"\nnext", format.ReadOptions{Marks: format.Words})
+	got := readStream(t, "in", strings.Repeat("a", int(format.MaxText)+1)+"\nnext",
+		format.ReadOptions{Marks: format.Words})
 	if !got.Matches("1|in:1: the line is larger than the limit of 20 MB...\n2|next") {
 		t.Errorf("%.200s", got)
 	}
@@ -91,9 +94,10 @@ func TestAFilePastItsLimitIsRefusedByItsSize(t *testing.T) {
 		if err := os.WriteFile(path, []byte("small"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		got := formattest.Collect(t, format.ReadOptions{Marks: format.Spans}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
-			return Records([]Source{{Name: name, Path: path, Size: 1 << 30}}, nil, opts)
-		})
+		got := formattest.Collect(t, format.ReadOptions{Marks: format.Spans},
+			func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+				return Records([]Source{{Name: name, Path: path, Size: 1 << 30}}, nil, opts)
+			})
 		if !strings.Contains(got.String(), "limit of "+want) {
 			t.Errorf("%s: %q", name, got)
 		}
@@ -106,7 +110,8 @@ func FuzzDetect(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, head []byte) {
 		for _, marks := range []format.Marks{format.Words, format.Spans} {
-			if found, err := detect(Source{Name: format.StandardInput}, head, format.ReadOptions{Marks: marks}); err == nil && !found.Reads.Has(marks) {
+			if found, err := detect(Source{Name: format.StandardInput}, head,
+				format.ReadOptions{Marks: marks}); err == nil && !found.Reads.Has(marks) {
 				t.Errorf("%s cannot be read for %s", found.Name, marks)
 			}
 		}
@@ -148,13 +153,14 @@ func TestFolder(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got := formattest.Collect(t, format.ReadOptions{Marks: format.Spans, Labels: true}, func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
-		sources, err := List(dir, nil, opts)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return Records(sources, nil, opts)
-	})
+	got := formattest.Collect(t, format.ReadOptions{Marks: format.Spans, Labels: true},
+		func(opts format.ReadOptions) iter.Seq2[format.Record, error] {
+			sources, err := List(dir, nil, opts)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return Records(sources, nil, opts)
+		})
 	if !got.Matches("a|one\ntwo\nb|bee\nc:1|x\nc:2|y\nstop: " + filepath.Join(dir, "c.csv") + ":1: no field...") {
 		t.Fatalf("got\n%s", got)
 	}
@@ -175,7 +181,8 @@ func TestLookUp(t *testing.T) {
 	if f, err := Writer(".MD", format.Words); err != nil || f.Name != "markdown" {
 		t.Errorf("by extension: %v", err)
 	}
-	if _, err := Writer("xlsx", format.Words); err == nil || !strings.HasPrefix(err.Error(), "xlsx is not written for emphasis; use one of: ") {
+	if _, err := Writer("xlsx", format.Words); err == nil ||
+		!strings.HasPrefix(err.Error(), "xlsx is not written for emphasis; use one of: ") {
 		t.Error(err)
 	}
 	for path, want := range map[string]string{"a.txt": "text", "a.json": "json", "a.jsonl.gz": "jsonl"} {

@@ -55,7 +55,8 @@ func TestAFileOfTinyPartsIsRefusedAtALimit(t *testing.T) {
 		{"a.xlsx", zipped("xl/styles.xml", long+long), "styles.xml"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if err := firstFault(t, c.name, c.file, nil); !format.TooLarge(err) || !strings.Contains(err.Error(), c.want) {
+			if err := firstFault(t, c.name, c.file, nil); !format.TooLarge(err) ||
+				!strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %.200v, want a limit of %s", err, c.want)
 			}
 		})

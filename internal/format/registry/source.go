@@ -60,7 +60,7 @@ func (s Source) Files() []string {
 func List(path string, from *format.Format, opts format.ReadOptions) ([]Source, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, withoutVerb(err)
+		return nil, withoutOperation(err)
 	}
 	if !info.IsDir() {
 		if txt := withExtension(path, textExtension); extension(path) == labelExtension && exists(txt) {
@@ -83,24 +83,28 @@ func List(path string, from *format.Format, opts format.ReadOptions) ([]Source, 
 	}
 	switch {
 	case err != nil:
-		return nil, withoutVerb(err)
+		return nil, withoutOperation(err)
 	case len(sources) == 0 && len(skipped) > 0:
-		return nil, fmt.Errorf("%s: no file here has the extension of a format that is read for %s; name their format with --from", path, opts.Marks)
+		return nil, fmt.Errorf("%s: no file here has the extension of a format that is read for %s; "+
+			"name their format with --from", path, opts.Marks)
 	case len(sources) == 0:
 		return nil, fmt.Errorf("%s: the folder holds no files to read", path)
 	case len(skipped) > 0:
-		opts.Warn(fmt.Sprintf("%s: passed over files of other kinds: %d, such as %s", path, len(skipped), filepath.Base(skipped[0].Path)))
+		opts.Warn(fmt.Sprintf("%s: passed over files of other kinds: %d, such as %s",
+			path, len(skipped), filepath.Base(skipped[0].Path)))
 	}
 	return sources, nil
 }
 
 func walk(root string, wanted []*format.Format) (sources, skipped []Source, err error) {
-	wantsStandoff := len(claiming(wanted, labelExtension)) > 0
+	wantsStandoff := len(byExtension(wanted, labelExtension)) > 0
 	// The separator makes WalkDir enter a root that is a link.
 	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch hidden := err == nil && isHidden(entry.Name()) && filepath.Clean(path) != filepath.Clean(root); {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		hidden := isHidden(entry.Name()) && filepath.Clean(path) != filepath.Clean(root)
+		switch {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden || entry.IsDir():
@@ -117,7 +121,7 @@ func walk(root string, wanted []*format.Format) (sources, skipped []Source, err 
 			// Part of a brat document, or what its text was taken from.
 		case err == nil && !info.Mode().IsRegular(), ext == labelExtension:
 			skipped = append(skipped, src)
-		case len(claiming(wanted, ext)) > 0, src.standoff && wantsStandoff, isPart(path):
+		case len(byExtension(wanted, ext)) > 0, src.standoff && wantsStandoff, isPart(path):
 			sources = append(sources, src)
 		default:
 			skipped = append(skipped, src)
@@ -140,7 +144,8 @@ func isManifest(s Source) bool { return format.Input{Name: s.Path}.Stem() == "ma
 
 // isHidden also knows what Office, macOS and a run with --resume leave beside a user's own files.
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" || strings.HasSuffix(name, ".resume")
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" ||
+		strings.HasSuffix(name, ".resume")
 }
 
 func hasLabels(path string) bool {
@@ -156,8 +161,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// withoutVerb turns "stat a.txt: no such file" into "a.txt: no such file".
-func withoutVerb(err error) error {
+// withoutOperation turns "stat a.txt: no such file" into "a.txt: no such file".
+func withoutOperation(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return format.At(pathErr.Path, 0, pathErr.Err)
 	}

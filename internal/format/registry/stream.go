@@ -11,8 +11,8 @@ const (
 	headSize = 8 << 10
 	// longHeadSize reaches past the text of some days of speech; see hasLongText.
 	longHeadSize = 4 << 20
-	// patience is how long a stream may pause after a whole line before its format is told from what has come.
-	patience = 50 * time.Millisecond
+	// maxPause is how long a stream may pause after a whole line before its format is told from what has come.
+	maxPause = 50 * time.Millisecond
 )
 
 // peek returns the first size bytes of r, and a reader of all of it. If r is live, its writer may have sent a line
@@ -27,12 +27,13 @@ func peek(r io.Reader, size int, live bool) (head []byte, all io.Reader) {
 		case <-pause:
 			return head, io.MultiReader(bytes.NewReader(head), next)
 		}
-		if head = append(head, next.data...); next.err != nil {
+		head = append(head, next.data...)
+		if next.err != nil {
 			next.data = head
 			return head, next
 		}
 		if bytes.IndexByte(head, '\n') >= 0 && live {
-			pause = time.After(patience)
+			pause = time.After(maxPause)
 		}
 	}
 	return head, io.MultiReader(bytes.NewReader(head), r)
@@ -98,13 +99,13 @@ func (p *pendingRead) Read(dst []byte) (int, error) {
 	return p.rest.Read(dst)
 }
 
-// meter counts what passes through it.
-type meter struct {
+// countingReader counts what passes through it.
+type countingReader struct {
 	r               io.Reader
 	bytes, newlines atomic.Int64
 }
 
-func (m *meter) Read(p []byte) (int, error) {
+func (m *countingReader) Read(p []byte) (int, error) {
 	n, err := m.r.Read(p)
 	m.bytes.Add(int64(n))
 	m.newlines.Add(int64(bytes.Count(p[:n], []byte{'\n'})))

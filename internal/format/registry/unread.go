@@ -29,11 +29,13 @@ const root = `^\s*(?:<[?!][^>]*>\s*)*<(?:\w+:)?`
 // unreadKinds has the special before the general.
 var unreadKinds = []unreadKind{
 	{"MODS XML", exportPapers, root + `mods(?:Collection)?[\s>]`, ""},
-	{"a MARC catalogue", exportPapers, `^=LDR |^\d{5}[a-z]{2}[a-z ].{2}22\d{5}|^\s*<[^\n]*\s*<[^>]*MARC21`, ".mrc .mrk"},
+	{"a MARC catalogue", exportPapers,
+		`^=LDR |^\d{5}[a-z]{2}[a-z ].{2}22\d{5}|^\s*<[^\n]*\s*<[^>]*MARC21`, ".mrc .mrk"},
 	{"an OAI-PMH response without JATS", exportPapers, root + `OAI-PMH[\s>]`, ""},
 	{"RDF that is not Zotero's", exportPapers, root + `RDF\s|^\s*@prefix \w*: *<`, ".ttl .n3 .nt"},
 	{"Word's list of sources", exportPapers, root + `Sources\s`, ""},
-	{"a list of PubMed ids or summaries", "fetch PubMed XML with efetch instead", root + `e(?:Search|Summary)Result`, ""},
+	{"a list of PubMed ids or summaries", "fetch PubMed XML with efetch instead",
+		root + `e(?:Search|Summary)Result`, ""},
 	{"PubMed's text for reading", "save the citations in the format PubMed instead",
 		`(?s)^\s*1[.:] .{1,200}\d{4}.*\bPMID: \d+`, ""},
 	{"Scopus's plain text", exportPapers, `^\s*Scopus\s+EXPORT DATE:`, ""},
@@ -61,7 +63,8 @@ var unreadKinds = []unreadKind{
 	{"an SQL dump", exportRecords, `(?m)^(?:CREATE TABLE [^\n]*\(|INSERT INTO [^\n]* VALUES ?\()`, ".sql"},
 	{"tokens in CoNLL's columns", "give the running text instead", `(?m)^1(?:\t[^\t\n]+){9}\r?$`, ".conll .conllu"},
 	{"XML of a kind that Salient does not know", "export JATS, RIS, JSON lines or CSV instead",
-		`^\s*<\?xml\s|` + root + `[\w.-]+\s[^>]*\bxmlns[:=]|` + root + `[\w.-]{3,}[^<>]*>\s*<[\w:.-]{3,}[^<>]*>[^<]*<`, ""},
+		`^\s*<\?xml\s|` + root + `[\w.-]+\s[^>]*\bxmlns[:=]|` +
+			root + `[\w.-]{3,}[^<>]*>\s*<[\w:.-]{3,}[^<>]*>[^<]*<`, ""},
 }
 
 var unreadPatterns = sync.OnceValue(func() []*regexp.Regexp {

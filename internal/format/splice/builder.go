@@ -94,22 +94,20 @@ func (b *Builder) Break() { b.pending = blockGap }
 
 // Copy adds a part of the original that is prose as it stands. Each run of white space becomes one space.
 func (b *Builder) Copy(at text.Span, style Style) {
-	for i := at.Start; i < at.End; {
-		start := i
-		if b.IsHidden(i) {
+	for at.Start < at.End {
+		end := at.Start + 1
+		switch {
+		case b.IsHidden(at.Start):
 			b.omitted = betweenWords
-			i++
-			continue
-		}
-		for i < at.End && !isSpace(b.original[i]) && b.coverAt(i) == b.coverAt(start) {
-			i++
-		}
-		if i == start {
+		case isSpace(b.original[at.Start]):
 			b.Space()
-			i++
-			continue
+		default:
+			for end < at.End && !isSpace(b.original[end]) && b.coverAt(end) == b.coverAt(at.Start) {
+				end++
+			}
+			b.Add(text.Span{Start: at.Start, End: end}, b.original[at.Start:end], style)
 		}
-		b.Add(text.Span{Start: start, End: i}, b.original[start:i], style)
+		at.Start = end
 	}
 }
 
@@ -144,9 +142,10 @@ func (b *Builder) Add(at text.Span, s string, style Style) {
 	}
 	b.pending, b.omitted = noGap, nothing
 	b.placeDirections()
-	for ; b.newPages > 0; b.newPages-- {
+	for range b.newPages {
 		b.pages = append(b.pages, b.Len())
 	}
+	b.newPages = 0
 	style.Locked = style.Locked || b.coverAt(at.Start) == locked
 	b.prose.WriteString(s)
 	prose := text.Span{Start: b.Len() - len(s), End: b.Len()}
@@ -167,18 +166,23 @@ func (b *Builder) Echo(at, prose text.Span, style Style) {
 	if style.Locked || b.IsFull() {
 		return
 	}
-	all := b.prose.String()
-	next := piece{at: at, prose: prose, style: style, verbatim: at.In(b.original) == prose.In(all)}
-	if n := len(b.pieces); n > 0 && next.verbatim {
-		// One piece for a whole line of words, not one for each, keeps the Map small.
-		last := &b.pieces[n-1]
-		if between := at.Start - last.at.End; last.verbatim && last.style == style && between == prose.Start-last.prose.End &&
-			(between == 0 || between == 1 && b.original[last.at.End] == ' ' && all[last.prose.End] == ' ') {
-			last.at.End, last.prose.End = at.End, prose.End
-			return
-		}
+	next := piece{at: at, prose: prose, style: style, verbatim: at.In(b.original) == prose.In(b.prose.String())}
+	// One piece for a whole line of words, not one for each, keeps the Map small.
+	if last := len(b.pieces) - 1; last >= 0 && b.canMerge(b.pieces[last], next) {
+		b.pieces[last].at.End = at.End
+		b.pieces[last].prose.End = prose.End
+		return
 	}
 	b.pieces = append(b.pieces, next)
+}
+
+// canMerge reports whether two pieces, with what stands between them, would be one verbatim piece.
+func (b *Builder) canMerge(last, next piece) bool {
+	between := next.at.Start - last.at.End
+	if !last.verbatim || !next.verbatim || last.style != next.style || between != next.prose.Start-last.prose.End {
+		return false
+	}
+	return between == 0 || between == 1 && b.original[last.at.End] == ' ' && b.prose.String()[last.prose.End] == ' '
 }
 
 // Record ends the building. It returns the input's record, which lacks only its Source, and the Map for that.
@@ -186,7 +190,8 @@ func (b *Builder) Record(in format.Input, marks format.Marks) (format.Record, *M
 	rec := format.Record{File: in.Name, Running: true, Pages: b.pages}
 	rec.ID = in.Stem()
 	tooMany := format.CheckCount("the text", len(b.pieces), format.MaxNodes, "pieces between markup")
-	if rec.Err = cmp.Or(tooMany, format.CheckText(b.prose.String())); rec.Err == nil {
+	rec.Err = cmp.Or(tooMany, format.CheckText(b.prose.String()))
+	if rec.Err == nil {
 		rec.Text = b.prose.String()
 	}
 	m := &Map{Original: b.original, encoding: in.Encoding, pieces: b.pieces, locked: b.locked, stressed: b.stressed}

@@ -18,9 +18,10 @@ func (b *Builder) Direct(d Direction) {
 }
 
 func (b *Builder) placeDirections() {
-	for ; b.placed < len(b.directions); b.placed++ {
-		b.directions[b.placed].Offset = b.Len()
+	for i := b.placed; i < len(b.directions); i++ {
+		b.directions[i].Offset = b.Len()
 	}
+	b.placed = len(b.directions)
 }
 
 // Directions returns the author's tags of SSML, in order.

@@ -44,7 +44,11 @@ type Range struct {
 func (m *Map) Ranges(marks []text.Span) []Range {
 	var ranges []Range
 	for _, p := range m.pieces {
-		for i := firstEndingAfter(marks, p.prose.Start); i < len(marks) && marks[i].Start < p.prose.End; i++ {
+		first := firstEndingAfter(marks, p.prose.Start)
+		for i := first; i < len(marks); i++ {
+			if marks[i].Start >= p.prose.End {
+				break
+			}
 			r := Range{Span: p.at, Style: p.style, Mark: i}
 			if p.verbatim {
 				r.Start += max(0, marks[i].Start-p.prose.Start)
@@ -75,9 +79,14 @@ func (m *Map) Marks(doc text.Document) []text.Span {
 	return Marks(doc)
 }
 
-func (m *Map) isLocked(prose text.Span) bool {
-	i := firstEndingAfter(m.locked, prose.Start)
-	return i < len(m.locked) && m.locked[i].Overlaps(prose)
+func (m *Map) isLocked(prose text.Span) bool { return Reaching(m.locked, prose.Start).Overlaps(prose) }
+
+// Reaching returns the first of some ordered spans that ends after an offset, or else an empty one.
+func Reaching(spans []text.Span, offset int) text.Span {
+	if i := firstEndingAfter(spans, offset); i < len(spans) {
+		return spans[i]
+	}
+	return text.Span{}
 }
 
 func firstEndingAfter(spans []text.Span, offset int) int {

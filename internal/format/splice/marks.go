@@ -50,7 +50,7 @@ func MarksOf(rec format.Record) []text.Span {
 	if own := StressedIn(rec); len(own) > 0 {
 		rec.Words = slices.Clone(rec.Words)
 		for i, w := range rec.Words {
-			if j := firstEndingAfter(own, w.Start); j < len(own) && own[j].Overlaps(w.Span) {
+			if Reaching(own, w.Start).Overlaps(w.Span) {
 				rec.Words[i].Emphasized = true
 			}
 		}

@@ -57,7 +57,7 @@ var ErrFont = errors.New("the font cannot be read; give a TrueType or OpenType f
 // ParseFont returns a file's font, or the first of a collection.
 func ParseFont(file []byte) (Font, error) {
 	var faces []*font.Face
-	err := format.Contain(func() (err error) {
+	err := format.CatchPanic(func() (err error) {
 		faces, err = font.ParseTTC(bytes.NewReader(file))
 		return err
 	})

@@ -50,7 +50,8 @@ func ParseSize(s string) (image.Point, error) {
 	width, _ := strconv.Atoi(match[1]) // too many digits give the largest int
 	height, _ := strconv.Atoi(match[2])
 	if min(width, height) < shortestSide || max(width, height) > longestSide || width*height > largestArea {
-		return image.Point{}, fmt.Errorf("the size %s is past the limits of %d to %d pixels a side, and %d million in all",
+		return image.Point{}, fmt.Errorf("the size %s is past the limits of %d to %d pixels a side, "+
+			"and %d million in all",
 			s, shortestSide, longestSide, largestArea/1_000_000)
 	}
 	return image.Pt(width, height), nil

@@ -60,7 +60,8 @@ func (w *prose) endParagraph() {
 	if s := paper.Squeeze(w.current.String()); s != "" {
 		w.paragraphs = append(w.paragraphs, s)
 	}
-	w.paragraphs, w.asides = append(w.paragraphs, w.asides...), nil
+	w.paragraphs = append(w.paragraphs, w.asides...)
+	w.asides = nil
 	w.current.Reset()
 }
 
@@ -107,7 +108,8 @@ func (w *prose) node(n *Node) {
 	case Aside:
 		w.asides = append(w.asides, w.markup.Paragraphs(n)...)
 	case Citation:
-		if last, _ := utf8.DecodeLastRuneInString(w.current.String()); unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.' {
+		last, _ := utf8.DecodeLastRuneInString(w.current.String())
+		if unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.' {
 			w.current.WriteByte(' ')
 		}
 		w.children(n)

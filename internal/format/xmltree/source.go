@@ -5,8 +5,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"regexp"
-	"sync"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
@@ -17,9 +15,7 @@ const (
 	maxEntities   = 10_000
 )
 
-var entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')`)
-})
+var entityDeclaration = format.LazyRegexp(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')`)
 
 func newDecoder(in format.Input, opts format.ReadOptions) (*xml.Decoder, *source, error) {
 	raw := bufio.NewReaderSize(in.Reader, 1<<16)
@@ -37,7 +33,8 @@ func newDecoder(in format.Input, opts format.ReadOptions) (*xml.Decoder, *source
 	}
 	src := &source{Reader: bufio.NewReader(decoded), entities: map[string]string{}}
 	src.unknown = func(reference string) {
-		opts.Warn(fmt.Sprintf("%s: %s and any other unknown or external entities stay as they are written", in.Name, reference))
+		opts.Warn(fmt.Sprintf("%s: %s and any other unknown or external entities stay as they are written",
+			in.Name, reference))
 		src.unknown = func(string) {}
 	}
 	dec := xml.NewDecoder(src)
@@ -59,10 +56,12 @@ type source struct {
 }
 
 func (s *source) ReadByte() (byte, error) {
-	if s.used++; s.used > int(format.MaxFile) {
+	s.used++
+	s.token++
+	if s.used > int(format.MaxFile) {
 		return 0, format.MaxFile.Check("the record", s.used)
 	}
-	if s.token++; s.token > int(format.MaxText)+1 { // a run of text is read with the byte that ends it
+	if s.token > int(format.MaxText)+1 { // a run of text is read with the byte that ends it
 		return 0, format.MaxText.Check("a tag or a run of text", s.token)
 	}
 	b, err := s.Reader.ReadByte()
@@ -95,7 +94,8 @@ func (s *source) define(reference string) {
 		}
 		s.entities[name] = value
 	}
-	s.token, s.used = s.token+len(value), s.used+len(value)
+	s.token += len(value)
+	s.used += len(value)
 }
 
 // declare takes the entities that a DOCTYPE defines as literal text. Those that they refer to in turn are not

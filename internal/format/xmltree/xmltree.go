@@ -18,9 +18,6 @@ import (
 	"github.com/salient/salient/internal/format/paper"
 )
 
-// maxNodes bounds the tree of one record, as tiny elements take many times their size in memory.
-const maxNodes = 2_000_000
-
 // Schema tells the records of one format from the XML around them.
 type Schema struct {
 	Name     string   // for messages
@@ -47,7 +44,9 @@ func (s Schema) Sniff(head []byte) bool {
 
 // Read yields a record for the paper that convert finds in each tree. The input is the file's own bytes, which
 // may declare their encoding.
-func (s Schema) Read(in format.Input, opts format.ReadOptions, convert func(*Node) paper.Paper) iter.Seq2[format.Record, error] {
+func (s Schema) Read(
+	in format.Input, opts format.ReadOptions, convert func(*Node) paper.Paper,
+) iter.Seq2[format.Record, error] {
 	return Records(in, opts, s.Trees(in, opts), convert)
 }
 
@@ -82,7 +81,9 @@ func (s Schema) Trees(in format.Input, opts format.ReadOptions) iter.Seq2[*Node,
 			record, err := p.next()
 			if errors.Is(err, io.EOF) {
 				if p.root != "" && p.records == 0 && !slices.Contains(s.Wrappers, p.root) {
-					yield(nil, fmt.Errorf("this is not %s: <%s> holds no <%s>; name its format with --from", s.Name, p.root, slices.Concat(s.Records, s.Wrappers)[0]))
+					expected := slices.Concat(s.Records, s.Wrappers)[0]
+					yield(nil, fmt.Errorf("this is not %s: <%s> holds no <%s>; name its format with --from",
+						s.Name, p.root, expected))
 				}
 				return
 			}
@@ -101,7 +102,8 @@ func (s Schema) Trees(in format.Input, opts format.ReadOptions) iter.Seq2[*Node,
 func explain(err error) error {
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		if strings.Contains(syntax.Msg, "unexpected EOF") {
-			return errors.New("the XML ends before its elements are closed; the file is cut off, so download or export it again")
+			return errors.New("the XML ends before its elements are closed; " +
+				"the file is cut off, so download or export it again")
 		}
 		return fmt.Errorf("the XML is not well formed: %s; mend this line or export the file again", syntax.Msg)
 	}
@@ -128,8 +130,10 @@ func (p *parser) isRecord(name string) bool {
 // next returns the next record, or io.EOF.
 func (p *parser) next() (*Node, error) {
 	var open []*Node // the record, and the elements that are open inside it
-	for nodes := 0; nodes <= maxNodes; {
-		if p.src.token = 0; len(open) == 0 {
+	nodes := 0
+	for nodes <= format.MaxNodes {
+		p.src.token = 0
+		if len(open) == 0 {
 			p.src.used = 0
 		}
 		line, _ := p.dec.InputPos()
@@ -145,10 +149,12 @@ func (p *parser) next() (*Node, error) {
 				open[len(open)-1].add(&Node{Chars: string(t)})
 				nodes++
 			} else if p.root == "" && len(bytes.TrimSpace(t)) > 0 {
-				return nil, fmt.Errorf("this is not %s, as it does not start with a tag; name its format with --from", p.Name)
+				return nil, fmt.Errorf("this is not %s, as it does not start with a tag; name its format with --from",
+					p.Name)
 			}
 		case xml.StartElement:
-			if p.depth++; p.depth > format.MaxDepth {
+			p.depth++
+			if p.depth > format.MaxDepth {
 				return nil, format.ErrTooDeep
 			}
 			if p.root == "" {
@@ -171,5 +177,6 @@ func (p *parser) next() (*Node, error) {
 			open = open[:max(0, len(open)-1)]
 		}
 	}
-	return nil, fmt.Errorf("the record has more than the limit of %d XML nodes; split it into smaller parts", maxNodes)
+	return nil, fmt.Errorf("the record has more than the limit of %d XML nodes; split it into smaller parts",
+		format.MaxNodes)
 }

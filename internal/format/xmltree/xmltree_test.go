@@ -72,7 +72,8 @@ func TestEntitiesAreNeitherFetchedNorMultiplied(t *testing.T) {
 	in, opts := papertest.Open(`<!DOCTYPE r [<!ENTITY a "gel"><!ENTITY b "&a;&a;"><!ENTITY ext SYSTEM "` + path + `">]><r>&a; &b; &ext;</r>`)
 	var warnings string
 	opts.Warn = func(s string) { warnings += s }
-	if got := papertest.Collect(read(in, opts)); got[0].Text != "gel &a;&a; &ext;" || !strings.Contains(warnings, "stay as they are written") {
+	if got := papertest.Collect(read(in, opts)); got[0].Text != "gel &a;&a; &ext;" ||
+		!strings.Contains(warnings, "stay as they are written") {
 		t.Errorf("got %v with the warnings %q", got, warnings)
 	}
 }
@@ -81,7 +82,8 @@ func TestFaults(t *testing.T) {
 	papertest.Check(t, read, "<set><r>a</r>\n<r>b", record{Text: "a"}, record{Err: "in:2: the XML ends before"})
 	papertest.Check(t, read, "<set>\n\n<r>a</b></r></set>", record{Err: "in:3: the XML is not well formed"})
 	papertest.Check(t, read, "<r>"+strings.Repeat("<i>", format.MaxDepth), record{Err: "limit of 500 levels"})
-	papertest.Check(t, read, `<!DOCTYPE r [<!ENTITY a "`+strings.Repeat("x", 1<<16)+`">]><r>`+strings.Repeat("&a;", 1<<16), record{Err: "limit of 20 MB"})
+	papertest.Check(t, read, `<!DOCTYPE r [<!ENTITY a "`+strings.Repeat("x", 1<<16)+`">]><r>`+strings.Repeat("&a;",
+		1<<16), record{Err: "limit of 20 MB"})
 	papertest.Check(t, read, "<feed><entry/></feed>", record{Err: "<feed> holds no <r>"})
 	papertest.Check(t, read, "plain words", record{Err: "does not start with a tag"})
 	papertest.Check(t, read, "<set/>")

@@ -48,7 +48,8 @@ func TestABoldStyleGetsAColorThatShows(t *testing.T) {
 }
 
 func TestColorGivesBackTheColorBefore(t *testing.T) {
-	got := splicetest.CheckSplice(t, Format, format.WriteOptions{Color: "#ffcc00"}, file("Heavy", `Go {\1c&H0000FF&}home`), 0xff)
+	got := splicetest.CheckSplice(t, Format, format.WriteOptions{Color: "#ffcc00"},
+		file("Heavy", `Go {\1c&H0000FF&}home`), 0xff)
 	if want := file("Heavy", `{\c&H00CCFF&}Go{\c} {\1c&H0000FF&}{\c&H00CCFF&}home{\c&H0000FF&}`); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -61,7 +62,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"[Events]\nFormat: Text, Start":                            "in.ass:2: the last field",
 		"Just some text.":                                          "in.ass:1: there is no [Events]",
 	} {
-		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil ||
+			!strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}
@@ -69,7 +71,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 
 func TestAnyCueKeepsItsText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		splicetest.CheckSplice(t, Format, bold, file("Light", splicetest.AwkwardText().Draw(t, "cue")), rapid.Uint8().Draw(t, "mask"))
+		splicetest.CheckSplice(t, Format, bold, file("Light", splicetest.AwkwardText().Draw(t, "cue")),
+			rapid.Uint8().Draw(t, "mask"))
 	})
 }
 

@@ -37,17 +37,18 @@ var Format = format.Format{
 
 // The fields of a style and of an event, unless a section's Format line names others.
 const (
-	styleFields = "Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, Bold, Italic, Underline, StrikeOut, " +
-		"ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, Alignment, MarginL, MarginR, MarginV, Encoding"
+	styleFields = "Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, " +
+		"Bold, Italic, Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, " +
+		"Alignment, MarginL, MarginR, MarginV, Encoding"
 	eventFields = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 )
 
 // source is the Record.Source of an ASS file.
 type source struct {
 	*caption.Track
-	// standOut is the colour, as RRGGBB, for stress in a file with cues in a bold style, where bold cannot show.
+	// stressColor is the colour, as RRGGBB, for stress in a file with cues in a bold style, where bold cannot show.
 	// It is empty in any other.
-	standOut string
+	stressColor string
 }
 
 // row is the values of a Style or Dialogue line, under the names of its section's Format line.
@@ -77,30 +78,39 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	styleNames, eventNames := fieldNames(styleFields), fieldNames(eventFields)
 	var own source
 	var hasBold, hasYellow bool // in the style of some cue
-	inEvents, sawEvents, number := false, false, 0
+	var inEvents, sawEvents bool
+	number := 0
 	for line := range splice.Lines(original) {
 		number++
 		key, value, _ := strings.Cut(line.In(original), ":")
-		switch key = strings.ToLower(strings.TrimSpace(key)); {
+		key = strings.ToLower(strings.TrimSpace(key))
+		switch {
 		case strings.HasPrefix(key, "["):
 			inEvents = key == "[events]"
 			sawEvents = sawEvents || inEvents
 		case key == "format" && inEvents:
-			if eventNames = fieldNames(value); eventNames[len(eventNames)-1] != "text" {
-				return format.Record{}, in.Errorf(number, "the last field of the events must be Text, as in %q", "Format: "+eventFields)
+			eventNames = fieldNames(value)
+			if eventNames[len(eventNames)-1] != "text" {
+				return format.Record{}, in.Errorf(number, "the last field of the events must be Text, as in %q",
+					"Format: "+eventFields)
 			}
 		case key == "format":
 			styleNames = fieldNames(value)
 		case key == "style":
 			r := row{styleNames, strings.SplitN(value, ",", len(styleNames))}
-			styles[r.get("name")] = caption.Look{Style: splice.Style{Stressed: r.isOn("bold")}, Italic: r.isOn("italic"), Underline: r.isOn("underline")}
+			styles[r.get("name")] = caption.Look{
+				Style:     splice.Style{Stressed: r.isOn("bold")},
+				Italic:    r.isOn("italic"),
+				Underline: r.isOn("underline"),
+			}
 			colors[r.get("name")] = r.get("primarycolour")
 		case key == "dialogue":
 			r := row{eventNames, strings.SplitN(value, ",", len(eventNames))}
 			start, startOK := caption.ParseTime(r.get("start"))
 			end, endOK := caption.ParseTime(r.get("end"))
 			if len(r.values) < len(r.names) || !startOK || !endOK {
-				return format.Record{}, in.Errorf(number, "cannot read this Dialogue; it needs %d fields, with times such as 0:00:01.50", len(r.names))
+				return format.Record{}, in.Errorf(number,
+					"cannot read this Dialogue; it needs %d fields, with times such as 0:00:01.50", len(r.names))
 			}
 			style := strings.TrimPrefix(r.get("style"), "*")
 			hasBold = hasBold || styles[style].Stressed
@@ -111,12 +121,13 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 		}
 	}
 	if !sawEvents && len(script.Cues) == 0 && strings.TrimSpace(original) != "" {
-		return format.Record{}, in.Errorf(1, "there is no [Events] section; if this is not ASS, name its format with --from")
+		return format.Record{}, in.Errorf(1,
+			"there is no [Events] section; if this is not ASS, name its format with --from")
 	}
 	if hasBold && hasYellow {
-		own.standOut = cyan
+		own.stressColor = cyan
 	} else if hasBold {
-		own.standOut = gold
+		own.stressColor = gold
 	}
 	// Editors group events by style or layer, so the file's order is not that of speech.
 	slices.SortStableFunc(script.Cues, func(a, b caption.Cue) int { return cmp.Compare(a.Start, b.Start) })

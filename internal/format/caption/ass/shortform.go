@@ -46,7 +46,7 @@ func newShortFormWriter(w io.Writer, opts format.WriteOptions) (format.Writer, e
 		out := new(bytes.Buffer)
 		fmt.Fprintf(out, shortFormHeader, d.Frame.X, d.Frame.Y, styleOf(d, typeset.IsRightToLeft(rec.Text)))
 		for _, cue := range cues {
-			out.WriteString(dialogue(cue.Start, cue.End, cue.Lines[0][0].Speaker, spell(cue, d)))
+			out.WriteString(dialogue(cue.Start, cue.End, cue.Lines[0][0].Speaker, render(cue, d)))
 		}
 		embedFont(out, d.Font.File)
 		_, err = out.WriteTo(w)
@@ -61,9 +61,13 @@ func styleOf(d shortform.Design, rightToLeft bool) string {
 	if rightToLeft {
 		encoding = -1 // libass then orders a whole line, and not each stretch between codes
 	}
-	return fmt.Sprintf("Default,%s,%g,&H00%s,&H00%[3]s,&H00%s,&H80000000,%d,%d,0,0,100,100,0,0,1,%.1f,%.1f,%d,%d,%[10]d,%d,%d",
-		d.Font.Family, fontSize(d, 1), reversed(d.Text), reversed(d.Border), flag[d.Font.Bold], flag[d.Font.Italic],
-		d.Outline, d.Shadow, alignment[d.Anchor], d.SideMargin, d.Margin, encoding)
+	return strings.Join([]string{
+		fmt.Sprintf("Default,%s,%g", d.Font.Family, fontSize(d, 1)),
+		fmt.Sprintf("&H00%s,&H00%[1]s,&H00%s,&H80000000", bgrDigits(d.Text), bgrDigits(d.Border)),
+		fmt.Sprintf("%d,%d,0,0,100,100,0,0", flag[d.Font.Bold], flag[d.Font.Italic]),
+		fmt.Sprintf("1,%.1f,%.1f", d.Outline, d.Shadow),
+		fmt.Sprintf("%d,%d,%[2]d,%d,%d", alignment[d.Anchor], d.SideMargin, d.Margin, encoding),
+	}, ",")
 }
 
 // fontSize rounds down, so that what was measured still fits.
@@ -77,8 +81,8 @@ const styleColor = `\c`
 // look is the codes for the size, the spacing and the colour of some text.
 type look [3]string
 
-// spell returns the Text of a cue's Dialogue.
-func spell(cue shortform.Cue, d shortform.Design) string {
+// render returns the Text of a cue's Dialogue.
+func render(cue shortform.Cue, d shortform.Design) string {
 	const noSpacing = `\fsp0`
 	size := func(scale float64) string { return fmt.Sprintf(`\fs%g`, fontSize(d, scale)) }
 	var out strings.Builder

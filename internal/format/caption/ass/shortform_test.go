@@ -104,10 +104,12 @@ func TestLibassKeepsLongWordsInsideTheSafeArea(t *testing.T) {
 		frame, log := burn(t, shortForm(t, opts, word+" works", word), opts.Size, 0.5)
 		name := cmp.Or(opts.Preset, opts.Position, "the user's font")
 		// The word was shrunk to fill the line, so a narrow one shows that it was measured wrongly.
-		if ink := extent(frame, func(c color.RGBA) bool { return c != ground }); !ink.In(safe) || ink.Dx() < safe.Dx()*95/100 {
+		if ink := extent(frame, func(c color.RGBA) bool { return c != ground }); !ink.In(safe) ||
+			ink.Dx() < safe.Dx()*95/100 {
 			t.Errorf("%s: the ink covers %v, and the safe area is %v", name, ink, safe)
 		}
-		if _, choice, _ := strings.Cut(log, "fontselect:"); choice == "" || strings.Contains(strings.Split(choice, "\n")[0], "/") {
+		if _, choice, _ := strings.Cut(log, "fontselect:"); choice == "" ||
+			strings.Contains(strings.Split(choice, "\n")[0], "/") {
 			t.Errorf("%s: libass did not take the font from the file: %.100s", name, choice)
 		}
 	}

@@ -71,7 +71,8 @@ func (r *textReader) apply(code string) {
 	if code == "" {
 		return
 	}
-	if color := strings.TrimPrefix(code, "1"); color == "c" || strings.HasPrefix(color, "c&") || strings.HasPrefix(color, "cH") {
+	color := strings.TrimPrefix(code, "1")
+	if color == "c" || strings.HasPrefix(color, "c&") || strings.HasPrefix(color, "cH") {
 		r.Look.Color = strings.ToUpper(color[1:])
 		return
 	}

@@ -40,7 +40,13 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	toggle := func(code string) caption.Tags {
 		return caption.Tags{Open: `{\` + code + `1}`, Close: `{\` + code + `0}`}
 	}
-	syntax := caption.Syntax{Bold: toggle("b"), Italic: toggle("i"), Underline: toggle("u"), Newline: `\N`, Escape: escape}
+	syntax := caption.Syntax{
+		Bold:      toggle("b"),
+		Italic:    toggle("i"),
+		Underline: toggle("u"),
+		Newline:   `\N`,
+		Escape:    escape,
+	}
 	marker := caption.Marker{Tags: syntax.Bold}
 	if rgb != "" {
 		marker = colorMarker(rgb)
@@ -48,12 +54,11 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	return caption.Writer(func(rec format.Record, track *caption.Track) error {
 		if own, ok := rec.Source.(source); ok {
 			marker := marker
-			if own.standOut != "" && rgb == "" {
-				marker = colorMarker(own.standOut)
+			if own.stressColor != "" && rgb == "" {
+				marker = colorMarker(own.stressColor)
 			}
-			return track.Save(w, splice.Wrap(track.Ranges(track.Marks(rec.Document)), func(r splice.Range) (before, after string) {
-				return wrap(track.Original, r, marker)
-			}))
+			tags := func(r splice.Range) (before, after string) { return wrap(track.Original, r, marker) }
+			return track.Save(w, splice.Wrap(track.Ranges(track.Marks(rec.Document)), tags))
 		}
 		cues, err := track.Convert(rec.Document, syntax, marker)
 		if err != nil {
@@ -87,10 +92,10 @@ func wrap(original string, r splice.Range, marker caption.Marker) (before, after
 	return marker.Wrap(r)
 }
 
-// reversed returns the digits of "rrggbb" in the order of ASS.
-func reversed(rgb string) string { return strings.ToUpper(rgb[4:] + rgb[2:4] + rgb[:2]) }
+// bgrDigits returns the digits of "rrggbb" in the order of ASS.
+func bgrDigits(rgb string) string { return strings.ToUpper(rgb[4:] + rgb[2:4] + rgb[:2]) }
 
-func bgr(rgb string) string { return "&H" + reversed(rgb) + "&" }
+func bgr(rgb string) string { return "&H" + bgrDigits(rgb) + "&" }
 
 // setColor returns the code for a colour, or for the style's own colour if it is empty.
 func setColor(color string) string { return `{\c` + color + `}` }

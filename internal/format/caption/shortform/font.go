@@ -50,14 +50,15 @@ func readFont(file []byte) (Font, error) {
 		units := int(binary.BigEndian.Uint16(os2[winAscent:])) + int(binary.BigEndian.Uint16(os2[winDescent:]))
 		f.Height = float64(units) / float64(parsed.Upem())
 	}
-	if f.Height == 0 || f.Family == "" || strings.Contains(f.Family, ",") || strings.ContainsFunc(f.Family, unicode.IsControl) {
+	isBadName := f.Family == "" || strings.Contains(f.Family, ",") || strings.ContainsFunc(f.Family, unicode.IsControl)
+	if f.Height == 0 || isBadName {
 		return Font{}, errors.New("the font lacks a name or a height that captions can use; give another with --font")
 	}
 	return f, nil
 }
 
-// ruler measures text with the font's kerning and ligatures.
-type ruler struct {
+// measurer measures text with the font's kerning and ligatures.
+type measurer struct {
 	faces     typeset.Faces
 	segmenter shaping.Segmenter
 	shaper    shaping.HarfbuzzShaper
@@ -65,12 +66,12 @@ type ruler struct {
 	missing   []rune
 }
 
-func newRuler(f Font) *ruler {
-	return &ruler{faces: typeset.Faces{font.NewFace(f.Font.Font)}, widths: map[string]float64{}}
+func newMeasurer(f Font) *measurer {
+	return &measurer{faces: typeset.Faces{font.NewFace(f.Font.Font)}, widths: map[string]float64{}}
 }
 
 // width is in ems.
-func (r *ruler) width(s string) float64 {
+func (r *measurer) width(s string) float64 {
 	const em = 1000
 	// A character that the font lacks comes from an unknown one, so its width is a guess on the safe side.
 	const unknownColumn = 0.7

@@ -39,7 +39,7 @@ const (
 const (
 	secondLine = 0.2
 	shrinking  = 9 // for each whole of its size
-	hurry      = 8 // for each second that its speech is short of shortestCue
+	tooBrief   = 8 // for each second that its speech is short of shortestCue
 )
 
 // phraser cuts words into cues. Its lengths are in pixels.
@@ -61,9 +61,11 @@ func (p phraser) cues() []Cue {
 		}
 	}
 	var cues []Cue
-	for end := len(p.words); end > 0; end = from[end] {
+	end := len(p.words)
+	for end > 0 {
 		cue, _ := p.arrange(p.words[from[end]:end])
 		cues = append(cues, cue)
+		end = from[end]
 	}
 	slices.Reverse(cues)
 	return cues
@@ -78,7 +80,7 @@ func (p phraser) cost(start, end int) float64 {
 	}
 	if end < len(p.words) {
 		cost += cutCost(p.words[end-1], p.words[end])
-		cost += hurry * max(0, shortestCue-(p.words[end].Start-words[0].Start)).Seconds()
+		cost += tooBrief * max(0, shortestCue-(p.words[end].Start-words[0].Start)).Seconds()
 	}
 	return cost
 }
@@ -88,7 +90,10 @@ func (p phraser) arrange(words []Word) (Cue, float64) {
 	cue := Cue{Start: words[0].Start, End: words[len(words)-1].End, Lines: [][]Word{words}}
 	cue.Scale = min(1, p.width/p.measure(words))
 	least := shrinking * (1 - cue.Scale)
-	for i := 1; i < len(words) && least > 0; i++ {
+	for i := 1; i < len(words); i++ {
+		if least <= 0 {
+			break
+		}
 		upper, lower := p.measure(words[:i]), p.measure(words[i:])
 		scale := min(1, p.width/max(upper, lower))
 		uneven := math.Abs(upper-lower) / p.width

@@ -42,10 +42,10 @@ func (d Design) Cues(doc text.Document, track *caption.Track, warn func(string))
 			return nil, caption.ErrNoTimes
 		}
 	}
-	r := newRuler(d.Font)
+	r := newMeasurer(d.Font)
 	var words []Word
 	var space float64
-	err := format.Contain(func() error {
+	err := format.CatchPanic(func() error {
 		words = d.set(doc.Text, track.Marks(doc), inOrder(spoken), r)
 		space = r.width(" ")*d.Em + d.WordSpacing
 		return nil

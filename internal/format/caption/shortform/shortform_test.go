@@ -148,7 +148,8 @@ func TestAnySpeechKeepsThePromises(t *testing.T) {
 			texts := cue.words()
 			shown += strings.Join(texts, "")
 			last := strings.ToLower(strings.Trim(texts[len(texts)-1], ","))
-			if len(texts) > mostWords || len(cue.Lines) > 2 || last == "the" || last == "a" || cue.Scale < leastScale/2 {
+			if len(texts) > mostWords || len(cue.Lines) > 2 || last == "the" || last == "a" ||
+				cue.Scale < leastScale/2 {
 				t.Fatalf("a cue is %q, at a scale of %g", texts, cue.Scale)
 			}
 			if cue.Start < free || cue.End-cue.Start < shortestCue {
@@ -168,14 +169,16 @@ func TestAnySpeechKeepsThePromises(t *testing.T) {
 }
 
 func TestMissingCharactersGiveAWarning(t *testing.T) {
-	_, warning := cuesOf(t, design(t, format.WriteOptions{}), splicetest.Read(t, whisper.Format, format.Words, speech("go 实")))
+	_, warning := cuesOf(t, design(t, format.WriteOptions{}),
+		splicetest.Read(t, whisper.Format, format.Words, speech("go 实")))
 	if !strings.Contains(warning, "the font lacks U+5B9E") {
 		t.Errorf("the warning is %q", warning)
 	}
 }
 
 func TestThePresetsColoursGiveWayToTheUsers(t *testing.T) {
-	all := []format.WriteOptions{{Color: "springgreen"}, {KaraokeColor: "yellow"}, {TextColor: "gold"}, {TextColor: "black"}}
+	all := []format.WriteOptions{{Color: "springgreen"}, {KaraokeColor: "yellow"}, {TextColor: "gold"},
+		{TextColor: "black"}}
 	for _, name := range Presets() {
 		all = append(all, format.WriteOptions{Preset: name})
 	}

@@ -86,11 +86,11 @@ func schedule(cues []Cue) {
 			cue.End = cues[i+1].Start
 		}
 		cue.Start, cue.End = cue.Start.Round(tick), cue.End.Round(tick)
-		cue.light()
+		cue.timeHighlights()
 	}
 }
 
-func (c *Cue) light() {
+func (c *Cue) timeHighlights() {
 	var before *Word
 	for _, line := range c.Lines {
 		for i := range line {

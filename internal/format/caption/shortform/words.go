@@ -1,12 +1,12 @@
 package shortform
 
 import (
-	"sort"
 	"time"
 
 	"github.com/rivo/uniseg"
 
 	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/internal/format/typeset"
 	"github.com/salient/salient/text"
 )
@@ -15,7 +15,7 @@ import (
 const leastScale = 0.45
 
 // set spells and measures the spoken words of a text.
-func (d Design) set(content string, marks []text.Span, spoken []caption.Word, r *ruler) []Word {
+func (d Design) set(content string, marks []text.Span, spoken []caption.Word, r *measurer) []Word {
 	spelling := typeset.Spell(content)
 	sentences := text.Sentences(content)
 	var words []Word
@@ -23,8 +23,8 @@ func (d Design) set(content string, marks []text.Span, spoken []caption.Word, r 
 		w := Word{Start: s.Start, End: s.End, Speaker: s.Speaker, written: s.At.In(content)}
 		w.Text = spelling.Of(s.At, d.capitals)
 		w.Joined = i > 0 && spoken[i-1].At.End == s.At.Start
-		w.Stressed = reaching(marks, s.At.Start).Overlaps(s.At)
-		w.endsSentence = reaching(sentences, s.At.Start).End <= s.At.End
+		w.Stressed = splice.Reaching(marks, s.At.Start).Overlaps(s.At)
+		w.endsSentence = splice.Reaching(sentences, s.At.Start).End <= s.At.End
 		w.endsSource = !s.Exact && i+1 < len(spoken) && spoken[i+1].Cue != s.Cue
 		em := d.Em
 		if w.Stressed {
@@ -35,23 +35,17 @@ func (d Design) set(content string, marks []text.Span, spoken []caption.Word, r 
 	return words
 }
 
-// reaching returns the first of the ordered spans that ends after an offset, or else an empty one.
-func reaching(spans []text.Span, offset int) text.Span {
-	if i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset }); i < len(spans) {
-		return spans[i]
-	}
-	return text.Span{}
-}
-
 // divide measures a word. It cuts one such as a URL, or a clause of Chinese, into pieces that fit a line and share
 // its time.
 func divide(w Word, line float64, width func(string) float64) []Word {
-	if w.width = width(w.Text); w.width*leastScale <= line {
+	w.width = width(w.Text)
+	if w.width*leastScale <= line {
 		return []Word{w}
 	}
 	var pieces []string
 	start, used := 0, 0.0
-	for graphemes := uniseg.NewGraphemes(w.Text); graphemes.Next(); {
+	graphemes := uniseg.NewGraphemes(w.Text)
+	for graphemes.Next() {
 		next := width(graphemes.Str())
 		if offset, _ := graphemes.Positions(); used+next > line && offset > start {
 			pieces = append(pieces, w.Text[start:offset])

@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/salient/salient/internal/format"
@@ -18,8 +17,8 @@ import (
 
 // Format is SubRip.
 var Format = (&dialect{
-	opening:    pattern(`^\s*(\d+\s+)?\d+:\d+:\d+([,.:]\d+)?\s*-->`),
-	nearTiming: pattern(`^\d+:\d+:\S*\s*[-–—=]*>|^\S+\s*-->\s*\d+:`),
+	opening:    format.LazyRegexp(`^\s*(\d+\s+)?\d+:\d+:\d+([,.:]\d+)?\s*-->`),
+	nearTiming: format.LazyRegexp(`^\d+:\d+:\S*\s*[-–—=]*>|^\S+\s*-->\s*\d+:`),
 	readTiming: caption.ParseTiming,
 	timing:     func(cue caption.Cue) string { return cue.Timing(",") },
 	numbered:   true,
@@ -27,8 +26,8 @@ var Format = (&dialect{
 
 // SBV is SubViewer, as YouTube exports it.
 var SBV = (&dialect{
-	opening:    pattern(`^\s*(?:\[INFORMATION\]|\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+[ \t]*[\r\n])`),
-	nearTiming: pattern(`^\d+:\S*:\S*,\s*\S*$|^\S+,\d+:\d+:\S*$`),
+	opening:    format.LazyRegexp(`^\s*(?:\[INFORMATION\]|\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+[ \t]*[\r\n])`),
+	nearTiming: format.LazyRegexp(`^\d+:\S*:\S*,\s*\S*$|^\S+,\d+:\d+:\S*$`),
 	readTiming: func(line string) (start, end time.Duration, ok bool) {
 		if strings.Count(line, ":") != 4 || strings.Count(line, ",") != 1 {
 			return 0, 0, false
@@ -48,10 +47,6 @@ type dialect struct {
 	readTiming func(line string) (start, end time.Duration, ok bool)
 	timing     func(cue caption.Cue) string
 	numbered   bool
-}
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 func (d *dialect) format(name, summary, mediaType string) format.Format {
@@ -89,7 +84,8 @@ func (d *dialect) parse(original string, in format.Input, opts format.ReadOption
 	textStart, number := 0, 0
 	endCue := func(textEnd int) {
 		if n := len(script.Cues); n > 0 {
-			script.Cues[n-1].ReadTagged(original, splice.Trim(original, text.Span{Start: textStart, End: textEnd}), true)
+			payload := splice.Trim(original, text.Span{Start: textStart, End: textEnd})
+			script.Cues[n-1].ReadTagged(original, payload, true)
 		}
 	}
 	for line := range splice.Lines(original) {
@@ -129,7 +125,8 @@ func (d *dialect) newWriter(w io.Writer, opts format.WriteOptions) (format.Write
 	syntax := caption.Tagged(caption.EscapeTagged)
 	marker := caption.Marker{Tags: syntax.Bold}
 	if rgb != "" {
-		marker = caption.Marker{Tags: caption.Tags{Open: `<font color="#` + rgb + `">`, Close: "</font>"}, Color: "#" + rgb}
+		marker.Color = "#" + rgb
+		marker.Tags = caption.Tags{Open: `<font color="` + marker.Color + `">`, Close: "</font>"}
 	}
 	return caption.Writer(func(rec format.Record, track *caption.Track) error {
 		if own, ok := rec.Source.(source); ok && own.dialect == d {

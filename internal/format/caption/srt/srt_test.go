@@ -88,7 +88,8 @@ func TestSubViewer(t *testing.T) {
 		"[INFORMATION]\n[TITLE]Bread\n[END INFORMATION]\n\n00:00:00.50,00:00:03.20\n<b>Knead</b>[br]<b>it</b>\n",
 	} {
 		in := strings.NewReplacer("<b>", "", "</b>", "").Replace(want)
-		if got := splicetest.CheckSplice(t, SBV, bold, in, 0xff); got != want || !SBV.Sniff([]byte(in)) || Format.Sniff([]byte(in)) {
+		if got := splicetest.CheckSplice(t, SBV, bold, in, 0xff); got != want || !SBV.Sniff([]byte(in)) ||
+			Format.Sniff([]byte(in)) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -123,7 +124,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		file("Go") + "2\n00:00:0x,000 --> 00:00:04,000\nhome": "in.srt:6: cannot read the times",
 		"Just some text.": "in.srt:1: no line gives times",
 	} {
-		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil ||
+			!strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}

@@ -43,20 +43,23 @@ type source struct {
 // parse follows the standard's parser: times start a cue, and only a line without any character ends it.
 func parse(original string, in format.Input, opts format.ReadOptions) (format.Record, error) {
 	if start := strings.TrimSpace(original); start != "" && !strings.HasPrefix(start, signature) {
-		return format.Record{}, in.Errorf(1, "the file does not start with %s; add that line, or name the file's format with --from", signature)
+		return format.Record{}, in.Errorf(1,
+			"the file does not start with %s; add that line, or name the file's format with --from", signature)
 	}
 	original = caption.StarsAsBold(original, opts)
 	script := caption.Script{Original: original, Rolls: true}
 	var payload text.Span
-	inCue, inComment, inHeader := false, false, true
+	var inCue, inComment bool
+	inHeader := true
 	endCue := func() {
 		if inCue {
 			script.Cues[len(script.Cues)-1].ReadTagged(original, splice.Trim(original, payload), false)
 		}
 		inCue = false
 	}
-	headerEnd, number, inBlock := 0, 0, 0 // inBlock counts the lines since the last blank one
-	idStart := 0                          // of a line that only white space parts from the cue before it
+	var headerEnd, number int
+	inBlock := 0 // the lines since the last blank one
+	idStart := 0 // of a line that only white space parts from the cue before it
 	for line := range splice.Lines(original) {
 		number++
 		inBlock++
@@ -65,24 +68,30 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 		switch {
 		case content == "":
 			endCue()
-			inComment, inHeader, inBlock = false, inHeader && headerEnd == 0, 0
+			inComment = false
+			inHeader = inHeader && headerEnd == 0
+			inBlock = 0
 		case isTiming:
 			if inBlock == 2 && idStart > payload.Start {
 				payload.End = idStart
 			}
 			endCue()
 			script.Cues = append(script.Cues, caption.Cue{Start: start, End: end})
-			payload, inCue, inHeader = text.Span{Start: line.End, End: line.End}, true, false
+			payload = text.Span{Start: line.End, End: line.End}
+			inCue = true
+			inHeader = false
 		case inHeader:
 			headerEnd = line.End
 		case inCue:
-			if payload.End = line.End; strings.TrimSpace(content) == "" {
+			payload.End = line.End
+			if strings.TrimSpace(content) == "" {
 				inBlock, idStart = 0, line.End
 			}
 		case inBlock == 1 && strings.HasPrefix(content, "NOTE"):
 			inComment = true
 		case !inComment && strings.Contains(content, "-->"):
-			return format.Record{}, in.Errorf(number, "cannot read the times %.60q; write them as 00:00:01.000 --> 00:00:02.500", content)
+			return format.Record{}, in.Errorf(number,
+				"cannot read the times %.60q; write them as 00:00:01.000 --> 00:00:02.500", content)
 		}
 	}
 	endCue()
@@ -107,7 +116,8 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	}
 	entities := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `{\`, `&#123;\`)
 	syntax := caption.Tagged(entities.Replace)
-	marker, rule, style := caption.Marker{Tags: syntax.Bold}, "", ""
+	marker := caption.Marker{Tags: syntax.Bold}
+	var rule, style string
 	if rgb != "" {
 		class := classOf(rgb)
 		marker = caption.Marker{Tags: caption.Tags{Open: "<c." + class + ">", Close: "</c>"}, Color: class}

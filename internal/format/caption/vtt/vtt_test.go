@@ -42,13 +42,15 @@ func TestStylingStays(t *testing.T) {
 	if got := splicetest.CheckSplice(t, Format, bold, plain(styled), 0xff); got != styled {
 		t.Errorf("got %q", got)
 	}
-	if got, want := splicetest.Read(t, Format, format.Words, styled).Text, "Salt & pepper first then oil\n\nwhy"; got != want {
+	if got, want := splicetest.Read(t, Format, format.Words, styled).Text,
+		"Salt & pepper first then oil\n\nwhy"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestRollingLinesAreReadOnceAndMarkedEachTime(t *testing.T) {
-	if got, want := splicetest.Read(t, Format, format.Words, plain(rolling)).Text, "we doubled our profit this year and more"; got != want {
+	if got, want := splicetest.Read(t, Format, format.Words, plain(rolling)).Text,
+		"we doubled our profit this year and more"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := splicetest.Emphasize(t, Format, bold, plain(rolling), "doubled", "profit"); got != rolling {
@@ -64,7 +66,8 @@ func TestAnIDAfterALineOfSpacesIsNotSpeech(t *testing.T) {
 }
 
 func TestColorBringsItsRuleOnce(t *testing.T) {
-	got := splicetest.CheckSplice(t, Format, format.WriteOptions{Color: "#fc0"}, "WEBVTT\n\n00:01.000 --> 00:02.000\nGo\n", 0xff)
+	got := splicetest.CheckSplice(t, Format, format.WriteOptions{Color: "#fc0"},
+		"WEBVTT\n\n00:01.000 --> 00:02.000\nGo\n", 0xff)
 	if want := "WEBVTT\n\rSTYLE\n::cue(.colorFFCC00) { color: #ffcc00; }\n\n00:01.000 --> 00:02.000\n<c.colorFFCC00>Go</c>\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -75,7 +78,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"00:01.000 --> 00:02.000\nGo":         "in.vtt:1: the file does not start with WEBVTT",
 		"WEBVTT\n\nid\n00:01.000 --> soon\nx": "in.vtt:4: cannot read the times",
 	} {
-		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil ||
+			!strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}

@@ -28,27 +28,31 @@ type aligner struct {
 // find moves past the first of the words, and returns where it stands. It passes over other words only where the
 // second follows too, as a common word would otherwise be found far ahead.
 func (a *aligner) find(words []item) (text.Span, bool) {
-	at, found := match(a.text, a.done, words[0].text)
-	for from := a.done; !found && from < min(len(a.text), a.done+longestSkip); from++ {
-		if a.text[from] != ' ' {
+	if at, found := match(a.text, a.done, words[0].text); found {
+		a.done = at.End
+		return at, true
+	}
+	for i, c := range []byte(lookahead(a.text, a.done)) {
+		if c != ' ' {
 			continue
 		}
-		if at, found = match(a.text, from, words[0].text); found && len(words) > 1 {
+		at, found := match(a.text, a.done+i, words[0].text)
+		if found && len(words) > 1 {
 			_, found = match(a.text, at.End, words[1].text)
 		}
+		if found {
+			a.done = at.End
+			return at, true
+		}
 	}
-	if !found {
-		return text.Span{Start: a.done, End: a.done}, false
-	}
-	a.done = at.End
-	return at, true
+	return text.Span{Start: a.done, End: a.done}, false
 }
 
 // match returns where a word stands, if its letters and digits are the next in s from an offset on. Signs alone are
 // always found, if only as an empty span.
 func match(s string, from int, word string) (text.Span, bool) {
 	word = strings.TrimSpace(word)
-	start := from + max(0, strings.IndexFunc(ahead(s, from), func(r rune) bool { return r != ' ' }))
+	start := from + max(0, strings.IndexFunc(lookahead(s, from), func(r rune) bool { return r != ' ' }))
 	if word != "" && strings.HasPrefix(s[start:], word) {
 		return text.Span{Start: start, End: start + len(word)}, true
 	}
@@ -57,7 +61,7 @@ func match(s string, from int, word string) (text.Span, bool) {
 		if !isAlphanumeric(want) {
 			continue
 		}
-		skipped := strings.IndexFunc(ahead(s, at.End), isAlphanumeric)
+		skipped := strings.IndexFunc(lookahead(s, at.End), isAlphanumeric)
 		if skipped < 0 {
 			return at, false
 		}
@@ -73,12 +77,12 @@ func match(s string, from int, word string) (text.Span, bool) {
 	return at, true
 }
 
-// ahead bounds every search, to keep time linear.
-func ahead(s string, from int) string { return s[from:min(len(s), from+longestSkip)] }
+// lookahead bounds every search, to keep time linear.
+func lookahead(s string, from int) string { return s[from:min(len(s), from+longestSkip)] }
 
-// share gives the words that OpenAI's API lists apart to their segments. Near the end of a segment the text decides,
-// since the times of the two lists disagree.
-func share(words, segments []item) {
+// assignWords gives the words that OpenAI's API lists apart to their segments. Near the end of a segment the text
+// decides, since the times of the two lists disagree.
+func assignWords(words, segments []item) {
 	if slices.ContainsFunc(segments, item.listsWords) {
 		return
 	}
@@ -86,13 +90,16 @@ func share(words, segments []item) {
 		a := aligner{text: segments[i].text}
 		end := segments[i+1].start
 		n := 0
-		for ; n < len(words); n++ {
+		for n < len(words) {
 			_, found := a.find(words[n:])
 			start := words[n].start
-			hasRoom := strings.ContainsFunc(ahead(a.text, a.done), isAlphanumeric) && (end == caption.Unknown || start < end)
-			if isEarly := start != caption.Unknown && start < end-drift; !found && !hasRoom && !isEarly {
+			hasTextLeft := strings.ContainsFunc(lookahead(a.text, a.done), isAlphanumeric)
+			hasRoom := hasTextLeft && (end == caption.Unknown || start < end)
+			isEarly := start != caption.Unknown && start < end-drift
+			if !found && !hasRoom && !isEarly {
 				break
 			}
+			n++
 		}
 		segments[i].words, words = words[:n], words[n:]
 	}
@@ -120,11 +127,13 @@ func transcribe(segments []item) string {
 // "forty" where the text has "40", takes what stands between its neighbours.
 func place(words []item, content string, offset int) bool {
 	a := aligner{text: content}
-	missing, hits, misses := -1, 0, 0 // missing is the first word since the last that was found
+	var hits, misses int
+	missing := -1 // the first word since the last that was found
 	fill := func(end int) {
 		if missing >= 0 {
 			gap := text.Span{Start: words[missing].at.Start, End: end}
-			gap.Start += max(0, strings.IndexFunc(gap.In(content), func(r rune) bool { return r == ' ' || isAlphanumeric(r) }))
+			endsPunctuation := func(r rune) bool { return r == ' ' || isAlphanumeric(r) }
+			gap.Start += max(0, strings.IndexFunc(gap.In(content), endsPunctuation))
 			words[missing].at = splice.Trim(content, gap)
 		}
 		missing = -1

@@ -85,7 +85,9 @@ func fieldsOf(transcript string, segment item) []field {
 			speaker = cmp.Or(words[0].speaker, speaker)
 		}
 		column += utf8.RuneCountInString(part.At.In(transcript)) + 1
-		fields[i] = field{Span: part.At, column: column, start: part.Start, end: part.End, stamp: parts[i], speaker: speaker}
+		fields[i] = field{
+			Span: part.At, column: column, start: part.Start, end: part.End, stamp: parts[i], speaker: speaker,
+		}
 	}
 	if segment.start != caption.Unknown {
 		fields[0].start = segment.start
@@ -143,9 +145,12 @@ func divide(transcript string, fields []field, limit int, canCut func(a, b field
 	var parts [][]field
 	for {
 		total := length(transcript, fields)
+		if total <= limit {
+			return append(parts, fields)
+		}
 		target := total / ((total + limit - 1) / limit)
 		best, least := 0, math.MaxInt
-		for i := 1; total > limit && i < len(fields); i++ {
+		for i := 1; i < len(fields); i++ {
 			before := total - (fields[len(fields)-1].column - fields[i-1].column)
 			if before > limit && best > 0 {
 				break

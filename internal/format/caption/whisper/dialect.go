@@ -7,16 +7,18 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/salient/salient/internal/format"
 )
 
 // dialect says where a program puts its transcript. Places are paths, as object.all takes them.
 type dialect struct {
-	sign string // matches the start of a file, in which " " stands for any white space or none
+	signature string // matches the start of a file, in which " " stands for any white space or none
 
-	segments string
-	words    string // that are listed apart from any segment
-	text     string // of those words, with its punctuation
-	twins    string // a second list of all words
+	segments   string
+	words      string // that are listed apart from any segment
+	text       string // of those words, with its punctuation
+	duplicates string // a second list of all words
 
 	// only names a member without which an item of the lists is not speech.
 	only string
@@ -27,45 +29,53 @@ type dialect struct {
 // dialects has the first choice first, where a file suits several.
 var dialects = []dialect{
 	{ // Whisper, faster-whisper, WhisperX, OpenAI's API
-		sign:     `"segments" : \[ (?:\{[^{}]*"(?:start|words|timestamps?|offsets)" :|\] , "language")|^ \{ "task" : "trans(?:cribe|late)"`,
-		segments: "segments.*", words: "words.*", text: "text", twins: "word_segments.*",
+		signature: `"segments" : \[ (?:\{[^{}]*"(?:start|words|timestamps?|offsets)" :|\] , "language")|` +
+			`^ \{ "task" : "trans(?:cribe|late)"`,
+		segments: "segments.*", words: "words.*", text: "text", duplicates: "word_segments.*",
 	},
 	{ // AssemblyAI, ElevenLabs, OpenAI's API without segments
-		sign:  `"words" : \[ \{[^{}]*"(?:word|confidence|speaker|speaker_id|logprob)" :|"type" : "spacing"|"acoustic_model" :`,
-		words: "words.*", text: "text", twins: "utterances.*.words.*",
+		signature: `"words" : \[ \{[^{}]*"(?:word|confidence|speaker|speaker_id|logprob)" :|` +
+			`"type" : "spacing"|"acoustic_model" :`,
+		words: "words.*", text: "text", duplicates: "utterances.*.words.*",
 	},
 	{segments: "utterances.*"}, // AssemblyAI's other answers
 	{segments: "sentences.*"},
 	{segments: "paragraphs.*"},
 	{ // whisper.cpp
-		sign:     `"transcription" : \[ \{[^{}]*"(?:start|timestamps|offsets)" :`,
-		segments: "transcription.*",
+		signature: `"transcription" : \[ \{[^{}]*"(?:start|timestamps|offsets)" :`,
+		segments:  "transcription.*",
 	},
 	{ // Transformers
-		sign:     `"chunks" : \[ \{[^{}]*"(?:start|timestamps?)" :`,
-		segments: "chunks.*",
+		signature: `"chunks" : \[ \{[^{}]*"(?:start|timestamps?)" :`,
+		segments:  "chunks.*",
 	},
 	{ // Deepgram
-		sign:     `"channels" : \[ \{[^{}]*"alternatives" :`,
-		segments: "results.channels.*.alternatives.0", twins: "results.utterances.*.words.*", channels: true,
+		signature: `"channels" : \[ \{[^{}]*"alternatives" :`,
+		segments:  "results.channels.*.alternatives.0", duplicates: "results.utterances.*.words.*", channels: true,
 	},
 	{ // Google Cloud, whose last result has no transcript if it lists all words again
-		sign:     `"results" : \[ \{[^{}]*"alternatives" : \[ \{`,
-		segments: "results.*.alternatives.0", only: "transcript",
+		signature: `"results" : \[ \{[^{}]*"alternatives" : \[ \{`,
+		segments:  "results.*.alternatives.0", only: "transcript",
 	},
 	{words: "results.*", only: "alternatives"}, // Speechmatics
 	{ // Amazon Transcribe
-		sign:  `"results" : \{[^{}]*"transcripts" : \[`,
-		words: "results.items.*", text: "results.transcripts.0.transcript",
+		signature: `"results" : \{[^{}]*"transcripts" : \[`,
+		words:     "results.items.*", text: "results.transcripts.0.transcript",
 	},
-	{sign: `"combinedRecognizedPhrases" :`, segments: "recognizedPhrases.*", channels: true}, // Azure's batches
-	{sign: `"combinedPhrases" :`, segments: "phrases.*"},                                     // Azure's fast transcription
-	{sign: `"monologues" : \[ \{[^{}]*"elements" :`, segments: "monologues.*"},               // Rev
-	{sign: `"result" : \[ \{[^{}]*"conf" :`, words: "result.*", text: "text"},                // Vosk
-	{sign: `"wireMagic" :|"tStartMs" :`, segments: "events.*", only: "segs"},                 // YouTube's json3
-	{sign: `"captions" : \[ \{[^{}]*"startMs" :`, segments: "captions.*"},                    // Remotion
+	{ // Azure's batches
+		signature: `"combinedRecognizedPhrases" :`,
+		segments:  "recognizedPhrases.*", channels: true,
+	},
+	{signature: `"combinedPhrases" :`, segments: "phrases.*"}, // Azure's fast transcription
+	{ // Rev
+		signature: `"monologues" : \[ \{[^{}]*"elements" :`,
+		segments:  "monologues.*",
+	},
+	{signature: `"result" : \[ \{[^{}]*"conf" :`, words: "result.*", text: "text"}, // Vosk
+	{signature: `"wireMagic" :|"tStartMs" :`, segments: "events.*", only: "segs"},  // YouTube's json3
+	{signature: `"captions" : \[ \{[^{}]*"startMs" :`, segments: "captions.*"},     // Remotion
 	{ // a bare list: Remotion, youtube-transcript-api
-		sign: `^ \[ \{[^{}]*(?:"(?:startMs|start_ms)" :|"word" :[^{}]*"start" :|"start" :[^{}]*"word" :)|` +
+		signature: `^ \[ \{[^{}]*(?:"(?:startMs|start_ms)" :|"word" :[^{}]*"start" :|"start" :[^{}]*"word" :)|` +
 			`^ \[ \{ "text" : "(?:[^"\\]|\\.)*" , "start" : [\d.]+ , "duration" :`,
 		segments: "*",
 	},
@@ -74,10 +84,13 @@ var dialects = []dialect{
 // The names that segments and words use, in any dialect.
 var (
 	textNames = []string{
-		"punctuated_word", "word", "text", "transcript", "utf8", "value", "displayText", "alternatives.0.content", "nBest.0.display",
+		"punctuated_word", "word", "text", "transcript", "utf8", "value", "displayText",
+		"alternatives.0.content", "nBest.0.display",
 	}
-	speakerNames = []string{"speaker", "speaker_id", "speaker_label", "speakerLabel", "speakerTag", "alternatives.0.speaker"}
-	wordLists    = []string{"words.*", "segs.*", "elements.*", "nBest.0.displayWords.*", "nBest.0.words.*"}
+	speakerNames = []string{
+		"speaker", "speaker_id", "speaker_label", "speakerLabel", "speakerTag", "alternatives.0.speaker",
+	}
+	wordLists = []string{"words.*", "segs.*", "elements.*", "nBest.0.displayWords.*", "nBest.0.words.*"}
 )
 
 // clock is a way to give an item's times.
@@ -111,11 +124,11 @@ var clocks = []clock{
 	{start: "tOffsetMs", unit: time.Millisecond, relative: true},
 }
 
-var signs = sync.OnceValue(func() *regexp.Regexp {
+var signatures = sync.OnceValue(func() *regexp.Regexp {
 	var all []string
 	for _, d := range dialects {
-		if d.sign != "" {
-			all = append(all, strings.ReplaceAll(d.sign, " ", `\s*`))
+		if d.signature != "" {
+			all = append(all, strings.ReplaceAll(d.signature, " ", `\s*`))
 		}
 	}
 	return regexp.MustCompile(strings.Join(all, "|"))
@@ -123,15 +136,13 @@ var signs = sync.OnceValue(func() *regexp.Regexp {
 
 var (
 	// container matches the start of an object, or of a list of words. A list of other objects holds several records.
-	container = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:\{|\[\s*\{[^{}]*\})`)
-	})
+	container = format.LazyRegexp(`^\s*(?:\{|\[\s*\{[^{}]*\})`)
 	// nextRecord matches the start of a second line of JSONL.
-	nextRecord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\}\s*[\r\n]\{`) })
+	nextRecord = format.LazyRegexp(`\}\s*[\r\n]\{`)
 )
 
 func sniff(head []byte) bool {
-	return container().Match(head) && signs().Match(head) && !nextRecord().Match(head)
+	return container().Match(head) && signatures().Match(head) && !nextRecord().Match(head)
 }
 
 // find returns the first dialect in which a file has segments or words. If it has none, as a silent recording does,

@@ -79,12 +79,14 @@ func readSegment(v value) (item, bool) {
 		segment.words = readTokens(members)
 	}
 	segment.isRunOn = segment.start == caption.Unknown
-	return segment, v.is('{') && (len(segment.words) > 0 || members.get("words").raw != "" || members.first(textNames...).raw != "")
+	hasContent := len(segment.words) > 0 || members.get("words").raw != "" || members.first(textNames...).raw != ""
+	return segment, v.is('{') && hasContent
 }
 
 // readTokens returns the pieces that whisper.cpp times. They get no marks, and "[_BEG_]" and its like are not speech.
 func readTokens(segment object) []item {
-	tokens := slices.DeleteFunc(readWords(segment.all("tokens.*")), func(t item) bool { return strings.HasPrefix(t.text, "[_") })
+	isControl := func(token item) bool { return strings.HasPrefix(token.text, "[_") }
+	tokens := slices.DeleteFunc(readWords(segment.all("tokens.*")), isControl)
 	for i := range tokens {
 		tokens[i].value = value{}
 	}
@@ -150,9 +152,10 @@ func joinPieces(segments []item) []item {
 		}
 	}
 	var joined []item
+	bringOwnSpaces := 2*spaced >= len(segments)
 	from := 0
 	for i := range segments {
-		if i+1 < len(segments) && (allWords || 2*spaced >= len(segments) && partsWord(segments[i].text, segments[i+1].text)) {
+		if i+1 < len(segments) && (allWords || bringOwnSpaces && splitsWord(segments[i].text, segments[i+1].text)) {
 			continue
 		}
 		if i == from {
@@ -184,7 +187,7 @@ func areWords(segments []item) bool {
 	return 4*words >= 3*len(segments) && total <= time.Duration(words)*slowest
 }
 
-func partsWord(before, after string) bool {
+func splitsWord(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
 	return isAlphanumeric(last) && (unicode.IsLower(first) || isClosing(first))

@@ -1,13 +1,15 @@
 package whisper
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/salient/salient/internal/format/caption"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/table/jsonl"
 	"github.com/salient/salient/text"
 )
 
@@ -29,25 +31,14 @@ func (v value) span() text.Span { return text.Span{Start: v.offset, End: v.offse
 
 func (v value) is(opener byte) bool { return v.raw != "" && v.raw[0] == opener }
 
-// members returns what an object or array holds, each with its place, which is why this is not json.Unmarshal.
+// members returns what an object or array holds, each with its place in the file.
 func (v value) members() object {
 	if !v.is('{') && !v.is('[') {
 		return nil
 	}
 	var all object
-	dec := json.NewDecoder(strings.NewReader(v.raw))
-	_, _ = dec.Token() // neither this nor the calls below can fail on valid JSON
-	var raw json.RawMessage
-	for dec.More() {
-		var m member
-		if v.is('{') {
-			name, _ := dec.Token()
-			m.name, _ = name.(string)
-		}
-		_ = dec.Decode(&raw)
-		end := int(dec.InputOffset())
-		m.value = value{raw: v.raw[end-len(raw) : end], offset: v.offset + end - len(raw)}
-		all = append(all, m)
+	for key, found := range gjson.Parse(v.raw).ForEach {
+		all = append(all, member{name: key.Str, value: value{raw: found.Raw, offset: v.offset + found.Index}})
 	}
 	return all
 }
@@ -91,13 +82,13 @@ func (o object) first(paths ...string) value {
 
 // text returns a string's content, or a number as it is written.
 func (v value) text() string {
-	var s string
-	if v.is('"') {
-		_ = json.Unmarshal([]byte(v.raw), &s) // valid
-	} else if _, err := strconv.ParseFloat(v.raw, 64); err == nil {
-		s = v.raw
+	switch parsed := gjson.Parse(v.raw); parsed.Type {
+	case gjson.String:
+		return parsed.Str
+	case gjson.Number:
+		return v.raw
 	}
-	return s
+	return ""
 }
 
 // duration reads a number of units, "1.5s" or "00:00:01,500". Anything else, null above all, is unknown and not zero.
@@ -121,30 +112,18 @@ func (v value) set(members object, name, raw string) splice.Edit {
 		return splice.Edit{Span: old.span(), With: raw}
 	}
 	first := members[0].offset - v.offset
-	indent, colon := v.raw[1:strings.IndexByte(v.raw, '"')], v.raw[strings.LastIndexByte(v.raw[:first], ':'):first]
+	indent := v.raw[1:strings.IndexByte(v.raw, '"')]
+	colon := v.raw[strings.LastIndexByte(v.raw[:first], ':'):first]
 	if indent == "" {
 		indent = colon[1:]
 	}
 	return splice.Insert(members[len(members)-1].span().End, ","+indent+`"`+name+`"`+colon+raw)
 }
 
-// withoutNaN makes valid JSON of the bare NaN or Infinity that Python writes for a missing time, keeping every offset.
+// withoutNaN makes valid JSON of the bare NaN or Infinity that Python writes for a missing time. Each becomes an empty
+// list of its own length, which keeps every offset.
 func withoutNaN(file string) []byte {
-	out := []byte(file)
-	inString := false
-	for i := 0; i < len(out); i++ {
-		switch {
-		case inString && out[i] == '\\':
-			i++
-		case out[i] == '"':
-			inString = !inString
-		case !inString && strings.HasPrefix(file[i:], "NaN"):
-			copy(out[i:], "[ ]")
-		case !inString && strings.HasPrefix(file[i:], "-Infinity"):
-			i += copy(out[i:], "[       ]") - 1
-		case !inString && strings.HasPrefix(file[i:], "Infinity"):
-			copy(out[i:], "[      ]")
-		}
-	}
-	return out
+	return jsonl.ReplaceNonFinite([]byte(file), func(word string) string {
+		return "[" + strings.Repeat(" ", len(word)-len("[]")) + "]"
+	})
 }

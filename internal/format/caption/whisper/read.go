@@ -35,10 +35,10 @@ var Format = format.Format{
 // source is the Record.Source of a transcript. Its Track's original is the decoded text of the segments.
 type source struct {
 	*caption.Track
-	file     string
-	encoding format.Encoding
-	segments []item
-	twins    []value
+	file       string
+	encoding   format.Encoding
+	segments   []item
+	duplicates []value
 }
 
 func parse(file string, in format.Input, opts format.ReadOptions) (format.Record, error) {
@@ -56,7 +56,8 @@ func parse(file string, in format.Input, opts format.ReadOptions) (format.Record
 	root := whole.members()
 	d, found := find(root)
 	if !found && !whole.is('[') {
-		return format.Record{}, in.Errorf(1, `there is no list of "segments"; if this is not a transcript, name its format with --from`)
+		return format.Record{}, in.Errorf(1,
+			`there is no list of "segments"; if this is not a transcript, name its format with --from`)
 	}
 	var segments []item
 	for _, v := range d.list(root, d.segments) {
@@ -76,7 +77,13 @@ func parse(file string, in format.Input, opts format.ReadOptions) (format.Record
 		slices.SortStableFunc(script.Cues, func(a, b caption.Cue) int { return cmp.Compare(a.Start, b.Start) })
 	}
 	rec, track := script.Record(in, opts.Marks)
-	rec.Source = source{Track: track, file: file, encoding: in.Encoding, segments: segments, twins: root.all(d.twins)}
+	rec.Source = source{
+		Track:      track,
+		file:       file,
+		encoding:   in.Encoding,
+		segments:   segments,
+		duplicates: root.all(d.duplicates),
+	}
 	return rec, nil
 }
 
@@ -91,6 +98,6 @@ func arrange(segments, loose []item, whole string) []item {
 	if len(segments) == 0 {
 		segments = []item{{text: caption.Printable(whole), start: caption.Unknown, end: caption.Unknown, isRunOn: true}}
 	}
-	share(loose, segments)
+	assignWords(loose, segments)
 	return segments
 }

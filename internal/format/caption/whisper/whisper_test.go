@@ -89,9 +89,10 @@ func TestCues(t *testing.T) {
 	}{
 		"a word as late as the next segment": {loose(0, 1.2, 1.2, 1.6, 1.8, 2), ofTwo},
 		"a word before its segment":          {loose(0, 0.5, 1.1, 1.15, 1.8, 2), ofTwo},
-		"a word that the text lacks":         {strings.Replace(loose(0, 0.5, 1.2, 1.6, 1.8, 2), `"we"`, `"oui"`, 1), ofTwo},
-		"whole seconds":                      {`[{"start":0,"end":30,"text":"Go"}]`, []string{"00,000-30,000|Go"}},
-		"milliseconds":                       {`[{"start":0,"end":900,"text":"Go on"}]`, []string{"00,000-00,900|Go on"}},
+		"a word that the text lacks": {strings.Replace(loose(0, 0.5, 1.2, 1.6, 1.8, 2), `"we"`, `"oui"`, 1),
+			ofTwo},
+		"whole seconds": {`[{"start":0,"end":30,"text":"Go"}]`, []string{"00,000-30,000|Go"}},
+		"milliseconds":  {`[{"start":0,"end":900,"text":"Go on"}]`, []string{"00,000-00,900|Go on"}},
 		"two speakers": {`{"words":[{"text":"Go?","start":0,"end":400,"speaker":"A"},{"text":"No.","start":400,"end":900,"speaker":"B"}]}`,
 			[]string{"00,000-00,400|Go?", "00,400-00,900|No."}},
 		"two channels": {`{"results":{"channels":[{"alternatives":[{"words":[{"word":"b","start":1,"end":2}]}]},` +
@@ -216,7 +217,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`{"text":"Go"}`:                      `in.json:1: there is no list of "segments"`,
 		"{\"segments\":[\n7]}":               "in.json:2: a segment must be an object",
 	} {
-		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil ||
+			!strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", in, err, want)
 		}
 	}
@@ -250,7 +252,8 @@ func FuzzRead(f *testing.F) {
 		rec.Source.(source).Words()
 		_, _ = splicetest.TryWrite(srt.Format, noOptions, rec) // it may lack times, and must not panic
 		out := splicetest.Write(t, Format, noOptions, rec)
-		if json.Valid([]byte(in)) && !json.Valid([]byte(out)) || splicetest.Read(t, Format, format.Words, out).Text != rec.Text {
+		if json.Valid([]byte(in)) && !json.Valid([]byte(out)) ||
+			splicetest.Read(t, Format, format.Words, out).Text != rec.Text {
 			t.Fatalf("%q became %q", in, out)
 		}
 	})

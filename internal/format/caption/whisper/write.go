@@ -46,7 +46,10 @@ func locate(words []text.Word, track *caption.Track) located {
 func (l located) in(at text.Span) []text.Word {
 	var words []text.Word
 	first := sort.Search(len(l.ranges), func(i int) bool { return l.ranges[i].End > at.Start })
-	for i := first; i < len(l.ranges) && l.ranges[i].Overlaps(at); i++ {
+	for i := first; i < len(l.ranges); i++ {
+		if !l.ranges[i].Overlaps(at) {
+			break
+		}
 		if i == first || l.ranges[i].Mark != l.ranges[i-1].Mark {
 			words = append(words, l.words[l.ranges[i].Mark])
 		}
@@ -88,9 +91,9 @@ func (s source) edits(found located) []splice.Edit {
 			mark(segment, false, true)
 		}
 	}
-	if len(s.twins) == len(all) {
-		for i, twin := range s.twins {
-			mark(item{value: twin, at: all[i].at}, true, false)
+	if len(s.duplicates) == len(all) {
+		for i, duplicate := range s.duplicates {
+			mark(item{value: duplicate, at: all[i].at}, true, false)
 		}
 	}
 	return edits
@@ -124,7 +127,7 @@ func convert(track *caption.Track, found located) transcript {
 	out := transcript{Segments: []segment{}}
 	var all strings.Builder
 	said := track.Words()
-	for i, cue := range track.Said() {
+	for i, cue := range track.WithoutRepeats() {
 		s := segment{ID: i, Start: seconds(cue.Start), End: seconds(cue.End), Speaker: cue.Speaker(), Words: []word{}}
 		s.Text = " " + strings.Join(strings.Fields(cue.Text()), " ")
 		for _, w := range found.in(text.Span{Start: cue.Runs[0].At.Start, End: cue.Runs[len(cue.Runs)-1].At.End}) {

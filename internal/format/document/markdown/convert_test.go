@@ -99,7 +99,8 @@ func letters(root *html.Node) []string {
 }
 
 func TestMarkdownShowsWhatThePageShowed(t *testing.T) {
-	pages := splicetest.Joined("go", "1", ".", " ", " ", "\n", "*", "_", "~", "`", "\\", "!", "[", "]", "(", "|", "#", "-", "=", ":", "$", "\u00a0",
+	pages := splicetest.Joined("go", "1", ".", " ", " ", "\n", "*", "_", "~", "`", "\\", "!", "[", "]", "(", "|", "#",
+		"-", "=", ":", "$", "\u00a0",
 		"&amp;", "amp;", "&lt;", "&gt;", "<b>", "</b>", "<i>", "</i>", "<s>", "</s>", "<code>", "</code>", "<a href=x>", "</a>", "<br>",
 		"<p>", "<h2>", "</h2>", "<ul><li>", "<li>", "</ul>", "<blockquote>", "<table><tr><td>", "<td>", "</table>")
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,25 +1,21 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
 
 var (
 	// deckSettings matches the front matter of Marp, Slidev, reveal-md, HackMD and Quarto.
-	deckSettings = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:marp:\s*true|type:\s*slide|(?:headingDivider|revealOptions|slideOptions|` +
-			`transition|highlighter|drawings):|(?:format:|output:)?\s*(?:revealjs|beamer|pptx|\w+_presentation)\b)`)
-	})
-	setting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z_][\w-]*:(?:\s|$)`) })
+	deckSettings = format.LazyRegexp(`(?m)^(?:marp:\s*true|type:\s*slide|` +
+		`(?:headingDivider|revealOptions|slideOptions|transition|highlighter|drawings):|` +
+		`(?:format:|output:)?\s*(?:revealjs|beamer|pptx|\w+_presentation)\b)`)
+	setting = format.LazyRegexp(`^[a-z_][\w-]*:(?:\s|$)`)
 	// notesLabel matches what starts the speaker's notes in reveal.js, remark and Pandoc. The group is text after it.
-	notesLabel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:(?i:notes?):\s*(.*)|\?\?\?\s*|:::+\s*\{?\.?notes\}?\s*)$`)
-	})
+	notesLabel = format.LazyRegexp(`^\s*(?:(?i:notes?):\s*(.*)|\?\?\?\s*|:::+\s*\{?\.?notes\}?\s*)$`)
 )
 
 // slideWords is the most words that the parts between rules have on average, if they are slides and not chapters.

@@ -3,11 +3,11 @@ package markdown
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/template"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
@@ -37,13 +37,11 @@ type ruleSet struct {
 }
 
 func newRuleSet(prefix string, rules []rule) ruleSet {
-	return ruleSet{rules, sync.OnceValue(func() *regexp.Regexp {
-		groups := make([]string, len(rules))
-		for i, r := range rules {
-			groups[i] = "(" + r.pattern + ")"
-		}
-		return regexp.MustCompile(prefix + "(?:" + strings.Join(groups, "|") + ")")
-	})}
+	groups := make([]string, len(rules))
+	for i, r := range rules {
+		groups[i] = "(" + r.pattern + ")"
+	}
+	return ruleSet{rules, format.LazyRegexp(prefix + "(?:" + strings.Join(groups, "|") + ")")}
 }
 
 // matched returns the effect of the rule that made a match, and its span in a text that starts at an offset.
@@ -93,20 +91,15 @@ var lineRules = newRuleSet(`^[ \t>]*`, []rule{
 
 var (
 	// module matches the start of MDX's import and export statements.
-	module = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:import\s+(?:type\s+)?(?:['"{]|\*\s*as\s|\w+\s*,\s*[{*]|\w+\s+from\s+['"])|` +
-			`export\s+(?:(?:const|let|var|function|class|default|async)\s|\{|\*\s*(?:from|as)\s))`)
-	})
+	module = format.LazyRegexp(`^(?:import\s+(?:type\s+)?(?:['"{]|\*\s*as\s|\w+\s*,\s*[{*]|\w+\s+from\s+['"])|` +
+		`export\s+(?:(?:const|let|var|function|class|default|async)\s|\{|\*\s*(?:from|as)\s))`)
 	// component matches a tag of JSX or Vue, once its expressions are masked.
-	component = sync.OnceValue(func() *regexp.Regexp {
-		const attribute = "[@:#\\w`][\\w.:`-]*" + `(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))?`
-		return regexp.MustCompile(`</?[A-Za-z][\w.-]*(?:\s+` + attribute + `)*\s*/?>`)
-	})
+	component = format.LazyRegexp(`</?[A-Za-z][\w.-]*(?:\s+` + componentAttribute + `)*\s*/?>`)
 	// displayMaths matches the lines that open and close a formula, which may hold blank lines.
-	displayMaths = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:\$\$\s*$|\\\[\s*$|\\\]\s*$|\\begin\{|\\end\{)`)
-	})
+	displayMaths = format.LazyRegexp(`^\s*(?:\$\$\s*$|\\\[\s*$|\\\]\s*$|\\begin\{|\\end\{)`)
 )
+
+const componentAttribute = "[@:#\\w`][\\w.:`-]*" + `(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))?`
 
 // mask stands for each byte of code, in which no other syntax holds.
 const mask = '`'
@@ -202,7 +195,8 @@ func (d *dialects) findModules(source string) {
 func (d *dialects) findComments() {
 	const sign = "%%"
 	source := string(d.masked)
-	for done := 0; ; {
+	done := 0
+	for {
 		skipped := strings.Index(source[done:], sign)
 		if skipped < 0 {
 			return
@@ -258,7 +252,8 @@ func (d *dialects) findTemplates() {
 			d.apply(region.Span, dropped)
 		case template.Code:
 			listing := html.EscapeString(strings.Trim(region.Inner.In(d.prose.Original()), "\r\n"))
-			d.rewrites = append(d.rewrites, splice.Edit{Span: region.Span, With: "\n<pre><code>" + listing + "</code></pre>\n"})
+			block := "\n<pre><code>" + listing + "</code></pre>\n"
+			d.rewrites = append(d.rewrites, splice.Edit{Span: region.Span, With: block})
 		}
 	}
 	for _, match := range component().FindAllIndex(tags.masked, -1) {

@@ -64,7 +64,7 @@ func blockOpener(line string) int {
 		return -1
 	case strings.Contains(">-+=:", line[:1]), line[0] == '#' && endsMarker(strings.TrimLeft(line, "#")):
 		return 0
-	case afterNumber != line && afterNumber != "" && strings.Contains(".)", afterNumber[:1]) && endsMarker(afterNumber[1:]):
+	case afterNumber != line && strings.IndexAny(afterNumber, ".)") == 0 && endsMarker(afterNumber[1:]):
 		return len(line) - len(afterNumber)
 	}
 	return -1

@@ -99,7 +99,8 @@ func (c *converter) inlineElement(n *html.Node) {
 		}
 		c.line.text(" ")
 	case "img":
-		c.line.markup("![" + escapeInline(strings.Join(strings.Fields(webpage.Attribute(n, "alt")), " ")) + "]" + target(n, "src"))
+		alt := strings.Join(strings.Fields(webpage.Attribute(n, "alt")), " ")
+		c.line.markup("![" + escapeInline(alt) + "]" + target(n, "src"))
 	case "code", "tt", "samp":
 		c.code(n)
 	default:
@@ -195,7 +196,8 @@ func (c *converter) list(n *html.Node) string {
 			}
 			content.WriteString(block + "\n")
 		}
-		items = append(items, indent(strings.TrimSuffix(content.String(), "\n"), marker, strings.Repeat(" ", len(marker))))
+		padding := strings.Repeat(" ", len(marker))
+		items = append(items, indent(strings.TrimSuffix(content.String(), "\n"), marker, padding))
 	}
 	return strings.Join(items, "\n")
 }
@@ -237,7 +239,8 @@ func (c *converter) table(n *html.Node) {
 			rows = append(rows, nil)
 		case "td", "th":
 			last := len(rows) - 1
-			rows[last] = append(rows[last], strings.ReplaceAll(strings.Join(c.inside(inner), "<br>"), hardBreak, "<br>"))
+			cell := strings.Join(c.inside(inner), "<br>")
+			rows[last] = append(rows[last], strings.ReplaceAll(cell, hardBreak, "<br>"))
 			columns = max(columns, len(rows[last]))
 			hasHeader = hasHeader || last == 0 && inner.Data == "th"
 		}

@@ -19,24 +19,31 @@ import (
 // goldmark searches the whole paragraph, so its time is linear only under such a bound.
 const maxSigns = 10_000
 
-var errTooManySigns = fmt.Errorf("a paragraph has more than the limit of %d of the characters * _ ~ [ < and `; part it with blank lines", maxSigns)
+var errTooManySigns = fmt.Errorf("a paragraph has more than the limit of %d of the characters * _ ~ [ < and `; "+
+	"part it with blank lines", maxSigns)
 
 // spareCells is how many more table cells than bytes a file may have. Short rows are filled up, so a small file
 // could otherwise ask for billions.
 const spareCells = 100_000
 
-var errTooManyCells = fmt.Errorf("the tables have more cells than the limit of one for each byte of the file and %d more; fill in or split their short rows", spareCells)
+var errTooManyCells = fmt.Errorf("the tables have more cells than the limit of one for each byte of the file and %d "+
+	"more; fill in or split their short rows", spareCells)
 
 // maxMarkup bounds the syntax tree, each node of which takes some hundred bytes.
 const maxMarkup = 1_000_000
 
-var errTooMuchMarkup = &format.LimitError{What: "the file", Limit: maxMarkup, Units: "list items, quotes, table cells and signs of markup"}
+var errTooMuchMarkup = &format.LimitError{
+	What:  "the file",
+	Limit: maxMarkup,
+	Units: "list items, quotes, table cells and signs of markup",
+}
 
 // markupCount is what the guards have met so far of what may become a node.
 type markupCount int
 
 func (c *markupCount) add(n, offset int) {
-	if *c += markupCount(n); *c > maxMarkup {
+	*c += markupCount(n)
+	if *c > maxMarkup {
 		panic(refusal{offset, errTooMuchMarkup})
 	}
 }
@@ -65,6 +72,7 @@ func parseWithinLimits(md goldmark.Markdown, src []byte) (root ast.Node, offset 
 func newMarkdown(size int, more ...goldmark.Extender) goldmark.Markdown {
 	const first, afterLinkDefinitions = -1, 200 // on goldmark's scale of priorities
 	markup := new(markupCount)
+	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	return goldmark.New(
 		goldmark.WithExtensions(append(more, extension.Strikethrough, extension.TaskList)...),
 		goldmark.WithParserOptions(
@@ -78,7 +86,7 @@ func newMarkdown(size int, more ...goldmark.Extender) goldmark.Markdown {
 			parser.WithASTTransformers(util.Prioritized(tildes{}, first)),
 		),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(
-			util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), first),
+			util.Prioritized(tables, first),
 			util.Prioritized(tildes{}, first),
 		)),
 	)
@@ -118,9 +126,11 @@ func (g *paragraphGuard) Transform(paragraph *ast.Paragraph, reader gmtext.Reade
 		} else if len(bytes.Trim(line, "|-: \t")) == 0 {
 			columns = max(columns, bytes.Count(line, []byte("|")))
 		}
-		if g.cells -= columns; g.cells < 0 {
+		g.cells -= columns
+		if g.cells < 0 {
 			panic(refusal{at.Start, errTooManyCells})
-		} else if definitions > maxSigns {
+		}
+		if definitions > maxSigns {
 			panic(refusal{at.Start, errTooManySigns})
 		}
 		g.markup.add(columns, at.Start)
@@ -142,7 +152,8 @@ func (g *signGuard) Parse(block ast.Node, reader gmtext.Reader, _ parser.Context
 	}
 	_, at := reader.Position()
 	g.markup.add(1, at.Start)
-	if g.signs++; g.signs > maxSigns {
+	g.signs++
+	if g.signs > maxSigns {
 		panic(refusal{at.Start, errTooManySigns})
 	}
 	return nil

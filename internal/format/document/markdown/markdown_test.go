@@ -22,7 +22,8 @@ var noOptions format.WriteOptions
 
 func render(t splicetest.T, src string) string {
 	var out strings.Builder
-	md := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList), goldmark.WithRendererOptions(html.WithUnsafe()))
+	md := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),
+		goldmark.WithRendererOptions(html.WithUnsafe()))
 	if err := md.Convert([]byte(src), &out); err != nil {
 		t.Fatalf("rendering %q: %v", src, err)
 	}
@@ -83,7 +84,8 @@ func TestLinksAreReadButNotOffered(t *testing.T) {
 
 func TestPlainTextIsEscapedOnce(t *testing.T) {
 	rec := splicetest.Stress(splicetest.Plain(`R&D keeps p<0.05 <b>honest</b>: "really"works`), "honest", "really")
-	got := splicetest.Write(t, Format, noOptions, rec, format.Record{Err: errors.New("bad")}, splicetest.Plain("1. \x1b[0m"))
+	got := splicetest.Write(t, Format, noOptions, rec, format.Record{Err: errors.New("bad")},
+		splicetest.Plain("1. \x1b[0m"))
 	if want := "R&D keeps p\\<0.05 \\<b>**honest**\\</b>: \"**really**\"works\n\n1\\. &#27;\\[0m\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -106,11 +108,13 @@ func TestKeyphrases(t *testing.T) {
 
 func TestAParserReturnsPlainTextWithItsMarks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")),
+			rapid.Uint8().Draw(t, "mask"))
 		out := splicetest.Write(t, Format, noOptions, rec)
 		page := render(t, out)
 		plain := without(page, "<p>", "</p>", "<strong>", "</strong>")
-		if strings.Contains(plain, "<") || !slices.Equal(strings.Fields(nethtml.UnescapeString(plain)), strings.Fields(rec.Text)) {
+		if strings.Contains(plain, "<") ||
+			!slices.Equal(strings.Fields(nethtml.UnescapeString(plain)), strings.Fields(rec.Text)) {
 			t.Fatalf("%q renders as %q", out, page)
 		}
 		var got, want string
@@ -157,7 +161,8 @@ func TestLimits(t *testing.T) {
 		"ok\n\n" + strings.Repeat("- ", format.MaxDepth) + "x":   format.ErrTooDeep,
 		"ok\n\n" + strings.Repeat("*a ", maxSigns+1):             errTooManySigns,
 	} {
-		if err := splicetest.Read(t, Format, format.Words, file).Err; !errors.Is(err, want) || !strings.HasPrefix(err.Error(), "in.md:3:") {
+		if err := splicetest.Read(t, Format, format.Words, file).Err; !errors.Is(err, want) ||
+			!strings.HasPrefix(err.Error(), "in.md:3:") {
 			t.Errorf("%.12q: got %v, want %v on line 3", file, err, want)
 		}
 	}

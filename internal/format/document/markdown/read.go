@@ -2,10 +2,8 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
@@ -39,14 +37,15 @@ type source struct {
 }
 
 // frontMatter matches the YAML or TOML block that site generators put first.
-var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(?:---[ \t]*\r?\n(?:#[^\n]*\n)*[\w"'-][^\n]*:.*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n.*?\n\+\+\+)[ \t]*(?:\r?\n|$)`)
-})
+var frontMatter = format.LazyRegexp(`(?s)^(?:` + yamlBlock + `|` + tomlBlock + `)[ \t]*(?:\r?\n|$)`)
+
+const (
+	yamlBlock = `---[ \t]*\r?\n(?:#[^\n]*\n)*[\w"'-][^\n]*:.*?\n(?:---|\.\.\.)`
+	tomlBlock = `\+\+\+[ \t]*\r?\n.*?\n\+\+\+`
+)
 
 // signs match what hardly any text but Markdown has: a heading, a fence, a link, and the rule of a table.
-var signs = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?m)(^#{1,6} \\S)|(^```)|(\\]\\([^\\s()]+\\))|(^\\| ?:?-{3,})")
-})
+var signs = format.LazyRegexp("(?m)(^#{1,6} \\S)|(^```)|(\\]\\([^\\s()]+\\))|(^\\| ?:?-{3,})")
 
 // Resembles reports whether a text has front matter, or two kinds of Markdown's signs. It is not the format's Sniff,
 // because any other format, and any name that a file has, is better evidence.
@@ -205,7 +204,7 @@ func (w *walker) text(n *ast.Text, style splice.Style) {
 }
 
 // raisedNumber matches Pandoc's superscript, where it is a citation or an exponent.
-var raisedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\^[-−]?[0-9][0-9,–-]*\^`) })
+var raisedNumber = format.LazyRegexp(`\^[-−]?[0-9][0-9,–-]*\^`)
 
 // superscripts adds a span of text up to the end of its last raised number, and returns the rest.
 func (w *walker) superscripts(at text.Span, style splice.Style) (rest text.Span) {

@@ -55,14 +55,16 @@ func (*tilded) Kind() ast.NodeKind { return kindTilded }
 func (n *tilded) Dump(src []byte, level int) { ast.DumpHelper(n, src, level, nil, nil) }
 
 func (tildes) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
-	registry.Register(kindTilded, func(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-		tag := "~"
-		if isSubscript := node.(*tilded).isSubscript; isSubscript && entering {
-			tag = "<sub>"
-		} else if isSubscript {
-			tag = "</sub>"
-		}
-		_, err := w.WriteString(tag)
-		return ast.WalkContinue, err
-	})
+	registry.Register(kindTilded, renderTilded)
+}
+
+func renderTilded(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	tag := "~"
+	if isSubscript := node.(*tilded).isSubscript; isSubscript && entering {
+		tag = "<sub>"
+	} else if isSubscript {
+		tag = "</sub>"
+	}
+	_, err := w.WriteString(tag)
+	return ast.WalkContinue, err
 }

@@ -1,17 +1,15 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/salient/salient/internal/format"
 )
 
 // titleSetting matches the title in YAML or TOML, with any indented lines on which it goes on.
-var titleSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^title[ \t]*[:=][ \t]*(?:[>|][+-]?)?(.*(?:\n[ \t]+\S.*)*)`)
-})
+var titleSetting = format.LazyRegexp(`(?m)^title[ \t]*[:=][ \t]*(?:[>|][+-]?)?(.*(?:\n[ \t]+\S.*)*)`)
 
 // titleOf returns the title in the front matter, or else the first line of the prose if that is a top heading.
 func titleOf(frontMatter string, root ast.Node, prose string) string {

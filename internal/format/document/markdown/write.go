@@ -32,10 +32,10 @@ func (w *writer) Write(rec format.Record) error {
 		summary = summaryTable(rec.Summary)
 	}
 	file, isMarkdown := rec.Source.(source)
-	spelled := ""
+	converted := ""
 	if !isMarkdown {
 		var err error
-		if spelled, err = spell(rec); err != nil {
+		if converted, err = fromOtherFormat(rec); err != nil {
 			return format.At(rec.File, rec.Line, err)
 		}
 	}
@@ -46,7 +46,7 @@ func (w *writer) Write(rec format.Record) error {
 	}
 	w.started = true
 	if !isMarkdown {
-		_, err := io.WriteString(w.w, spelled+"\n"+summary)
+		_, err := io.WriteString(w.w, converted+"\n"+summary)
 		return err
 	}
 	if summary != "" && !strings.HasSuffix(file.Original, "\n") {
@@ -67,8 +67,8 @@ func (s source) marks(doc text.Document) []splice.Edit {
 	return splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(s.Original, r.Span) })
 }
 
-// spell returns a record from another format as Markdown.
-func spell(rec format.Record) (string, error) {
+// fromOtherFormat returns a record from another format as Markdown.
+func fromOtherFormat(rec format.Record) (string, error) {
 	if page, ok := rec.Source.(webpage.Renderer); ok {
 		body, err := webpage.Tree(page, rec.Document)
 		if err != nil {
@@ -123,7 +123,7 @@ func clearOfDelimiters(src string, at text.Span) text.Span {
 		case isLoose || strings.ContainsRune(`*_~$\`, prev):
 			_, rest, _ := strings.Cut(at.In(src), " ")
 			at.Start = at.End - len(rest)
-		case strings.ContainsRune(`*_~$\`, last) || strings.ContainsRune("*_~$@", next): // the last would start a mention
+		case strings.ContainsRune(`*_~$\`, last) || strings.ContainsRune("*_~$@", next): // @ would start a mention
 			at.End = at.Start + max(0, strings.LastIndexByte(at.In(src), ' '))
 		default:
 			return at

@@ -134,7 +134,8 @@ func TestADecksRecords(t *testing.T) {
 		t.Errorf("for emphasis, got\n%s", got)
 	}
 	deck := read(t, PPTX, file, format.ReadOptions{Marks: format.Keywords})[0]
-	if deck.Text != "Zinc\n\nOne\n\nThree" || deck.Title != "Zinc" || deck.Page(strings.Index(deck.Text, "Three")) != 3 {
+	if deck.Text != "Zinc\n\nOne\n\nThree" || deck.Title != "Zinc" ||
+		deck.Page(strings.Index(deck.Text, "Three")) != 3 {
 		t.Errorf("for keywords, got %q with the title %q and pages at %v", deck.Text, deck.Title, deck.Pages)
 	}
 }

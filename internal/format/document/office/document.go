@@ -57,7 +57,7 @@ func (r *storyReader) walk(parent *node, s scope) {
 		case "mc:AlternateContent":
 			r.walk(n.child("mc:Choice"), s)
 		case "m:oMath", "m:oMathPara":
-			r.part(wordGap)
+			r.separate(wordGap)
 		}
 	}
 }
@@ -68,7 +68,7 @@ func (r *storyReader) paragraph(p *node, s scope) {
 	if level := own.child("w:outlineLvl"); level != nil {
 		s.paragraph.heading = isHeadingLevel(level)
 	}
-	r.part(paragraphGap)
+	r.separate(paragraphGap)
 	first := len(r.fragments)
 	r.walk(p, s)
 	if s.paragraph.contents { // it only repeats the headings, but its fields had to be followed
@@ -77,7 +77,7 @@ func (r *storyReader) paragraph(p *node, s scope) {
 	if s.paragraph.title && r.title == "" {
 		r.title = (&passage{fragments: r.fragments[first:]}).line()
 	}
-	r.part(paragraphGap)
+	r.separate(paragraphGap)
 	r.join(r.boxes)
 	r.boxes = passage{}
 }
@@ -87,7 +87,7 @@ func (r *storyReader) control(control *node, s scope) {
 	for _, setting := range control.child("w:sdtPr").elements() {
 		switch setting.name {
 		case "w:showingPlcHdr": // a prompt, which goes when the user types
-			r.part(wordGap)
+			r.separate(wordGap)
 			return
 		case "w:text", "w:dataBinding", "w:date", "w:dropDownList", "w:comboBox", "w:citation", "w:bibliography":
 			s.locked = true
@@ -148,7 +148,7 @@ func members(parent *node, name string) []*node {
 }
 
 func (r *storyReader) run(run *node, s scope) {
-	l, shown := r.styles.lookOf(run.child("w:rPr"), s)
+	l, shown := r.styles.formattingOf(run.child("w:rPr"), s)
 	for _, n := range run.children {
 		inField := len(r.fields) > 0
 		switch n.name {
@@ -162,14 +162,14 @@ func (r *storyReader) run(run *node, s scope) {
 				here.locked = l.locked || inField
 				r.add(place{run, n}, content, here)
 			} else if strings.Contains(content, " ") {
-				r.part(wordGap)
+				r.separate(wordGap)
 			}
 		case "w:fldChar":
 			r.field(n.attr("w:fldCharType"))
 		case "w:tab", "w:ptab", "w:sym":
-			r.part(wordGap)
+			r.separate(wordGap)
 		case "w:br", "w:cr":
-			r.part(lineGap)
+			r.separate(lineGap)
 		case "w:ruby":
 			r.walk(n.child("w:rubyBase"), s)
 		case "w:drawing", "w:pict", "mc:AlternateContent":

@@ -163,7 +163,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 	declaring := func(name string, size format.Limit) string {
 		var file bytes.Buffer
 		w := zip.NewWriter(&file)
-		if _, err := w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: uint64(size) + 1}); err != nil || w.Close() != nil {
+		if _, err := w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: uint64(size) + 1}); err != nil ||
+			w.Close() != nil {
 			t.Fatal(err)
 		}
 		return file.String()
@@ -181,7 +182,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		{"XML is larger than the limit of 100 MB", declaring("_rels/.rels", maxXML)},
 		{"nests more deeply", with(mainDocument, strings.Repeat("<a>", format.MaxDepth+1))},
 	} {
-		if o := formattest.Read(t, DOCX, c.file, format.ReadOptions{}); o.Err == nil || !strings.Contains(o.Err.Error(), c.want) {
+		if o := formattest.Read(t, DOCX, c.file, format.ReadOptions{}); o.Err == nil ||
+			!strings.Contains(o.Err.Error(), c.want) {
 			t.Errorf("got %v, want %q", o.Err, c.want)
 		}
 	}

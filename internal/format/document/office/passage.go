@@ -20,8 +20,8 @@ const (
 	paragraphGap
 )
 
-// look is what the formatting of a run, and its place, say about it.
-type look struct {
+// formatting is what the formatting of a run, and its place, say about it.
+type formatting struct {
 	locked    bool // it is read as context, and never marked
 	bold      bool // by its own properties
 	boldStyle bool // by a style or a layout, which its own properties leave in force
@@ -31,7 +31,7 @@ type look struct {
 // fragment is one element of text in a run.
 type fragment struct {
 	place
-	look
+	formatting
 	text string
 	gap  gap
 	twin place     // where the same text stands again for older programs, if it does
@@ -47,13 +47,13 @@ type passage struct {
 	pending   gap
 }
 
-func (p *passage) part(g gap) { p.pending = max(p.pending, g) }
+func (p *passage) separate(g gap) { p.pending = max(p.pending, g) }
 
-func (p *passage) add(at place, s string, l look) {
+func (p *passage) add(at place, s string, l formatting) {
 	if s == "" {
 		return
 	}
-	p.fragments = append(p.fragments, fragment{place: at, look: l, text: s, gap: p.pending})
+	p.fragments = append(p.fragments, fragment{place: at, formatting: l, text: s, gap: p.pending})
 	p.pending = noGap
 }
 
@@ -62,7 +62,7 @@ func (p *passage) join(other passage) {
 	if len(other.fragments) > 0 {
 		other.fragments[0].gap = paragraphGap
 		p.fragments = append(p.fragments, other.fragments...)
-		p.part(paragraphGap)
+		p.separate(paragraphGap)
 	}
 }
 

@@ -55,7 +55,8 @@ func checkInLibreOffice(t *testing.T, f format.Format, path, marked string) {
 	}
 	dir := t.TempDir()
 	profile := "-env:UserInstallation=file://" + filepath.ToSlash(filepath.Join(dir, "profile"))
-	out, err := exec.CommandContext(t.Context(), "soffice", profile, "--headless", "--convert-to", f.Name, "--outdir", dir, path).
+	out, err := exec.CommandContext(t.Context(), "soffice", profile, "--headless", "--convert-to", f.Name, "--outdir",
+		dir, path).
 		CombinedOutput()
 	saved, readErr := os.ReadFile(filepath.Join(dir, filepath.Base(path)))
 	if err != nil || readErr != nil {

@@ -95,7 +95,7 @@ func (r slideReader) shape(shape *node) textBox {
 	box := textBox{isTitle: kind == "title" || kind == "ctrTitle", isDrawn: placeholder(shape) == nil}
 	box.top = shape.child("p:spPr", "a:xfrm", "a:off").number("y")
 	if !slices.Contains([]string{"ftr", "hdr", "dt", "sldNum"}, kind) {
-		box.read(shape.child("p:txBody"), styles, look{locked: box.isTitle || kind == "subTitle"})
+		box.read(shape.child("p:txBody"), styles, formatting{locked: box.isTitle || kind == "subTitle"})
 	}
 	return box
 }
@@ -113,7 +113,7 @@ func (r slideReader) table(frame *node) textBox {
 				continue // another cell covers it
 			}
 			regions := regionsOf(edgeOf(i, len(rows)), edgeOf(j, len(cells)), isOn)
-			base := look{
+			base := formatting{
 				locked:    slices.Contains(regions, "firstRow") && len(rows) > 1,
 				boldStyle: r.design.boldInTable(table, regions),
 			}
@@ -125,31 +125,31 @@ func (r slideReader) table(frame *node) textBox {
 }
 
 // read adds the paragraphs of a text body.
-func (b *textBox) read(body *node, styles []*node, base look) {
+func (b *textBox) read(body *node, styles []*node, base formatting) {
 	for paragraph := range body.all("a:p") {
-		b.part(paragraphGap)
+		b.separate(paragraphGap)
 		defaults := runDefaults(paragraph, styles)
 		for _, n := range paragraph.children {
 			switch n.name {
 			case "a:r", "a:fld":
 				b.run(n, defaults, base)
 			case "a:br":
-				b.part(lineGap)
+				b.separate(lineGap)
 			default: // an equation, or properties
-				b.part(wordGap)
+				b.separate(wordGap)
 			}
 		}
 	}
 }
 
-func (b *textBox) run(run *node, defaults []*node, l look) {
+func (b *textBox) run(run *node, defaults []*node, l formatting) {
 	own, element := run.child("a:rPr"), run.child("a:t")
 	properties := append([]*node{own}, defaults...)
 	if element == nil {
 		return
 	}
 	if cmp.Or(nearest(properties, "strike"), "noStrike") != "noStrike" {
-		b.part(wordGap)
+		b.separate(wordGap)
 		return
 	}
 	var font string

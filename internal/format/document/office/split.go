@@ -35,8 +35,8 @@ func (s *splitter) split(run markedRun) {
 	propertiesFor := map[bool]string{false: head.In(s.source), true: p.String()}
 
 	var started, inMark bool
-	// turn returns what must stand before content that is marked, or is not.
-	turn := func(marked bool) string {
+	// switchTo returns what must stand before content that is marked, or is not.
+	switchTo := func(marked bool) string {
 		first, changes := !started, marked != inMark
 		started, inMark = true, marked
 		if first && marked {
@@ -52,10 +52,10 @@ func (s *splitter) split(run markedRun) {
 		switch {
 		case element == own:
 		case len(marks) == 0 || element.chars == "":
-			between := turn(len(marks) > 0)
+			between := switchTo(len(marks) > 0)
 			s.edits = append(s.edits, splice.Insert(element.outer.Start, between))
 		default:
-			pieces := s.cut(element, marks, turn)
+			pieces := s.cut(element, marks, switchTo)
 			s.edits = append(s.edits, splice.Edit{Span: element.outer, With: pieces})
 		}
 	}
@@ -64,10 +64,10 @@ func (s *splitter) split(run markedRun) {
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;")
 
 // cut returns an element of text as one element for each stretch of one stress.
-func (s *splitter) cut(element *node, marks []text.Span, turn func(marked bool) string) string {
+func (s *splitter) cut(element *node, marks []text.Span, switchTo func(marked bool) string) string {
 	whole := text.Span{End: len(element.chars)}
 	if slices.Equal(marks, []text.Span{whole}) {
-		return turn(true) + element.outer.In(s.source)
+		return switchTo(true) + element.outer.In(s.source)
 	}
 	start := strings.TrimSuffix(startTag(element, s.source), ">")
 	if element.name == "w:t" { // without this, Word drops the spaces at the ends of a piece
@@ -75,7 +75,7 @@ func (s *splitter) cut(element *node, marks []text.Span, turn func(marked bool) 
 	}
 	var out strings.Builder
 	for piece, marked := range splice.Runs(whole, marks) {
-		out.WriteString(turn(marked))
+		out.WriteString(switchTo(marked))
 		out.WriteString(start + ">" + escaper.Replace(piece.In(element.chars)) + endTag(element, s.source))
 	}
 	return out.String()

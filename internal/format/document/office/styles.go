@@ -33,8 +33,8 @@ type styleSheet struct {
 	resolved map[string]style
 	normal   string // the id of a paragraph's style where it names none
 	allBold  bool   // the document's default is bold
-	// typed says that the whole document is in a font of one width, as a screenplay is, so that font shows no code.
-	typed bool
+	// monospaced says that the whole document is in such a font, as a screenplay is, so that it shows no code.
+	monospaced bool
 }
 
 func newStyleSheet(root *node) *styleSheet {
@@ -47,7 +47,7 @@ func newStyleSheet(root *node) *styleSheet {
 	}
 	defaults := root.child("w:docDefaults", "w:rPrDefault", "w:rPr")
 	sheet.allBold = toggle(defaults.child("w:b"), false)
-	sheet.typed = codeFont.MatchString(cmp.Or(fontOf(sheet.byID[sheet.normal].child("w:rPr")), fontOf(defaults)))
+	sheet.monospaced = codeFont.MatchString(cmp.Or(fontOf(sheet.byID[sheet.normal].child("w:rPr")), fontOf(defaults)))
 	return sheet
 }
 
@@ -94,14 +94,14 @@ func (s *styleSheet) apply(st style, properties *node) style {
 	st.bold = toggle(properties.child("w:b"), st.bold)
 	st.hidden = toggle(properties.child("w:vanish"), st.hidden)
 	st.struck = toggle(properties.child("w:strike"), st.struck) || toggle(properties.child("w:dstrike"), false)
-	if font := fontOf(properties); font != "" && !s.typed {
+	if font := fontOf(properties); font != "" && !s.monospaced {
 		st.code = st.code || codeFont.MatchString(font)
 	}
 	return st
 }
 
-// lookOf returns the look of a run with these properties of its own, and whether its text is shown as current.
-func (s *styleSheet) lookOf(own *node, in scope) (l look, shown bool) {
+// formattingOf returns the look of a run with these properties of its own, and whether its text is shown as current.
+func (s *styleSheet) formattingOf(own *node, in scope) (l formatting, shown bool) {
 	character := s.resolve(own.child("w:rStyle").attr("w:val"))
 	st := s.apply(style{
 		// Bold in one kind of style undoes bold in another.

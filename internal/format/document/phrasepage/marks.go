@@ -38,18 +38,22 @@ func (p *page) markedText(rec format.Record) {
 			}
 			open = open[:first]
 		}
-		for ; nextPage < len(rec.Pages) && rec.Pages[nextPage] == at; nextPage++ {
-			hasText := at < len(rec.Text) && (nextPage+1 == len(rec.Pages) || rec.Pages[nextPage+1] > at)
+		for nextPage < len(rec.Pages) && rec.Pages[nextPage] == at {
+			nextPage++
+			hasText := at < len(rec.Text) && (nextPage == len(rec.Pages) || rec.Pages[nextPage] > at)
 			if hasText {
-				p.printf(`<span class="page" data-page="%d"></span>`, nextPage+1)
+				p.printf(`<span class="page" data-page="%d"></span>`, nextPage)
 			}
 		}
-		for ; len(waiting) > 0 && rec.Phrases[waiting[0]].Start == at; waiting = waiting[1:] {
+		for len(waiting) > 0 && rec.Phrases[waiting[0]].Start == at {
 			if rec.Phrases[waiting[0]].End > at {
 				opening = append(opening, waiting[0])
 			}
+			waiting = waiting[1:]
 		}
-		slices.SortStableFunc(opening, func(i, j int) int { return cmp.Compare(rec.Phrases[j].End, rec.Phrases[i].End) })
+		slices.SortStableFunc(opening, func(i, j int) int {
+			return cmp.Compare(rec.Phrases[j].End, rec.Phrases[i].End)
+		})
 		for _, i := range opening {
 			p.openMark(rec.Phrases[i], i, level[i], rec.Phrases[i].Start == at)
 		}
@@ -72,7 +76,8 @@ func (p *page) openMark(phrase text.Phrase, index, level int, starts bool) {
 	p.printf(">")
 }
 
-// prose writes s unchanged, with the first of any blank lines in an element that the style sheet shows as a paragraph break.
+// prose writes s unchanged, with the first of any blank lines in an element that the style sheet shows as a paragraph
+// break.
 func (p *page) prose(s string) {
 	first, afterGap := true, false
 	for line := range strings.Lines(s) {
@@ -101,7 +106,8 @@ func boundaries(rec format.Record) []int {
 func levels(phrases []text.Phrase, cuts []int) []int {
 	level := make([]int, len(phrases))
 	free := make([]int, len(cuts)) // the first unused level in the stretch that starts at each cut
-	for _, i := range sortedIndexes(phrases, func(a, b text.Phrase) int { return cmp.Compare(a.End-a.Start, b.End-b.Start) }) {
+	shortestFirst := func(a, b text.Phrase) int { return cmp.Compare(a.End-a.Start, b.End-b.Start) }
+	for _, i := range sortedIndexes(phrases, shortestFirst) {
 		from, _ := slices.BinarySearch(cuts, phrases[i].Start)
 		to, _ := slices.BinarySearch(cuts, phrases[i].End)
 		for _, n := range free[from:to] {

@@ -24,7 +24,8 @@ func (p *page) legend(phrases []text.Phrase) {
 	}
 	p.printf(`<ul class="legend" aria-label="Types">`)
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		p.printf(`<li><span class="sample %s">%s<i></i></span> %d</li>`, p.looks.classes(name), escape(name), counts[name])
+		p.printf(`<li><span class="sample %s">%s<i></i></span> %d</li>`, p.looks.classes(name), escape(name),
+			counts[name])
 	}
 	p.printf("</ul>\n")
 }
@@ -67,9 +68,10 @@ func (p *page) relations(doc text.Document) {
 	}
 	p.list("Relations", "relations", len(doc.Relations), func(i int) {
 		r := doc.Relations[i]
+		link := func(phrase int) string { return p.link(phrase, text.Tidy(doc.Phrases[phrase].In(doc.Text))) }
+		verb := cmp.Or(format.Verb(r.Type), r.Type+" →")
 		p.printf(`<li><span>%s <em title="%s">%s</em> %s</span>`,
-			p.link(r.From, text.Tidy(doc.Phrases[r.From].In(doc.Text))), escape(r.Type), escape(cmp.Or(format.Verb(r.Type), r.Type+" →")),
-			p.link(r.To, text.Tidy(doc.Phrases[r.To].In(doc.Text))))
+			link(r.From), escape(r.Type), escape(verb), link(r.To))
 		p.printf("<span class=\"score\" style=\"--score:%.2f\">%.2[1]f</span></li>\n", r.Score)
 	})
 }

@@ -69,7 +69,8 @@ func phrase(s, part, phraseType string) text.Phrase {
 
 func TestMarksCoverTheirPhrasesAndLeaveTheTextAlone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"R&D", " ", "p<0.05", "</div>", "&amp;", "\r\n", "\n\n", "%d", "🎉", `"`}), 1, 12).Draw(t, "pieces")
+		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"R&D", " ", "p<0.05", "</div>", "&amp;", "\r\n", "\n\n",
+			"%d", "🎉", `"`}), 1, 12).Draw(t, "pieces")
 		pieces = append(pieces, "end")
 		offset := func(i int) int { return len(strings.Join(pieces[:i], "")) }
 		rec := format.Record{Document: text.Document{Text: strings.Join(pieces, "")}}
@@ -77,7 +78,8 @@ func TestMarksCoverTheirPhrasesAndLeaveTheTextAlone(t *testing.T) {
 		for i := range rapid.IntRange(0, 6).Draw(t, "phrases") {
 			from := rapid.IntRange(0, len(pieces)-1).Draw(t, "from")
 			to := rapid.IntRange(from+1, len(pieces)).Draw(t, "to")
-			rec.Phrases = append(rec.Phrases, text.Phrase{Span: text.Span{Start: offset(from), End: offset(to)}, Type: fmt.Sprint("T", i)})
+			rec.Phrases = append(rec.Phrases,
+				text.Phrase{Span: text.Span{Start: offset(from), End: offset(to)}, Type: fmt.Sprint("T", i)})
 		}
 
 		root := render(t, rec)
@@ -85,7 +87,9 @@ func TestMarksCoverTheirPhrasesAndLeaveTheTextAlone(t *testing.T) {
 			t.Fatalf("the page shows %q, want %q", got, rec.Text)
 		}
 		for _, p := range rec.Phrases {
-			marks := slices.DeleteFunc(find(root, "mark"), func(n *html.Node) bool { return attr(n, "title") != p.Type+" 0.00" })
+			marks := slices.DeleteFunc(find(root, "mark"), func(n *html.Node) bool {
+				return attr(n, "title") != p.Type+" 0.00"
+			})
 			if got := content(marks...); got != p.In(rec.Text) {
 				t.Fatalf("%s marks %q, want %q", p.Type, got, p.In(rec.Text))
 			}
@@ -122,7 +126,8 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestLinksLeadToMentionsOfTheirOwnRecord(t *testing.T) {
 	var records []format.Record
 	for _, s := range []string{"gold is a metal", "iron is a metal"} {
-		doc := text.Document{Text: s, Phrases: []text.Phrase{phrase(s, s[:4], text.Material), phrase(s, "metal", text.Material)}}
+		doc := text.Document{Text: s,
+			Phrases: []text.Phrase{phrase(s, s[:4], text.Material), phrase(s, "metal", text.Material)}}
 		doc.Relations = []text.Relation{{Type: text.HyponymOf, From: 0, To: 1}}
 		for range shownRows + 1 {
 			doc.Summary = append(doc.Summary, text.Term{Text: s[:4], Mentions: []int{0}})
@@ -157,7 +162,8 @@ func TestHeaderAndPages(t *testing.T) {
 		Meta:     []byte(`{"Title":"Gels","year":2021,"doi":"https://doi.org/10.5555/a#b","journal":{"no":1}}`),
 		Pages:    []int{0, 4, 4, 9},
 	})
-	if got, want := strings.Join(strings.Fields(content(find(root, "header")...)), " "), "Gels a.pdf · 2021 · doi:10.5555/a#b"; got != want {
+	if got, want := strings.Join(strings.Fields(content(find(root, "header")...)), " "),
+		"Gels a.pdf · 2021 · doi:10.5555/a#b"; got != want {
 		t.Errorf("the header reads %q, want %q", got, want)
 	}
 	if got := attr(find(root, "a")[0], "href"); got != "https://doi.org/10.5555/a%23b" {

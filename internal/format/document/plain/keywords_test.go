@@ -15,7 +15,8 @@ func TestKeywordsAreAListOnATerminalAndRowsInAPipe(t *testing.T) {
 		0:  "p\t0.90\tatomic layer deposition\np\t0.75\tzinc oxide\np\t0.50\tR&D\n",
 		20: "── p ───────────────\n" + Printable(rec.Title) + "\n\n  0.90  atomic layer deposition\n  0.75  zinc oxide\n  0.50  R&D\n",
 	} {
-		if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Keywords, Width: width}, rec); got != want {
+		if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Keywords, Width: width},
+			rec); got != want {
 			t.Errorf("got\n%swant\n%s", got, want)
 		}
 	}
@@ -24,7 +25,7 @@ func TestKeywordsAreAListOnATerminalAndRowsInAPipe(t *testing.T) {
 func TestTwelveOfAUsersTypesDifferInColour(t *testing.T) {
 	r, seen := newReport(format.WriteOptions{}), map[string]bool{}
 	for i := range 12 {
-		seen[r.typeColour(fmt.Sprint("type ", i))] = true
+		seen[r.typeColor(fmt.Sprint("type ", i))] = true
 	}
 	if len(seen) != 12 {
 		t.Errorf("%d colours", len(seen))

@@ -24,7 +24,7 @@ func emphasisLine(rec format.Record, opts format.WriteOptions) string {
 	case rec.Err != nil:
 		return ending
 	case opts.Terminal:
-		return splice(rec.Document, sgr(bold), sgr(reset), Printable) + ending
+		return wrapStressed(rec.Document, sgr(bold), sgr(reset), Printable) + ending
 	}
 	return Mark(rec.Document) + ending
 }
@@ -32,18 +32,18 @@ func emphasisLine(rec format.Record, opts format.WriteOptions) string {
 // Mark returns a document's text with its stressed words `like **this**`. The text's own asterisks and
 // backslashes get a backslash, and its control characters are spelled out, so that Unmark gives it back.
 func Mark(doc text.Document) string {
-	return splice(doc, mark, mark, func(s string) string {
+	return wrapStressed(doc, mark, mark, func(s string) string {
 		return Printable(strings.ReplaceAll(strings.ReplaceAll(s, `\`, `\\`), "*", `\*`))
 	})
 }
 
-// splice puts open and shut around each stressed word, and escapes all else.
-func splice(doc text.Document, open, shut string, escape func(string) string) string {
+// wrapStressed puts open and shut around each stressed word, and escapes all else.
+func wrapStressed(doc text.Document, opener, closer string, escape func(string) string) string {
 	var b strings.Builder
 	at := 0
 	for _, w := range doc.Words {
 		if w.Emphasized && w.Start >= at {
-			b.WriteString(escape(doc.Text[at:w.Start]) + open + escape(w.In(doc.Text)) + shut)
+			b.WriteString(escape(doc.Text[at:w.Start]) + opener + escape(w.In(doc.Text)) + closer)
 			at = w.End
 		}
 	}
@@ -58,11 +58,13 @@ func Unmark(marked string) (string, []text.Word, error) {
 	}
 	var b strings.Builder
 	var spans []text.Span
-	open := false
-	for rest := marked; rest != ""; {
+	inMark := false
+	rest := marked
+	for rest != "" {
 		switch {
 		case strings.HasPrefix(rest, mark):
-			if open = !open; open {
+			inMark = !inMark
+			if inMark {
 				spans = append(spans, text.Span{Start: b.Len()})
 			} else {
 				spans[len(spans)-1].End = b.Len()
@@ -77,7 +79,7 @@ func Unmark(marked string) (string, []text.Word, error) {
 			rest = rest[1:]
 		}
 	}
-	if open {
+	if inMark {
 		return "", nil, errors.New(`a ** is not closed; write \* for an asterisk that is not a mark`)
 	}
 	return b.String(), format.Stress(b.String(), spans), nil
@@ -103,7 +105,8 @@ func unescape(s string) (meaning string, size int) {
 func Printable(s string) string {
 	var b strings.Builder
 	from := 0
-	for i := 0; i < len(s); {
+	i := 0
+	for i < len(s) {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		stray := r == utf8.RuneError && size == 1
 		if stray || unicode.IsControl(r) && r != '\t' && r != '\n' && !strings.HasPrefix(s[i:], "\r\n") {

@@ -3,7 +3,6 @@
 package plain
 
 import (
-	"errors"
 	"io"
 	"iter"
 
@@ -13,9 +12,15 @@ import (
 
 // Format is plain text.
 var Format = format.Format{
-	Name: "text", Summary: "plain text", Extensions: []string{".txt", ".text"}, MediaType: "text/plain; charset=utf-8",
-	Reads: format.Text, Read: read,
-	Writes: format.Text, NewWriter: newWriter, ForTerminal: true,
+	Name:        "text",
+	Summary:     "plain text",
+	Extensions:  []string{".txt", ".text"},
+	MediaType:   "text/plain; charset=utf-8",
+	Reads:       format.Text,
+	Read:        read,
+	Writes:      format.Text,
+	NewWriter:   newWriter,
+	ForTerminal: true,
 }
 
 // lineEnding is a line's Source, so that CRLF comes back as CRLF.
@@ -38,17 +43,14 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 func readLines(in format.Input, labels bool) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		lines := format.NewLineReader(in, format.MaxText)
-		for {
-			line, err := lines.Next()
-			if errors.Is(err, io.EOF) {
-				return
-			}
+		for line, err := range lines.All() {
 			if err != nil && !format.TooLarge(err) {
 				yield(format.Record{Line: lines.Number + 1}, err)
 				return
 			}
 			rec := format.Record{Line: lines.Number, Err: err, Source: lineEnding(lines.Ending)}
-			if rec.Text = string(line); labels && err == nil {
+			rec.Text = string(line)
+			if labels && err == nil {
 				rec.Text, rec.Words, rec.Err = Unmark(rec.Text)
 			}
 			if !yield(rec, nil) {

@@ -17,19 +17,22 @@ import (
 func TestLinesComeBackAsTheyWere(t *testing.T) {
 	const file = "Dream big\r\n\r\n \t\nGo\n"
 	got := formattest.Read(t, Format, file, format.ReadOptions{Marks: format.Words})
-	if back := formattest.Write(t, Format, format.WriteOptions{Marks: format.Words}, got.Records...); len(got.Records) != 4 || back != file {
+	if back := formattest.Write(t, Format, format.WriteOptions{Marks: format.Words},
+		got.Records...); len(got.Records) != 4 || back != file {
 		t.Errorf("%d records, written as %q", len(got.Records), back)
 	}
 }
 
 func TestAFileIsOneDocumentForKeyphrases(t *testing.T) {
-	if got := formattest.Read(t, Format, "We grew films.\r\nAnnealing", format.ReadOptions{Marks: format.Spans}); !got.Matches("in|We grew films.\r\nAnnealing") {
+	if got := formattest.Read(t, Format, "We grew films.\r\nAnnealing",
+		format.ReadOptions{Marks: format.Spans}); !got.Matches("in|We grew films.\r\nAnnealing") {
 		t.Error(got)
 	}
 }
 
 func TestMarksAreLabels(t *testing.T) {
-	got := formattest.Read(t, Format, "Never **stop learning**, 2\\*3 C:\\x\nan **open mark", format.ReadOptions{Marks: format.Words, Labels: true})
+	got := formattest.Read(t, Format, "Never **stop learning**, 2\\*3 C:\\x\nan **open mark",
+		format.ReadOptions{Marks: format.Words, Labels: true})
 	if !got.Matches("|Never stop learning, 2*3 C:\\x\n|line 2: a ** is not closed...") {
 		t.Fatal(got)
 	}
@@ -41,8 +44,10 @@ func TestMarksAreLabels(t *testing.T) {
 }
 
 func TestEmphasisOnATerminal(t *testing.T) {
-	rec := format.Record{Document: text.Document{Text: "Go \x1b[2J\u009b*\r", Words: []text.Word{{Span: text.Span{End: 2}, Emphasized: true}}}}
-	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Words, Terminal: true}, rec); got != "\x1b[1mGo\x1b[0m \\x1b[2J\\u009b*\\x0d\n" {
+	rec := format.Record{Document: text.Document{Text: "Go \x1b[2J\u009b*\r",
+		Words: []text.Word{{Span: text.Span{End: 2}, Emphasized: true}}}}
+	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Words, Terminal: true},
+		rec); got != "\x1b[1mGo\x1b[0m \\x1b[2J\\u009b*\\x0d\n" {
 		t.Errorf("%q", got)
 	}
 }
@@ -65,13 +70,15 @@ of [[zinc] oxide].
 
   0.95 Atomic layer deposition ‹is the same as› ALD
 `
-	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Width: 40}, formattest.Paper()); got != want {
+	if got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Width: 40},
+		formattest.Paper()); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestKeyphrasesInColour(t *testing.T) {
-	got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Terminal: true, Width: 80}, formattest.Paper())
+	got := formattest.Write(t, Format, format.WriteOptions{Marks: format.Spans, Terminal: true, Width: 80},
+		formattest.Paper())
 	for _, want := range []string{"(\x1b[1;36mALD\x1b[0m)", "\x1b[1;4;32mzinc\x1b[0m", "\x1b[1;32moxide\x1b[0m.", "\x1b[36m■ Process"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
@@ -113,7 +120,8 @@ func FuzzMarks(f *testing.F) {
 		for _, marks := range Format.Writes.Each() {
 			for _, terminal := range []bool{false, true} {
 				got := formattest.Write(t, Format, format.WriteOptions{Marks: marks, Terminal: terminal}, rec)
-				if strings.ContainsFunc(ours.ReplaceAllString(got, ""), unicode.IsControl) || !terminal && strings.Contains(got, "\x1b") {
+				if strings.ContainsFunc(ours.ReplaceAllString(got, ""), unicode.IsControl) ||
+					!terminal && strings.Contains(got, "\x1b") {
 					t.Errorf("%s: a control character in %q", marks, got)
 				}
 			}

@@ -41,7 +41,8 @@ func links(doc text.Document) []link {
 	for _, r := range doc.Relations {
 		l := link{kind: oneLine(r.Type), from: display(doc, r.From), to: display(doc, r.To)}
 		if !seen[l] {
-			seen[l], l.score = true, r.Score
+			seen[l] = true
+			l.score = r.Score
 			out = append(out, l)
 		}
 	}
@@ -56,10 +57,10 @@ func oneLine(s string) string { return Printable(strings.Join(strings.Fields(s),
 
 // report is the form for terminals: the text with its phrases marked, a legend, the summary and the relations.
 type report struct {
-	colour  bool
+	color   bool
 	width   int
 	rows    int      // of a list, at most
-	types   []string // in the order of typeColours
+	types   []string // in the order of typeColors
 	written int
 }
 
@@ -72,7 +73,7 @@ const (
 
 func newReport(opts format.WriteOptions) *report {
 	return &report{
-		colour: opts.Terminal, width: min(cmp.Or(opts.Width, maxWidth), maxWidth), rows: cmp.Or(opts.Rows, usualRows),
+		color: opts.Terminal, width: min(cmp.Or(opts.Width, maxWidth), maxWidth), rows: cmp.Or(opts.Rows, usualRows),
 		types: format.UsualTypes(),
 	}
 }
@@ -88,7 +89,8 @@ func (r *report) render(rec format.Record) string {
 		b.WriteString(body + "\n")
 	}
 	if len(shown) < len(rec.Text) {
-		note := fmt.Sprintf("… and %d more words. The summary covers them; --to html shows them.", len(strings.Fields(rec.Text[len(shown):])))
+		hidden := len(strings.Fields(rec.Text[len(shown):]))
+		note := fmt.Sprintf("… and %d more words. The summary covers them; --to html shows them.", hidden)
 		b.WriteString(r.paint(faint, note) + "\n")
 	}
 	if len(rec.Phrases) == 0 {
@@ -121,18 +123,18 @@ func excerpt(s string) string {
 }
 
 func (r *report) legend(phrases []text.Phrase) string {
-	if !r.colour {
+	if !r.color {
 		return ""
 	}
 	count := map[string]int{}
 	for _, p := range phrases {
-		r.typeColour(p.Type)
+		r.typeColor(p.Type)
 		count[p.Type]++
 	}
 	var keys []string
 	for _, t := range r.types {
 		if count[t] > 0 {
-			keys = append(keys, r.paint(r.typeColour(t), "■ "+oneLine(t))+r.paint(faint, fmt.Sprint(" ", count[t])))
+			keys = append(keys, r.paint(r.typeColor(t), "■ "+oneLine(t))+r.paint(faint, fmt.Sprint(" ", count[t])))
 		}
 	}
 	return "\n" + strings.Join(keys, "   ") + "\n"
@@ -157,9 +159,10 @@ func (r *report) summary(all []text.Term) string {
 			b.WriteString("\n")
 		}
 		filled := min(max(int(t.Score*barLength+0.5), 0), barLength)
-		colour := r.typeColour(t.Type)
-		bar := r.paint(colour, strings.Repeat("━", filled)) + strings.Repeat(" ", barLength-filled)
-		fmt.Fprintf(&b, "  %.2f %s %s  %s", t.Score, bar, r.paint(colour, pad(oneLine(t.Type), typeWidth)), oneLine(t.Text))
+		color := r.typeColor(t.Type)
+		bar := r.paint(color, strings.Repeat("━", filled)) + strings.Repeat(" ", barLength-filled)
+		kind := r.paint(color, pad(oneLine(t.Type), typeWidth))
+		fmt.Fprintf(&b, "  %.2f %s %s  %s", t.Score, bar, kind, oneLine(t.Text))
 		if len(t.Mentions) > 1 {
 			b.WriteString(r.paint(faint, fmt.Sprintf(" ×%d", len(t.Mentions))))
 		}
@@ -193,23 +196,24 @@ const (
 	underline = "4"
 )
 
-// typeColours are magenta, cyan, green, yellow, blue and red, and then their bright forms.
-var typeColours = [...]string{"35", "36", "32", "33", "34", "31", "95", "96", "92", "93", "94", "91"}
+// typeColors are magenta, cyan, green, yellow, blue and red, and then their bright forms.
+var typeColors = [...]string{"35", "36", "32", "33", "34", "31", "95", "96", "92", "93", "94", "91"}
 
 func sgr(style string) string { return "\x1b[" + style + "m" }
 
 func (r *report) paint(style, s string) string {
-	if !r.colour || style == "" || s == "" {
+	if !r.color || style == "" || s == "" {
 		return s
 	}
 	return sgr(style) + s + sgr(reset)
 }
 
-// typeColour gives a model's own types their colours as they first appear.
-func (r *report) typeColour(name string) string {
+// typeColor gives a model's own types their colours as they first appear.
+func (r *report) typeColor(name string) string {
 	i := slices.Index(r.types, name)
 	if i < 0 {
-		i, r.types = len(r.types), append(r.types, name)
+		i = len(r.types)
+		r.types = append(r.types, name)
 	}
-	return typeColours[i%len(typeColours)]
+	return typeColors[i%len(typeColors)]
 }

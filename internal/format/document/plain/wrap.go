@@ -42,7 +42,8 @@ func (r *report) markedText(s string, phrases []text.Phrase) string {
 
 // paintWord cuts a word wherever a phrase starts or ends, and paints each piece.
 func (r *report) paintWord(s string, word text.Span, phrases []text.Phrase) (painted string, width int) {
-	for at := word.Start; at < word.End; {
+	at := word.Start
+	for at < word.End {
 		piece := text.Span{Start: at, End: word.End}
 		for _, p := range phrases {
 			for _, edge := range [2]int{p.Start, p.End} {
@@ -53,14 +54,15 @@ func (r *report) paintWord(s string, word text.Span, phrases []text.Phrase) (pai
 		}
 		shown := Printable(piece.In(s))
 		for _, p := range phrases {
-			if !r.colour && p.Start == piece.Start {
+			if !r.color && p.Start == piece.Start {
 				shown = "[" + shown
 			}
-			if !r.colour && p.End == piece.End {
+			if !r.color && p.End == piece.End {
 				shown += "]"
 			}
 		}
-		painted, width = painted+r.paint(r.styleOf(piece, phrases), shown), width+uniseg.StringWidth(shown)
+		painted += r.paint(r.styleOf(piece, phrases), shown)
+		width += uniseg.StringWidth(shown)
 		at = piece.End
 	}
 	return painted, width
@@ -72,7 +74,8 @@ func (r *report) styleOf(piece text.Span, phrases []text.Phrase) string {
 	depth := 0
 	for i, p := range phrases {
 		if p.Contains(piece) {
-			if depth++; inner == nil || p.End-p.Start < inner.End-inner.Start {
+			depth++
+			if inner == nil || p.End-p.Start < inner.End-inner.Start {
 				inner = &phrases[i]
 			}
 		}
@@ -81,9 +84,9 @@ func (r *report) styleOf(piece text.Span, phrases []text.Phrase) string {
 	case 0:
 		return ""
 	case 1:
-		return bold + ";" + r.typeColour(inner.Type)
+		return bold + ";" + r.typeColor(inner.Type)
 	}
-	return bold + ";" + underline + ";" + r.typeColour(inner.Type)
+	return bold + ";" + underline + ";" + r.typeColor(inner.Type)
 }
 
 // fields returns the runs of s between white space.

@@ -3,10 +3,10 @@ package ssml
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/salient/salient/internal/format"
 )
 
 // stress is the markup around stressed words.
@@ -85,9 +85,7 @@ func (d dialect) root(voice string) string {
 
 // locale matches the language in a voice's name: fr-FR-DeniseNeural, "Microsoft ... Voice (fr-FR, Denise)", or
 // espeak-ng's fr and pt-br.
-var locale = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b[a-z]{2,3}(?:-[A-Z][a-z]{3})?-[A-Z]{2}\b|^[a-z]{2}(?:[-_][A-Za-z]{2})?\b`)
-})
+var locale = format.LazyRegexp(`\b[a-z]{2,3}(?:-[A-Z][a-z]{3})?-[A-Z]{2}\b|^[a-z]{2}(?:[-_][A-Za-z]{2})?\b`)
 
 func languageOf(voice string) string {
 	return strings.ReplaceAll(cmp.Or(locale().FindString(voice), "en-US"), "_", "-")

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 	"strings"
 
@@ -100,7 +101,7 @@ func (r *reader) read(token xml.Token, at text.Span) error {
 		}
 		r.start(t, at)
 	case xml.EndElement:
-		r.part(t.Name.Local)
+		r.separate(t.Name.Local)
 		r.open = r.open[:len(r.open)-1]
 		if len(r.open) == 0 {
 			r.roots[len(r.roots)-1].end = at
@@ -123,9 +124,8 @@ func (r *reader) start(e xml.StartElement, at text.Span) {
 		r.roots = append(r.roots, root{start: at})
 	}
 	tag := at.In(r.prose.Original())
+	c.style.Locked = c.style.Locked || isAtomic(e.Name.Local)
 	switch e.Name.Local {
-	case "say-as", "sub", "phoneme", "w", "token", "audio", "math": // their text is theirs alone
-		c.style.Locked = true
 	case "desc", "metadata":
 		c.unread = true
 	case "emphasis":
@@ -145,12 +145,17 @@ func (r *reader) start(e xml.StartElement, at text.Span) {
 	case strings.Contains(tag, "mstts"), e.Name.Local == "voice" && strings.HasSuffix(c.voice, "Neural"):
 		r.dialect = azure
 	}
-	r.part(e.Name.Local)
+	r.separate(e.Name.Local)
 	r.open = append(r.open, c)
 }
 
-// part keeps the text before a tag from running into the text after it.
-func (r *reader) part(name string) {
+// isAtomic knows the elements whose text is theirs alone, so that it is neither marked nor cut.
+func isAtomic(name string) bool {
+	return slices.Contains([]string{"say-as", "sub", "phoneme", "w", "token", "audio", "math"}, name)
+}
+
+// separate keeps the text before a tag from running into the text after it.
+func (r *reader) separate(name string) {
 	switch name {
 	case "speak", "voice", "p", "s":
 		r.prose.Break()

@@ -48,7 +48,8 @@ func TestAFileComesBackWithItsTags(t *testing.T) {
 		"<speak>«One»</speak>\n<speak>«Two»</speak>\n",
 	} {
 		in := strings.NewReplacer("«", "", "»", "", "‹", "", "›", "").Replace(want)
-		want = strings.NewReplacer("«", emphasis.open, "»", emphasis.close, "‹", prosody.open, "›", prosody.close).Replace(want)
+		want = strings.NewReplacer("«", emphasis.open, "»", emphasis.close, "‹", prosody.open, "›",
+			prosody.close).Replace(want)
 		if got := splicetest.CheckSplice(t, Format, noOptions, in, 0xff); got != want || !Format.Sniff([]byte(in)) {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
@@ -60,7 +61,8 @@ func TestABareFileGetsWhatItsDialectNeeds(t *testing.T) {
 		"azure":            azure.root("") + `<voice name="en-US-GuyNeural">` + emphasis.open + "Go</emphasis></voice></speak>",
 		"polly-generative": `<speak><break time="150ms"/>Go</speak>`,
 	} {
-		if got := splicetest.CheckSplice(t, Format, format.WriteOptions{Dialect: dialect}, "<speak>Go</speak>", 1); got != want {
+		if got := splicetest.CheckSplice(t, Format, format.WriteOptions{Dialect: dialect}, "<speak>Go</speak>",
+			1); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
@@ -74,7 +76,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"<article>Go</article>":        "in.ssml:1: this is not SSML",
 		strings.Repeat("<speak>", 501): "in.ssml:1: the input nests more deeply",
 	} {
-		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := splicetest.Read(t, Format, format.Words, in).Err; err == nil ||
+			!strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", in, err, want)
 		}
 	}
@@ -92,7 +95,8 @@ func TestAScriptKeepsItsDirectionsAndSpeaksNoMarkers(t *testing.T) {
 		{webpage.Format, `<prosody rate=slow onclick=x><p>H<sub>2</sub>O <del>old</del><p>b</prosody><p style="display:none">c`,
 			"<p><prosody rate=\"slow\">H2O</prosody></p>\n<p><prosody rate=\"slow\">b</prosody></p>\n"},
 	} {
-		got := splicetest.Write(t, Format, format.WriteOptions{Dialect: "polly"}, splicetest.Read(t, c.from, format.Words, c.in))
+		got := splicetest.Write(t, Format, format.WriteOptions{Dialect: "polly"},
+			splicetest.Read(t, c.from, format.Words, c.in))
 		if want := "<speak>\n" + c.want + "</speak>\n"; got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
@@ -112,11 +116,12 @@ func TestLongSpeechIsCutIntoRequests(t *testing.T) {
 	}{
 		"sentences":  {splicetest.Plain(long), "days."},
 		"all marked": {splicetest.Stress(splicetest.Plain(long)), "days."},
-		"paragraphs": {splicetest.Stress(splicetest.Plain(strings.ReplaceAll(long, "days. ", "days\n\n")), "Lee"), "days"},
-		"no stops":   {splicetest.Plain(strings.Repeat("on ", 5000)), "on"},
-		"no spaces":  {splicetest.Plain(strings.Repeat("实验很好。", 2000)), "。"},
-		"one word":   {splicetest.Plain(strings.Repeat("a", 15000)), "a"},
-		"ssml":       {splicetest.Stress(splicetest.Read(t, Format, format.Words, inFile), "took"), "days."},
+		"paragraphs": {splicetest.Stress(splicetest.Plain(strings.ReplaceAll(long, "days. ", "days\n\n")), "Lee"),
+			"days"},
+		"no stops":  {splicetest.Plain(strings.Repeat("on ", 5000)), "on"},
+		"no spaces": {splicetest.Plain(strings.Repeat("实验很好。", 2000)), "。"},
+		"one word":  {splicetest.Plain(strings.Repeat("a", 15000)), "a"},
+		"ssml":      {splicetest.Stress(splicetest.Read(t, Format, format.Words, inFile), "took"), "days."},
 	} {
 		for _, d := range []dialect{polly, pollyGenerative, azure} {
 			warned := false
@@ -127,8 +132,10 @@ func TestLongSpeechIsCutIntoRequests(t *testing.T) {
 				part = strings.TrimSuffix(part, "\n")
 				said := speech(t, part)
 				all += said
-				fits := utf8.RuneCountInString(said) <= d.limits.spoken && utf8.RuneCountInString(part) <= d.limits.total
-				if !fits || !strings.HasPrefix(part, "<speak") || !strings.HasSuffix(strings.TrimSpace(said), c.ending) {
+				fits := utf8.RuneCountInString(said) <= d.limits.spoken &&
+					utf8.RuneCountInString(part) <= d.limits.total
+				if !fits || !strings.HasPrefix(part, "<speak") ||
+					!strings.HasSuffix(strings.TrimSpace(said), c.ending) {
 					t.Errorf("%s, %s: a part of %d bytes says %d, and ends in %q", name, d.name, len(part), len(said), part[max(0, len(part)-60):])
 				}
 			}

@@ -49,7 +49,13 @@ func units(document string) iter.Seq[unit] {
 					u.kind = character
 				}
 			}
-			if u.kind == character && !characters(document, u.Span, yield) || u.kind != character && !yield(u) {
+			var more bool
+			if u.kind == character {
+				more = characters(document, u.Span, yield)
+			} else {
+				more = yield(u)
+			}
+			if !more {
 				return
 			}
 		}
@@ -121,12 +127,12 @@ const (
 
 // splitter cuts a document into parts, each of which opens again the elements that were open at the cut.
 type splitter struct {
-	document string
-	limits   limits
-	parts    []string
-	from     position                // where the part at hand starts
-	last     [positionKinds]position // the last of each kind up to which that part would fit
-	heard    int                     // the end of the last character that is not white space, or of the last empty element
+	document   string
+	limits     limits
+	parts      []string
+	from       position                // where the part at hand starts
+	last       [positionKinds]position // the last of each kind up to which that part would fit
+	contentEnd int                     // of the last character that is not white space, or of the last empty element
 }
 
 // split returns the parts of a document that is past the limits, each on one line, or else nil. It cuts between
@@ -142,7 +148,8 @@ func split(document string, l limits) []string {
 	wasCut, afterSentence := false, false
 	for u := range units(document) {
 		isSpace := u.kind == character && unicode.IsSpace(u.char)
-		if here.open != nil && !here.open.isWhole && previous.kind != startTag && u.kind != endTag && s.fits(here) {
+		canEnd := here.open != nil && !here.open.isWhole && previous.kind != startTag && u.kind != endTag
+		if canEnd && s.fits(here) {
 			switch {
 			case afterSentence:
 				s.last[betweenSentences] = here
@@ -154,7 +161,7 @@ func split(document string, l limits) []string {
 		}
 		here = here.after(u, document)
 		if u.kind == character && !isSpace || u.kind == other || u.Start == u.End {
-			s.heard = u.End
+			s.contentEnd = u.End
 		}
 		if !isSpace && !s.fits(here) {
 			wasCut = s.cut() || wasCut
@@ -194,10 +201,7 @@ func (p position) after(u unit, document string) position {
 		if !strings.HasSuffix(raw, "/>") {
 			e.closing = utf8.RuneCountInString(e.end)
 		}
-		switch u.name {
-		case "say-as", "sub", "phoneme", "w", "token", "audio", "math":
-			e.isWhole = true
-		}
+		e.isWhole = isAtomic(u.name)
 		if p.open != nil {
 			e.opening += p.open.opening
 			e.closing += p.open.closing
@@ -232,7 +236,7 @@ func (s *splitter) cut() bool {
 }
 
 func (s *splitter) add(end position) {
-	if s.heard <= s.from.offset {
+	if s.contentEnd <= s.from.offset {
 		s.from = end
 		return
 	}

@@ -2,9 +2,6 @@
 package ssml
 
 import (
-	"regexp"
-	"sync"
-
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
@@ -29,6 +26,4 @@ var Format = format.Format{
 	DeclaredCharset: format.XMLCharset,
 }
 
-var opening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^\s*(?:(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<speak[\s>]`)
-})
+var opening = format.LazyRegexp(`(?s)^\s*(?:(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<speak[\s>]`)

@@ -36,7 +36,8 @@ func TestDialects(t *testing.T) {
 		{"azure", "fr-FR-DeniseNeural", inVoice(`"fr-FR"`, `"fr-FR-DeniseNeural"`, slow)},
 		{"azure", `a"b`, inVoice(`"en-US"`, `"a&#34;b"`, slow)},
 	} {
-		if got := splicetest.Write(t, Format, format.WriteOptions{Dialect: c.dialect, Voice: c.voice}, rec); got != c.want {
+		if got := splicetest.Write(t, Format, format.WriteOptions{Dialect: c.dialect, Voice: c.voice},
+			rec); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
@@ -60,7 +61,8 @@ func TestTheLanguageIsTheVoices(t *testing.T) {
 
 func TestAParserReturnsTheText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")),
+			rapid.Uint8().Draw(t, "mask"))
 		out := splicetest.Write(t, Format, format.WriteOptions{}, rec, format.Record{Err: errors.New("bad")}, rec)
 		var got strings.Builder
 		for dec := xml.NewDecoder(strings.NewReader(out)); ; {
@@ -98,7 +100,8 @@ func TestEspeakSaysTheWordsWithStress(t *testing.T) {
 	want := sounds(speak(rec.Text, "-q", "--ipa"))
 	for _, dialect := range Dialects() {
 		opts := format.WriteOptions{Dialect: dialect}
-		flat, stressed := splicetest.Write(t, Format, opts, rec), splicetest.Write(t, Format, opts, splicetest.Stress(rec, "parcel"))
+		flat, stressed := splicetest.Write(t, Format, opts, rec),
+			splicetest.Write(t, Format, opts, splicetest.Stress(rec, "parcel"))
 		if got := sounds(speak(stressed, "-m", "-q", "--ipa")); got != want {
 			t.Errorf("%s: said %q, want %q", dialect, got, want)
 		}

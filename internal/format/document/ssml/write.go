@@ -33,20 +33,21 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return nil, err
 	}
 	if d.noVoices && opts.Voice != "" {
-		return nil, fmt.Errorf("the %s dialect cannot name a voice; leave out --voice, and give the voice in the request", d.name)
+		return nil, fmt.Errorf("the %s dialect cannot name a voice; "+
+			"leave out --voice, and give the voice in the request", d.name)
 	}
 	return &writer{w: w, opts: opts, dialect: d, voice: cmp.Or(opts.Voice, d.voice)}, nil
 }
 
 func (s *writer) Write(rec format.Record) error {
 	if own, ok := rec.Source.(source); ok && rec.Err == nil {
-		return cmp.Or(s.end(), s.giveBack(own, rec))
+		return cmp.Or(s.end(), s.writeOriginal(own, rec))
 	}
 	s.begin()
 	if rec.Err != nil || strings.TrimSpace(rec.Text) == "" {
 		s.out.WriteString("<p></p>\n") // keeps the place of its record
 	} else {
-		s.spell(rec)
+		s.writeParagraphs(rec)
 	}
 	if s.dialect.limits != (limits{}) {
 		return nil // the whole document decides where it is cut
@@ -101,14 +102,14 @@ func (s *writer) send(document string, d dialect, encoding format.Encoding) erro
 	return err
 }
 
-// spell writes the paragraphs of a record from another format.
-func (s *writer) spell(rec format.Record) {
-	sp := speller{out: &s.out, text: rec.Text, marks: splice.MarksOf(rec), directions: splice.DirectionsIn(rec)}
-	sp.stress = s.dialect.stress
+// writeParagraphs writes the paragraphs of a record from another format.
+func (s *writer) writeParagraphs(rec format.Record) {
+	pw := paragraphWriter{out: &s.out, text: rec.Text, marks: splice.MarksOf(rec), directions: splice.DirectionsIn(rec)}
+	pw.stress = s.dialect.stress
 	start, end := "<p>", "</p>\n"
 	isEmphatic := slices.Contains(s.dialect.emphatic, s.voice)
 	if isEmphatic {
-		sp.stress = emphasis
+		pw.stress = emphasis
 		start, end = "", "\n"
 	}
 	for lines := range splice.Paragraphs(rec.Text) {
@@ -117,13 +118,13 @@ func (s *writer) spell(rec format.Record) {
 		}
 		s.paragraphs++
 		s.out.WriteString(start)
-		sp.paragraph(lines)
+		pw.paragraph(lines)
 		s.out.WriteString(end)
 	}
 }
 
-// speller writes a text with its marks and its author's directions.
-type speller struct {
+// paragraphWriter writes a text with its marks and its author's directions.
+type paragraphWriter struct {
 	out        *strings.Builder
 	text       string
 	stress     stress
@@ -133,7 +134,7 @@ type speller struct {
 }
 
 // paragraph closes the author's elements at its end, and the next opens them again.
-func (s *speller) paragraph(lines []text.Span) {
+func (s *paragraphWriter) paragraph(lines []text.Span) {
 	for _, d := range s.open {
 		s.out.WriteString(d.Open)
 	}
@@ -154,7 +155,7 @@ func (s *speller) paragraph(lines []text.Span) {
 	}
 }
 
-func (s *speller) direct() {
+func (s *paragraphWriter) direct() {
 	d := s.directions[0]
 	s.directions = s.directions[1:]
 	s.out.WriteString(cmp.Or(d.Open, d.Close))
@@ -166,7 +167,7 @@ func (s *speller) direct() {
 	}
 }
 
-func (s *speller) words(at text.Span) {
+func (s *paragraphWriter) words(at text.Span) {
 	for run, marked := range splice.Runs(at, s.marks) {
 		if marked && len(s.open) == 0 {
 			s.out.WriteString(s.stress.open + escape(run.In(s.text)) + s.stress.close)
@@ -176,8 +177,8 @@ func (s *speller) words(at text.Span) {
 	}
 }
 
-// giveBack writes an SSML file with stress added, in its own dialect unless the user names one.
-func (s *writer) giveBack(file source, rec format.Record) error {
+// writeOriginal writes an SSML file with stress added, in its own dialect unless the user names one.
+func (s *writer) writeOriginal(file source, rec format.Record) error {
 	d := s.dialect
 	if s.opts.Dialect == "" {
 		d = file.dialect

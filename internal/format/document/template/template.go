@@ -3,10 +3,9 @@
 package template
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/text"
 )
@@ -82,36 +81,32 @@ const longestTag = 4000
 
 var (
 	// mergeTag matches the placeholders of mailing services, and Control is its group.
-	mergeTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:` + strings.Join([]string{
-			`(\*\|(?:IF|IFNOT|ELSEIF|ELSE|END|INTERESTED):[^|\n]{0,100}\|\*`,                                   // Mailchimp
-			`@(?:if|elseif|unless|isset|foreach|include|extends|section|yield) ?\((?:[^()\n]|\([^()\n]*\))*\)`, // Blade
-			`@(?:else|end(?:if|unless|isset|foreach|section))\b)`,
-			`\*\|[\w:][^|*\n]{0,100}\|\*`,
-			`%%[A-Za-z_=][^%\n]{0,100}%%`,                 // Salesforce
-			`%[A-Za-z_][\w.|:-]{2,60}%`,                   // Mailgun, ActiveCampaign
-			`\[\[[^\[\]\n]{1,200}\]\]`,                    // also wiki links
-			`%(?:\(\w+\)|\d\$)?[sd]\b`,                    // printf
-			`&lt;&lt;[\w ]{1,60}&gt;&gt;|«[A-Z]\w{1,60}»`, // Word
-			`\[(?:[A-Z]{4,60}|[A-Za-z]+_\w{1,60})\]|__[A-Z][A-Z_]{1,60}__`,
-			`\[\w{1,60},\s?fallback=[^\[\]\n]{0,100}\]`,      // Campaign Monitor
-			`\$[A-Za-z_][\w.]{0,60}\w|\$\[[\w|:]{1,100}\]\$`, // Velocity, Zoho
-		}, "|") + `)`)
-	})
-	keyword = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\{\{[-~\s]*(?:if|else|end|range|with|define|block|template|partial)\b`)
-	})
+	mergeTag = format.LazyRegexp(`^(?:` + strings.Join([]string{
+		`(\*\|(?:IF|IFNOT|ELSEIF|ELSE|END|INTERESTED):[^|\n]{0,100}\|\*`, // Mailchimp
+		// Blade
+		`@(?:if|elseif|unless|isset|foreach|include|extends|section|yield) ?\((?:[^()\n]|\([^()\n]*\))*\)`,
+		`@(?:else|end(?:if|unless|isset|foreach|section))\b)`,
+		`\*\|[\w:][^|*\n]{0,100}\|\*`,
+		`%%[A-Za-z_=][^%\n]{0,100}%%`,                 // Salesforce
+		`%[A-Za-z_][\w.|:-]{2,60}%`,                   // Mailgun, ActiveCampaign
+		`\[\[[^\[\]\n]{1,200}\]\]`,                    // also wiki links
+		`%(?:\(\w+\)|\d\$)?[sd]\b`,                    // printf
+		`&lt;&lt;[\w ]{1,60}&gt;&gt;|«[A-Z]\w{1,60}»`, // Word
+		`\[(?:[A-Z]{4,60}|[A-Za-z]+_\w{1,60})\]|__[A-Z][A-Z_]{1,60}__`,
+		`\[\w{1,60},\s?fallback=[^\[\]\n]{0,100}\]`,      // Campaign Monitor
+		`\$[A-Za-z_][\w.]{0,60}\w|\$\[[\w|:]{1,100}\]\$`, // Velocity, Zoho
+	}, "|") + `)`)
+	keyword = format.LazyRegexp(`^\{\{[-~\s]*(?:if|else|end|range|with|define|block|template|partial)\b`)
 	// verbatimTag matches a tag whose content is not prose. Its groups are the sign of an end tag, and the name.
-	verbatimTag = sync.OnceValue(func() *regexp.Regexp {
-		const names = `highlight|codeblock|code|mermaid|katex|math|comment|schema|javascript|stylesheet|style`
-		return regexp.MustCompile(`^\{(?:%|\{[<%])[-\s]*(end|/\s*)?(` + names + `)[\s%>-]`)
-	})
+	verbatimTag = format.LazyRegexp(`^\{(?:%|\{[<%])[-\s]*(end|/\s*)?` +
+		`(highlight|codeblock|code|mermaid|katex|math|comment|schema|javascript|stylesheet|style)[\s%>-]`)
 )
 
 // Find returns the regions of s. They may nest, and an inner one comes first.
 func Find(s string) []Region {
 	f := finder{s: s, verbatim: map[string]text.Span{}}
-	for i := 0; i < len(s); {
+	i := 0
+	for i < len(s) {
 		i = f.step(i)
 	}
 	return append(f.regions, f.braced...)

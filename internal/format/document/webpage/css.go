@@ -1,11 +1,11 @@
 package webpage
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
+
+	"github.com/salient/salient/internal/format"
 )
 
 // shownAgain marks a class or id that some rule displays, so that another's "display: none" holds only at times.
@@ -15,10 +15,10 @@ const shownAgain = block
 type stylesheet map[string]role
 
 var (
-	styleElement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)^<style([^<>]*)>([^<]*)`) })
-	cssComment   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)/\*.*?(?:\*/|$)`) })
-	classOrID    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.#][\w-]+`) })
-	loneSelector = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\w*([.#][\w-]+)\s*$`) })
+	styleElement = format.LazyRegexp(`(?is)^<style([^<>]*)>([^<]*)`)
+	cssComment   = format.LazyRegexp(`(?s)/\*.*?(?:\*/|$)`)
+	classOrID    = format.LazyRegexp(`[.#][\w-]+`)
+	loneSelector = format.LazyRegexp(`^\s*\w*([.#][\w-]+)\s*$`)
 )
 
 func newStylesheet(page string) stylesheet {

@@ -2,9 +2,6 @@
 package webpage
 
 import (
-	"regexp"
-	"sync"
-
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/template"
 	"github.com/salient/salient/internal/format/splice"
@@ -27,9 +24,8 @@ var Format = format.Format{
 	DeclaredCharset: declaredCharset,
 }
 
-var opening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+html|html|head|body|p|div|h1)[\s>]`)
-})
+var opening = format.LazyRegexp(`(?is)^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*` +
+	`<(!doctype\s+html|html|head|body|p|div|h1)[\s>]`)
 
 // source is the Record.Source of a page.
 type source struct{ *splice.Map }

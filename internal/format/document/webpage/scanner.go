@@ -50,13 +50,14 @@ func roleOf(name string) role {
 		return stressed
 	case "p", "li", "dt", "dd", "td", "tr", "option":
 		return block | unnested
-	case "address", "article", "aside", "blockquote", "body", "caption", "center", "details", "dialog", "div", "dl", "fieldset",
-		"figcaption", "figure", "footer", "form", "header", "hgroup", "main", "menu", "ol", "section", "table", "ul":
+	case "address", "article", "aside", "blockquote", "body", "caption", "center", "details", "dialog", "div", "dl",
+		"fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "main", "menu", "ol", "section",
+		"table", "ul":
 		return block
 	case "hr":
 		return block | void
-	case "area", "base", "basefont", "br", "col", "embed", "frame", "img", "input", "link", "meta", "param", "source", "track", "wbr",
-		"break":
+	case "area", "base", "basefont", "br", "col", "embed", "frame", "img", "input", "link", "meta", "param", "source",
+		"track", "wbr", "break":
 		return void
 	}
 	return 0
@@ -109,7 +110,8 @@ func (s *Scanner) EndBlock() {
 // Scan reads a part of the original. With lock, none of its prose will be marked.
 func (s *Scanner) Scan(at text.Span, lock bool) {
 	tokens := html.NewTokenizer(strings.NewReader(at.In(s.prose.Original())))
-	for offset := at.Start; !s.prose.IsFull(); {
+	offset := at.Start
+	for !s.prose.IsFull() {
 		kind := tokens.Next()
 		raw := text.Span{Start: offset, End: offset + len(tokens.Raw())}
 		offset = raw.End
@@ -145,7 +147,7 @@ func (s *Scanner) start(tokens *html.Tokenizer, selfClosing bool, end int) {
 	}
 	e := element{name: name, role: roleOf(name) | s.sheet.roleOf(attributes) | s.roleInPlace(name, attributes)}
 	s.endImplied(name, e.role)
-	s.part(name, e.role)
+	s.separate(name, e.role)
 	inherited := s.top().role & inheritable
 
 	// In SVG and MathML "/>" ends an element. In HTML it does not, and "<script/>" takes all up to its end tag.
@@ -232,11 +234,11 @@ func (s *Scanner) end(name string) {
 		}
 		s.closeTo(i)
 	}
-	s.part(name, roleOf(name))
+	s.separate(name, roleOf(name))
 }
 
-// part keeps the text before a tag from running into the text after it.
-func (s *Scanner) part(name string, r role) {
+// separate keeps the text before a tag from running into the text after it.
+func (s *Scanner) separate(name string, r role) {
 	switch {
 	case r&block != 0:
 		s.prose.Break()

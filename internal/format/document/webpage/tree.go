@@ -27,11 +27,11 @@ var errTooManyTags = fmt.Errorf("the document has more than the limit of %d tags
 
 // What a conversion keeps. Nothing here can run a script.
 var (
-	keptElements = strings.Fields(`a abbr b blockquote br caption cite code dd del details div dl dt em figcaption figure
-		h1 h2 h3 h4 h5 h6 hr i img input ins kbd li mark ol p pre q rp rt ruby s samp small strike strong sub summary sup
-		table tbody td tfoot th thead tr tt u ul var`)
-	keptAttributes = strings.Fields(`align alt checked class colspan dir disabled height href id lang open role rowspan src
-		start title type width`)
+	keptElements = strings.Fields(`a abbr b blockquote br caption cite code dd del details div dl dt em figcaption
+		figure h1 h2 h3 h4 h5 h6 hr i img input ins kbd li mark ol p pre q rp rt ruby s samp small strike strong sub
+		summary sup table tbody td tfoot th thead tr tt u ul var`)
+	keptAttributes = strings.Fields(`align alt checked class colspan dir disabled height href id lang open role rowspan
+		src start title type width`)
 )
 
 // Tree returns the body of a marked document as a reader sees it, for another format to spell. Scripts, hidden elements

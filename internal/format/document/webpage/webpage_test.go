@@ -99,7 +99,8 @@ func TestWrongDeclarationIsRefused(t *testing.T) {
 
 func TestADeckHasSlides(t *testing.T) {
 	const page = `<div class="reveal"><section>a</section><section><section>b</section><section>c</section></section></div>`
-	if rec := splicetest.Read(t, Format, format.Words, page); rec.Style != text.Slide || !slices.Equal(rec.Pages, []int{0, 3, 6}) {
+	if rec := splicetest.Read(t, Format, format.Words, page); rec.Style != text.Slide ||
+		!slices.Equal(rec.Pages, []int{0, 3, 6}) {
 		t.Errorf("got %s with slides at %v", rec.Style, rec.Pages)
 	}
 }
@@ -125,7 +126,8 @@ func TestPlainTextIsEscapedOnce(t *testing.T) {
 
 func TestAParserReturnsPlainText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")), rapid.Uint8().Draw(t, "mask"))
+		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")),
+			rapid.Uint8().Draw(t, "mask"))
 		out := splicetest.Write(t, Format, noOptions, rec)
 		if got, _ := shown(t, out); !slices.Equal(strings.Fields(got), strings.Fields(rec.Text)) {
 			t.Fatalf("%q shows %q", out, got)
@@ -141,7 +143,8 @@ func TestMarksChangeNothingElse(t *testing.T) {
 		out := splicetest.CheckSplice(t, Format, noOptions, page, rapid.Uint8().Draw(t, "mask"))
 		wantText, wantElements := shown(t, page)
 		if gotText, gotElements := shown(t, out); gotText != wantText || !slices.Equal(gotElements, wantElements) {
-			t.Fatalf("%q shows %q in %v, and %q shows %q in %v", page, wantText, wantElements, out, gotText, gotElements)
+			t.Fatalf("%q shows %q in %v, and %q shows %q in %v",
+				page, wantText, wantElements, out, gotText, gotElements)
 		}
 	})
 }

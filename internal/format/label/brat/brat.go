@@ -88,9 +88,11 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 		case strings.EqualFold(filepath.Ext(in.Name), labelExtension):
 			rec.Err = in.Errorf(0, "these labels have no text; put %s beside them", in.Stem()+textExtension)
 		case opts.Labels && in.Path == "":
-			rec.Err = in.Errorf(0, "brat keeps labels in a .ann file beside the text, so give a file or a folder, not a stream")
+			rec.Err = in.Errorf(0, "brat keeps labels in a .ann file beside the text, so give a file or a folder, "+
+				"not a stream")
 		default:
-			if rec.Text = string(data); opts.Labels {
+			rec.Text = string(data)
+			if opts.Labels {
 				rec.Err = label(&rec.Document, sibling(in.Path, labelExtension), opts)
 			}
 		}

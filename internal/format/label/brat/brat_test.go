@@ -47,7 +47,8 @@ func TestReadAndWrite(t *testing.T) {
 			{Span: text.Span{Start: 35, End: 49}, Text: "laser\nablation", Type: text.Process, Score: 1},
 			{Span: text.Span{Start: 51, End: 53}, Text: "LA", Type: text.Process, Score: 1},
 		},
-		Relations: []text.Relation{{Type: text.HyponymOf, From: 0, To: 1, Score: 1}, {Type: text.SynonymOf, From: 1, To: 2, Score: 1}},
+		Relations: []text.Relation{{Type: text.HyponymOf, From: 0, To: 1, Score: 1},
+			{Type: text.SynonymOf, From: 1, To: 2, Score: 1}},
 	}, {ID: "b", Text: "No labels"}}
 	if diff := cmp.Diff(want, docs); diff != "" {
 		t.Fatal(diff)
@@ -136,8 +137,10 @@ func TestFaultsNameFileAndLine(t *testing.T) {
 func TestLoadLabels(t *testing.T) {
 	dir := folder(t, map[string]string{"a.ann": sampleAnn + "*\tSynonym-of T1 T2 T3\n"})
 	var warning string
-	docs, err := LoadLabels(dir, []text.Document{{ID: "a", Text: sampleText}, {ID: "b"}}, format.ReadOptions{Warn: func(s string) { warning = s }})
-	if err != nil || len(docs) != 1 || len(docs[0].Relations) != 3 || !strings.Contains(warning, "a.ann:9: only the first two of 3") {
+	docs, err := LoadLabels(dir, []text.Document{{ID: "a", Text: sampleText}, {ID: "b"}},
+		format.ReadOptions{Warn: func(s string) { warning = s }})
+	if err != nil || len(docs) != 1 || len(docs[0].Relations) != 3 ||
+		!strings.Contains(warning, "a.ann:9: only the first two of 3") {
 		t.Errorf("%+v, %v, %q", docs, err, warning)
 	}
 }

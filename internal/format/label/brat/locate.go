@@ -59,7 +59,8 @@ func (e *entity) locate(s string, count counting) error {
 		start, startOK := count(f.Start)
 		end, endOK := count(f.End)
 		if !startOK || !endOK {
-			return fmt.Errorf("%s ends at %d, past the end of the text; check that the two files belong together", e.id, f.End)
+			return fmt.Errorf("%s ends at %d, past the end of the text; check that the two files belong together",
+				e.id, f.End)
 		}
 		e.span = text.Span{Start: min(e.span.Start, start), End: max(e.span.End, end)}
 		if e.quoted != "" {
@@ -70,7 +71,8 @@ func (e *entity) locate(s string, count counting) error {
 		}
 	}
 	if text.Tidy(strings.Join(found, " ")) != text.Tidy(e.quoted) {
-		return fmt.Errorf("%s quotes %.80q, but the text at its offsets is %.80q; offsets count code points from 0, and the end is exclusive",
+		return fmt.Errorf("%s quotes %.80q, but the text at its offsets is %.80q; "+
+			"offsets count code points from 0, and the end is exclusive",
 			e.id, e.quoted, strings.Join(found, " "))
 	}
 	return nil

@@ -139,7 +139,8 @@ func (a *annotations) fill(doc *text.Document) error {
 	for i, e := range a.entities {
 		if other, taken := index[e.id]; taken {
 			lines := []int{a.entities[other].line, e.line}
-			return format.At(a.file, slices.Max(lines), fmt.Errorf("%s is also the id on line %d; give each phrase its own", e.id, slices.Min(lines)))
+			err := fmt.Errorf("%s is also the id on line %d; give each phrase its own", e.id, slices.Min(lines))
+			return format.At(a.file, slices.Max(lines), err)
 		}
 		index[e.id] = i
 		phrases = append(phrases, text.Phrase{Span: e.span, Text: e.span.In(doc.Text), Type: e.kind, Score: 1})
@@ -153,7 +154,10 @@ func (a *annotations) fill(doc *text.Document) error {
 		to, hasTo := index[l.to]
 		if hasFrom && hasTo {
 			relations = append(relations, text.Relation{Type: l.kind, From: from, To: to, Score: 1})
-		} else if err := a.refuse(l.line, fmt.Errorf("the relation links %q and %q, which are not both ids of phrases", l.from, l.to)); err != nil {
+			continue
+		}
+		missing := fmt.Errorf("the relation links %q and %q, which are not both ids of phrases", l.from, l.to)
+		if err := a.refuse(l.line, missing); err != nil {
 			return err
 		}
 	}

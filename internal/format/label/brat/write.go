@@ -48,7 +48,8 @@ func marshal(doc text.Document) []byte {
 			places = append(places, fmt.Sprint(offsets.FromBytes(f.Start), offsets.FromBytes(f.End)))
 			quotes = append(quotes, f.In(doc.Text))
 		}
-		out = fmt.Appendf(out, "T%d\t%s %s\t%s\n", i+1, typeName(p.Type), strings.Join(places, ";"), strings.TrimSpace(strings.Join(quotes, " ")))
+		quoted := strings.TrimSpace(strings.Join(quotes, " "))
+		out = fmt.Appendf(out, "T%d\t%s %s\t%s\n", i+1, typeName(p.Type), strings.Join(places, ";"), quoted)
 	}
 	directed := 0
 	for _, r := range doc.Relations {
@@ -66,7 +67,8 @@ func marshal(doc text.Document) []byte {
 func fragments(s string, p text.Span) []text.Span {
 	var parts []text.Span
 	at := p.Start
-	for line := range strings.FieldsFuncSeq(p.In(s), func(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }) {
+	isLineBreak := func(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }
+	for line := range strings.FieldsFuncSeq(p.In(s), isLineBreak) {
 		at += strings.Index(s[at:], line)
 		parts = append(parts, text.Span{Start: at, End: at + len(line)})
 		at += len(line)

@@ -13,8 +13,12 @@ import (
 
 // Format is doccano's JSONL.
 var Format = format.Format{
-	Name: "doccano", Summary: "pre-annotations for doccano", Extensions: []string{".jsonl"}, MediaType: "application/jsonl",
-	Writes: format.Spans, NewWriter: newWriter,
+	Name:       "doccano",
+	Summary:    "pre-annotations for doccano",
+	Extensions: []string{".jsonl"},
+	MediaType:  "application/jsonl",
+	Writes:     format.Spans,
+	NewWriter:  newWriter,
 }
 
 // example has its phrases twice, so that one file suits both kinds of project: those with relations read Entities,
@@ -59,7 +63,10 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 
 func (w *writer) Write(rec format.Record) error {
 	r := jsonl.NewResult(rec, format.Spans, w.unit)
-	e := example{ID: r.ID, Label: [][3]any{}, Entities: []entity{}, Relations: []relation{}, Meta: r.Meta, Error: r.Error}
+	e := example{
+		ID: r.ID, Meta: r.Meta, Error: r.Error,
+		Label: [][3]any{}, Entities: []entity{}, Relations: []relation{},
+	}
 	if r.Text != nil {
 		e.Text = *r.Text
 	}

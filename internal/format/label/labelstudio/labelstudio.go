@@ -15,8 +15,12 @@ import (
 
 // Format is Label Studio's JSON.
 var Format = format.Format{
-	Name: "labelstudio", Summary: "pre-annotations for Label Studio", Extensions: []string{".json"}, MediaType: "application/json",
-	Writes: format.Spans, NewWriter: newWriter,
+	Name:       "labelstudio",
+	Summary:    "pre-annotations for Label Studio",
+	Extensions: []string{".json"},
+	MediaType:  "application/json",
+	Writes:     format.Spans,
+	NewWriter:  newWriter,
 }
 
 type task struct {

@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"strings"
 
@@ -34,14 +33,11 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 	return func(yield func(format.Record, error) bool) {
 		var s *sentence
 		lines := format.NewLineReader(in, format.MaxText)
-		for {
-			line, err := lines.Next()
-			if errors.Is(err, io.EOF) {
-				break
-			}
+		for line, err := range lines.All() {
 			columns := strings.Fields(string(line))
 			if err == nil && s == nil && len(columns) > 0 && columns[0] != opening {
-				err = errors.New("the line stands before any sentence; open each with " + opening + ", a tab and its name")
+				err = errors.New("the line stands before any sentence; open each with " + opening +
+					", a tab and its name")
 			}
 			switch {
 			case err != nil:

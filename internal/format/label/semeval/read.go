@@ -3,7 +3,6 @@ package semeval
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"math"
 	"strconv"
@@ -19,11 +18,9 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 	return func(yield func(format.Record, error) bool) {
 		var b block
 		lines := format.NewLineReader(in, format.MaxText)
-		for first, afterBlank := true, false; ; {
-			line, err := lines.Next()
-			if errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
+		first, afterBlank := true, false
+		for line, err := range lines.All() {
+			if err != nil {
 				yield(format.Record{}, format.At(in.Name, lines.Number, err))
 				return
 			}
@@ -66,7 +63,9 @@ func (b *block) goesOnWith(tokenID string) bool {
 
 func (b *block) add(in format.Input, n int, cols []string, labelled bool) {
 	if b.rec.Line == 0 {
-		b.rec.ID, b.rec.File, b.rec.Line = textID(cols[0]), in.Name, n
+		b.rec.ID = textID(cols[0])
+		b.rec.File = in.Name
+		b.rec.Line = n
 	}
 	if b.rec.Err == nil {
 		b.rec.Err = format.At(in.Name, n, b.addToken(cols, labelled))
@@ -86,7 +85,8 @@ func (b *block) addToken(cols []string, labelled bool) (err error) {
 			return err
 		}
 	}
-	b.tokens, b.scores = append(b.tokens, token{cols[0], cols[1]}), append(b.scores, score)
+	b.tokens = append(b.tokens, token{cols[0], cols[1]})
+	b.scores = append(b.scores, score)
 	b.size += len(cols[1]) + 1
 	return format.MaxText.Check("the text", b.size)
 }

@@ -89,7 +89,8 @@ func TestABadLineSpoilsOnlyItsText(t *testing.T) {
 		"B_0\tb\t0.5\t ": "blank line",
 	} {
 		recs := records("A_0\ta\t0.5\n"+line+"\n\nC_0\tc\t1\n", true)
-		if got := fmt.Sprint(recs[0].Err); !strings.HasPrefix(got, "f.txt:2: ") || !strings.Contains(got, want) || recs[1].Text != "c" {
+		if got := fmt.Sprint(recs[0].Err); !strings.HasPrefix(got, "f.txt:2: ") || !strings.Contains(got, want) ||
+			recs[1].Text != "c" {
 			t.Errorf("%q: %s, then %q", line, got, recs[1].Text)
 		}
 	}

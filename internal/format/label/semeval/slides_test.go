@@ -25,7 +25,8 @@ func TestASlideIsOneTextWithAParagraphForEachPoint(t *testing.T) {
 		t.Fatalf("got %v", got)
 	}
 	const want = "Our plan\n\n• It’s “new”. Try it.\n\n• Soon"
-	if s := got[0]; s.ID != "S-4" || s.Style != text.Slide || s.Text != want || len(s.Words) != n || s.Words[1].Score != 0.5 {
+	if s := got[0]; s.ID != "S-4" || s.Style != text.Slide || s.Text != want || len(s.Words) != n ||
+		s.Words[1].Score != 0.5 {
 		t.Errorf("got %s in the style %s: %q, %v", s.ID, s.Style, s.Text, s.Words)
 	}
 }

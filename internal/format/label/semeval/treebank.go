@@ -66,13 +66,17 @@ func (q *quoteState) side(form, previous string) side {
 		return right
 	case "'":
 		// Unless it closes a quotation it stands for letters: at the end of kids' and dreamin', or the start of 'em.
-		closes := q.single || strings.HasSuffix(previous, "s") || strings.HasSuffix(previous, "in") || strings.HasSuffix(previous, "o")
-		if q.single = false; closes {
+		lacksLetters := strings.HasSuffix(previous, "s") || strings.HasSuffix(previous, "in") ||
+			strings.HasSuffix(previous, "o")
+		closes := q.single || lacksLetters
+		q.single = false
+		if closes {
 			return left
 		}
 		return right
 	case `"`:
-		if q.double = !q.double; q.double {
+		q.double = !q.double
+		if q.double {
 			return right
 		}
 		return left
@@ -86,7 +90,8 @@ func (q *quoteState) side(form, previous string) side {
 	case "can not", "got ta", "gon na", "wan na", "lem me", "gim me":
 		return left
 	}
-	if strings.Trim(form, ".,;:!?") == "" || form == "+" && previous != "" && strings.Trim(previous, "0123456789") == "" {
+	isPlusAfterNumber := form == "+" && previous != "" && strings.Trim(previous, "0123456789") == ""
+	if strings.Trim(form, ".,;:!?") == "" || isPlusAfterNumber {
 		return left
 	}
 	return neither

@@ -27,7 +27,8 @@ func (w writer) Write(rec format.Record) error {
 		return nil
 	}
 	if len(rec.Words) == 0 {
-		w.warn(fmt.Sprintf("text %s has no words, so a submission cannot show it; --to jsonl keeps empty texts", rec.ID))
+		w.warn(fmt.Sprintf("text %s has no words, so a submission cannot show it; --to jsonl keeps empty texts",
+			rec.ID))
 		return nil
 	}
 	tokens, _ := rec.Source.([]token)

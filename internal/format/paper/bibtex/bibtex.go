@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,15 +16,21 @@ import (
 
 // Format is BibTeX.
 var Format = format.Format{
-	Name: "bibtex", Summary: "BibTeX or BibLaTeX entries", Extensions: []string{".bib", ".bibtex"}, MediaType: "application/x-bibtex",
-	Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
-	Writes: format.Keywords, NewWriter: bibliography.NewWriter,
+	Name:       "bibtex",
+	Summary:    "BibTeX or BibLaTeX entries",
+	Extensions: []string{".bib", ".bibtex"},
+	MediaType:  "application/x-bibtex",
+	Sniff:      sniff,
+	Reads:      format.Spans | format.Keywords,
+	Read:       read,
+	Flags:      paper.Flags,
+	Writes:     format.Keywords,
+	NewWriter:  bibliography.NewWriter,
 }
 
-var firstEntry = sync.OnceValue(func() *regexp.Regexp {
-	// Exports start with comments, or with a few words such as the database's name and the date.
-	return regexp.MustCompile(`^(?:\s*%.*\n)*(?:\s*[\w ,.:-]{0,60}\r?\n){0,3}\s*@(?i:comment\s*\{|preamble\s*[{(]|\w+\s*[{(](?:[^\s,]*\s*,)?\s*[\w-]+\s*=)`)
-})
+// firstEntry allows for the comments, or the few words such as a database's name and the date, that start an export.
+var firstEntry = format.LazyRegexp(`^(?:\s*%.*\n)*(?:\s*[\w ,.:-]{0,60}\r?\n){0,3}\s*` +
+	`@(?i:comment\s*\{|preamble\s*[{(]|\w+\s*[{(](?:[^\s,]*\s*,)?\s*[\w-]+\s*=)`)
 
 // sniff reports whether head starts a BibTeX file.
 func sniff(head []byte) bool { return firstEntry().Match(head) }
@@ -41,17 +46,18 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 		}
 		file := string(data)
 		p := newParser(file)
-		for e, share := range p.shares {
+		for e, span := range p.entriesWithSpans {
 			converted := convert(e)
-			if paper.ComesBack(opts) {
-				converted.Original = original(file, e, share, in.Encoding)
+			if paper.KeepsOriginals(opts) {
+				converted.Original = original(file, e, span, in.Encoding)
 			}
 			if !yield(converted, nil) {
 				return
 			}
 		}
 		if !p.sawCommand && !onlyComments(p.s) {
-			yield(paper.Paper{}, errors.New("this is not BibTeX, as it has no entry such as @article{key, ...}; name its format with --from"))
+			yield(paper.Paper{}, errors.New("this is not BibTeX, as it has no entry such as @article{key, ...}; "+
+				"name its format with --from"))
 		}
 	})
 }
@@ -123,7 +129,8 @@ func splitNames(value string) []string {
 	depth := 0
 	for word := range strings.FieldsSeq(value) {
 		if depth == 0 && strings.EqualFold(word, "and") {
-			names, words = append(names, strings.Join(words, " ")), nil
+			names = append(names, strings.Join(words, " "))
+			words = nil
 			continue
 		}
 		depth += strings.Count(word, "{") - strings.Count(word, "}")

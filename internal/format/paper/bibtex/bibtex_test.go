@@ -54,7 +54,8 @@ func TestABrokenEntrySpoilsNoOther(t *testing.T) {
 		"abstract = " + strings.Repeat("{", 1000): "limit of 500 levels",
 	} {
 		got := papertest.Collect(read(papertest.Open("\n@misc{a, " + broken + "\n@misc{b, abstract = {Fine.}}")))
-		if len(got) != 2 || got[0].ID != "a" || !strings.Contains(got[0].Err, want) || got[1] != (record{ID: "b", Text: "Fine.", Meta: misc}) {
+		if len(got) != 2 || got[0].ID != "a" || !strings.Contains(got[0].Err, want) ||
+			got[1] != (record{ID: "b", Text: "Fine.", Meta: misc}) {
 			t.Errorf("%.30q gives %v, want the error %q and then b", broken, got, want)
 		}
 	}

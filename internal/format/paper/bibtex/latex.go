@@ -126,7 +126,8 @@ func (t *typesetter) command() {
 		t.emit(symbol, len(t.rest)-len(after))
 	case takesHiddenArgument(name) && strings.HasPrefix(after, "{") && !t.unclosed["}"]:
 		_, rest, closed := strings.Cut(after, "}")
-		if t.unclosed["}"] = !closed; closed {
+		t.unclosed["}"] = !closed
+		if closed {
 			t.rest = rest
 		}
 	case name == "url" && strings.HasPrefix(after, "{"):

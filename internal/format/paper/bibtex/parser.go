@@ -14,7 +14,8 @@ import (
 // maxExpansion times the file, plus a megabyte.
 const maxExpansion = 10
 
-var errExpansion = fmt.Errorf("the @string macros expand to more than the limit of %d times the file; write their values out", maxExpansion)
+var errExpansion = fmt.Errorf("the @string macros expand to more than the limit of %d times the file; "+
+	"write their values out", maxExpansion)
 
 type field struct {
 	name, value string // the value is LaTeX, with its macros expanded
@@ -72,7 +73,8 @@ func (p *parser) entries(yield func(entry) bool) {
 			p.pos++
 			continue
 		}
-		p.sawCommand, p.pos = true, start+length
+		p.sawCommand = true
+		p.pos = start + length
 		if kind == "comment" {
 			p.skipComment()
 			continue
@@ -80,17 +82,19 @@ func (p *parser) entries(yield func(entry) bool) {
 		if p.end <= start {
 			p.end = nextEntry(p.s, p.pos)
 		}
-		line, counted = line+strings.Count(p.s[counted:start], "\n"), start
+		line += strings.Count(p.s[counted:start], "\n")
+		counted = start
 		e := p.entry(kind)
 		e.line, e.start = line, start
-		if (e.err != nil || kind != "string") && kind != "preamble" && !yield(e) {
+		isRecord := kind != "preamble" && (kind != "string" || e.err != nil)
+		if isRecord && !yield(e) {
 			return
 		}
 	}
 }
 
-// shares yields each entry with its share of the file, which runs to the next, so that the shares make up the whole.
-func (p *parser) shares(yield func(entry, text.Span) bool) {
+// entriesWithSpans yields each entry with its span of the file, which runs to the next, so that no byte is lost.
+func (p *parser) entriesWithSpans(yield func(entry, text.Span) bool) {
 	var held *entry
 	from := 0
 	for e := range p.entries {
@@ -155,9 +159,12 @@ func (p *parser) skipComment() {
 // entry reads what follows an entry's opening bracket. After a fault it skips to the next entry.
 func (p *parser) entry(kind string) (e entry) {
 	start := p.pos
-	for _, p.escapes = range []bool{false, true} {
-		p.pos, e = start, entry{kind: kind}
-		if e.err = p.body(&e); e.err == nil {
+	for _, escapes := range []bool{false, true} {
+		p.escapes = escapes
+		p.pos = start
+		e = entry{kind: kind}
+		e.err = p.body(&e)
+		if e.err == nil {
 			return e
 		}
 	}
@@ -177,7 +184,8 @@ func (p *parser) body(e *entry) error {
 	case "string":
 	default:
 		start := p.pos
-		if e.key = p.word(",=" + string(closer)); p.take('=') { // an entry without a key
+		e.key = p.word(",=" + string(closer))
+		if p.take('=') { // an entry without a key
 			e.key, p.pos = "", start
 		}
 	}
@@ -195,7 +203,9 @@ func (p *parser) body(e *entry) error {
 			return fmt.Errorf("the entry is never closed; add the missing %q", closer)
 		}
 		if name == "" || !p.take('=') {
-			return fmt.Errorf("expected a field such as title = {...} at %.30q; check the braces and commas before it", name+p.s[p.pos:min(p.end, p.pos+30)])
+			found := name + p.s[p.pos:min(p.end, p.pos+30)]
+			return fmt.Errorf("expected a field such as title = {...} at %.30q; check the braces and commas before it",
+				found)
 		}
 		value, err := p.value()
 		if err != nil {
@@ -208,7 +218,8 @@ func (p *parser) body(e *entry) error {
 		if e.kind == "string" {
 			p.macros[name] = value
 		} else if !seen[name] { // BibTeX keeps the first
-			e.fields, seen[name] = append(e.fields, field{name, value, start, p.valueEnd, p.bare}), true
+			e.fields = append(e.fields, field{name, value, start, p.valueEnd, p.bare})
+			seen[name] = true
 		}
 	}
 }
@@ -216,7 +227,7 @@ func (p *parser) body(e *entry) error {
 // value reads the pieces that # joins.
 func (p *parser) value() (string, error) {
 	var value strings.Builder
-	for more := true; more; more = p.take('#') {
+	for {
 		var piece string
 		var err error
 		p.bare = false
@@ -237,8 +248,10 @@ func (p *parser) value() (string, error) {
 		}
 		value.WriteString(piece)
 		p.valueEnd = p.pos
+		if !p.take('#') {
+			return value.String(), nil
+		}
 	}
-	return value.String(), nil
 }
 
 // expand returns a macro's value. A number, or a macro that another file defines, stands for itself.
@@ -257,7 +270,7 @@ func (p *parser) expand(name string) (string, error) {
 // until reads up to and past a closer that stands outside all braces.
 func (p *parser) until(closer byte) (string, error) {
 	start, depth := p.pos, 0
-	for ; p.pos < p.end && depth >= 0; p.pos++ {
+	for p.pos < p.end && depth >= 0 {
 		switch c := p.s[p.pos]; {
 		case c == '\\' && p.pos+1 < p.end && (p.escapes || p.s[p.pos+1] == '"'):
 			p.pos++
@@ -265,12 +278,14 @@ func (p *parser) until(closer byte) (string, error) {
 			p.pos++
 			return p.s[start : p.pos-1], nil
 		case c == '{':
-			if depth++; depth > format.MaxDepth {
+			depth++
+			if depth > format.MaxDepth {
 				return "", format.ErrTooDeep
 			}
 		case c == '}':
 			depth--
 		}
+		p.pos++
 	}
 	return "", errors.New("its braces or quotes do not balance; add the missing one")
 }

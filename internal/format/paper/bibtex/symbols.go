@@ -43,7 +43,10 @@ const (
 var symbols = sync.OnceValue(func() map[string]string {
 	m := map[string]string{"par": "\n\n"}
 	for pair := range slices.Chunk(strings.Fields(greekLetters), 2) {
-		m[pair[0]], m["text"+pair[0]], m["up"+pair[0]] = pair[1], pair[1], pair[1]
+		name, letter := pair[0], pair[1]
+		for _, prefix := range []string{"", "text", "up"} {
+			m[prefix+name] = letter
+		}
 	}
 	for pair := range slices.Chunk(strings.Fields(letterCommands+signs), 2) {
 		m[pair[0]] = pair[1]
@@ -63,5 +66,7 @@ func isLetterCommand(name string) bool {
 
 // takesHiddenArgument reports whether a command's first argument is not for reading.
 func takesHiddenArgument(name string) bool {
-	return slices.Contains([]string{"cite", "citep", "citet", "label", "href", "hspace", "vspace", "noopsort", "textcolor"}, name)
+	return slices.Contains([]string{
+		"cite", "citep", "citet", "label", "href", "hspace", "vspace", "noopsort", "textcolor",
+	}, name)
 }

@@ -14,13 +14,13 @@ import (
 
 var bibliography = paper.Bibliography{Name: "bibtex", Compose: compose}
 
-func original(file string, e entry, share text.Span, encoding format.Encoding) *paper.Original {
+func original(file string, e entry, span text.Span, encoding format.Encoding) *paper.Original {
 	with := func(keywords []string) string {
 		if e.err != nil || len(e.fields) == 0 {
-			return share.In(file)
+			return span.In(file)
 		}
 		at, added := insertion(file, e, keywords)
-		return file[share.Start:at] + added + file[at:share.End]
+		return file[span.Start:at] + added + file[at:span.End]
 	}
 	return &paper.Original{Format: bibliography.Name, Encoding: encoding, With: with}
 }
@@ -33,11 +33,12 @@ func insertion(file string, e entry, keywords []string) (at int, added string) {
 		if len(keywords) == 0 {
 			return last.end, ""
 		}
-		return last.end, "," + indent(file[:last.start]) + "keywords = {" + escaped(paper.Continuation("", keywords)) + "}"
+		list := escaped(paper.Continuation("", keywords))
+		return last.end, "," + indent(file[:last.start]) + "keywords = {" + list + "}"
 	}
 	own := e.fields[i]
 	list := oneLine(own.value)
-	if keywords = paper.Besides(format.SplitKeywords(list), keywords); len(keywords) == 0 {
+	if keywords = paper.WithoutKnown(format.SplitKeywords(list), keywords); len(keywords) == 0 {
 		return own.end, ""
 	}
 	added = escaped(paper.Continuation(list, keywords))
@@ -63,7 +64,8 @@ func indent(s string) string {
 
 // For BibTeX even \{ counts as a brace, and a bare quote may end a value.
 var specials = map[byte]string{
-	'&': `\&`, '%': `\%`, '$': `\$`, '#': `\#`, '_': `\_`, '"': `{"}`, '{': `{\textbraceleft}`, '}': `{\textbraceright}`,
+	'&': `\&`, '%': `\%`, '$': `\$`, '#': `\#`, '_': `\_`, '"': `{"}`,
+	'{': `{\textbraceleft}`, '}': `{\textbraceright}`,
 	'\\': `{\textbackslash}`, '~': `{\textasciitilde}`, '^': `{\textasciicircum}`,
 }
 

@@ -104,7 +104,8 @@ func TestEveryDialectGivesTheSamePaper(t *testing.T) {
 			t.Errorf("%s does not know %s", c.format.Name, c.file)
 		}
 		got := papertest.Collect(c.format.Read(papertest.Open(c.file)))
-		if len(got) != 1 || got[0].ID != c.id || got[0].Text != "We dried gels." || !strings.HasPrefix(got[0].Meta, c.meta) {
+		if len(got) != 1 || got[0].ID != c.id || got[0].Text != "We dried gels." ||
+			!strings.HasPrefix(got[0].Meta, c.meta) {
 			t.Errorf("%s gives %+v", c.format.Name, got)
 		}
 	}
@@ -117,7 +118,8 @@ func TestAMissingAbstractIsCounted(t *testing.T) {
 		in, opts := papertest.Open(file)
 		warning := ""
 		opts.Warn = func(s string) { warning = s }
-		if got := papertest.Collect(f.Read(in, opts)); got[0].Err != "" || !strings.Contains(warning, "no abstract in 1 of 1") {
+		if got := papertest.Collect(f.Read(in, opts)); got[0].Err != "" ||
+			!strings.Contains(warning, "no abstract in 1 of 1") {
 			t.Errorf("%s gives %v and the warning %q", f.Name, got, warning)
 		}
 	}

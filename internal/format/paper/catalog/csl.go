@@ -4,15 +4,20 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
 )
 
 // cslArray is what reference managers import, whatever the items were read from.
-var cslArray = paper.Bibliography{Name: "csl", Compose: composeCSL, First: "[\n", Between: ",\n", Last: "\n]\n", Empty: "[]\n"}
+var cslArray = paper.Bibliography{
+	Name: "csl", Compose: composeCSL,
+	First: "[\n", Between: ",\n", Last: "\n]\n", Empty: "[]\n",
+}
 
-// written makes CSL JSON a format that comes back with keywords.
-func written(f format.Format) format.Format {
+// withWriter makes CSL JSON a format that comes back with keywords.
+func withWriter(f format.Format) format.Format {
 	f.Writes, f.NewWriter = format.Keywords, cslArray.NewWriter
 	return f
 }
@@ -37,38 +42,25 @@ func cslOriginal(record json.RawMessage) *paper.Original {
 func withKeywords(item string, keywords []string) string {
 	const name, space = "keyword", " \t\r\n"
 	list := string(format.Marshal(paper.Continuation("", keywords)))
-	own, end := member(item, name)
-	start := end - len(own.Value)
+	own := gjson.Get(item, name)
+	start, end := own.Index, own.Index+len(own.Raw)
 	switch {
-	case own.Value == nil:
+	case !own.Exists():
 		inside := item[len("{"):]
 		indent := inside[:len(inside)-len(strings.TrimLeft(inside, space))]
 		end = len(strings.TrimRight(item[:len(item)-len("}")], space))
 		return item[:end] + "," + indent + `"` + name + `": ` + list + item[end:]
-	case own.Value[0] == '"':
-		added := string(format.Marshal(paper.Continuation(own.Text(), keywords)))
+	case own.Type == gjson.String:
+		added := string(format.Marshal(paper.Continuation(own.Str, keywords)))
 		return item[:end-len(`"`)] + added[len(`"`):] + item[end:]
-	case own.Value[0] == '[': // not CSL, but some programs write it
-		all := elements(own.Value)
+	case own.IsArray(): // not CSL, but some programs write it
+		all := elements([]byte(own.Raw))
 		for _, k := range keywords {
 			all = append(all, format.Marshal(k))
 		}
 		list = string(format.Marshal(all))
 	}
 	return item[:start] + list + item[end:]
-}
-
-// member returns a field of a valid object, and the offset at which its value ends.
-func member(object, name string) (f format.Field, end int) {
-	dec := json.NewDecoder(strings.NewReader(object))
-	_, err := dec.Token()
-	for err == nil && dec.More() {
-		key, _ := dec.Token()
-		if err = dec.Decode(&f.Value); key == name {
-			return f, int(dec.InputOffset())
-		}
-	}
-	return format.Field{}, 0
 }
 
 func composeCSL(p paper.Paper) string {

@@ -8,10 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/paper"
@@ -21,9 +19,9 @@ import (
 // The formats in JSON. Each may be lines, an array, a single record, or pages of an API's results.
 var (
 	OpenAlex = jsonDialect{
-		sign:  `"(?:abstract_inverted_index|db_response_time_ms)"\s*:|"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W`,
-		not:   `"(?:text|abstract)"\s*:\s*"`,
-		pages: "results",
+		signature: `"(?:abstract_inverted_index|db_response_time_ms)"\s*:|"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W`,
+		not:       `"(?:text|abstract)"\s*:\s*"`,
+		pages:     "results",
 		fields: paper.Fields{
 			ID: "id", Title: "title display_name", DOI: "doi", Date: "publication_year publication_date",
 			Journal: "primary_location.source.display_name", Authors: "authorships.author.display_name",
@@ -33,7 +31,7 @@ var (
 	}.format("openalex", "works from OpenAlex")
 
 	Crossref = jsonDialect{
-		sign: `"message-type"\s*:\s*"work|"(?:is-referenced-by|reference)-count"\s*:|` +
+		signature: `"message-type"\s*:\s*"work|"(?:is-referenced-by|reference)-count"\s*:|` +
 			`(?s:"DOI"\s*:.*"title"\s*:\s*\[|"title"\s*:\s*\[.*"DOI"\s*:)`,
 		pages: "message.items items message",
 		fields: paper.Fields{
@@ -43,8 +41,8 @@ var (
 	}.format("crossref", "works from Crossref")
 
 	EuropePMC = jsonDialect{
-		sign:  `"resultList"\s*:|"(?:authorString|pubYear)"\s*:`,
-		pages: "resultList.result result",
+		signature: `"resultList"\s*:|"(?:authorString|pubYear)"\s*:`,
+		pages:     "resultList.result result",
 		fields: paper.Fields{
 			ID: "id", Title: "title", DOI: "doi", Date: "pubYear", Journal: "journalInfo.journal.title journalTitle",
 			Authors: "authorList.author", Keywords: "keywordList.keyword", Abstract: "abstractText",
@@ -56,8 +54,8 @@ var (
 		},
 	}.format("europepmc", "results from Europe PMC")
 
-	CSL = written(jsonDialect{
-		sign: `"type"\s*:\s*"(?:article-(?:journal|magazine|newspaper)|paper-conference)"|` +
+	CSL = withWriter(jsonDialect{
+		signature: `"type"\s*:\s*"(?:article-(?:journal|magazine|newspaper)|paper-conference)"|` +
 			`"(?:date-parts|citation-key|container-title)"\s*:|"(?:author|editor)"\s*:\s*\[\s*\{\s*"family"`,
 		pages: "items references",
 		fields: paper.Fields{
@@ -76,26 +74,31 @@ var (
 
 // jsonDialect is a format of papers in JSON. Its fields are paths with dots, which lead through lists.
 type jsonDialect struct {
-	sign   string // a pattern that the head of a file matches
-	not    string // and one that it does not; by default, a field of text
-	pages  string // the paths at which a page of results may have its records
-	fields paper.Fields
-	finish func(*paper.Paper) // does what the table cannot say; may be nil
+	signature string // a pattern that the head of a file matches
+	not       string // and one that it does not; by default, a field of text
+	pages     string // the paths at which a page of results may have its records
+	fields    paper.Fields
+	finish    func(*paper.Paper) // does what the table cannot say; may be nil
 
 	original func(record json.RawMessage) *paper.Original // nil if the format is not written
 }
 
 func (d jsonDialect) format(name, summary string) format.Format {
 	// Salient's results, and tables made from a service's records, keep their fields but have a text.
-	not := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(cmp.Or(d.not, `"text"\s*:\s*"`)) })
-	sign := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(d.sign) })
+	not := format.LazyRegexp(cmp.Or(d.not, `"text"\s*:\s*"`))
+	signature := format.LazyRegexp(d.signature)
 	return format.Format{
-		Name: name, Summary: summary, Extensions: []string{".json", ".jsonl", ".ndjson"}, MediaType: "application/json",
+		Name:       name,
+		Summary:    summary,
+		Extensions: []string{".json", ".jsonl", ".ndjson"},
+		MediaType:  "application/json",
 		Sniff: func(head []byte) bool {
 			head = bytes.TrimSpace(head)
-			return bytes.IndexAny(head, "{[") == 0 && sign().Match(head) && !not().Match(head)
+			return bytes.IndexAny(head, "{[") == 0 && signature().Match(head) && !not().Match(head)
 		},
-		Reads: format.Spans | format.Keywords, Read: d.read, Flags: paper.Flags,
+		Reads: format.Spans | format.Keywords,
+		Read:  d.read,
+		Flags: paper.Flags,
 	}
 }
 
@@ -119,7 +122,7 @@ func (d jsonDialect) read(in format.Input, opts format.ReadOptions) iter.Seq2[fo
 func (d jsonDialect) papers(v jsonl.Value, opts format.ReadOptions) iter.Seq[paper.Paper] {
 	return func(yield func(paper.Paper) bool) {
 		original := func(record json.RawMessage) *paper.Original {
-			if d.original == nil || !paper.ComesBack(opts) || len(record) == 0 {
+			if d.original == nil || !paper.KeepsOriginals(opts) || len(record) == 0 {
 				return nil
 			}
 			return d.original(record)
@@ -132,7 +135,8 @@ func (d jsonDialect) papers(v jsonl.Value, opts format.ReadOptions) iter.Seq[pap
 		rest, line := data, v.Line
 		for _, record := range d.records(data) {
 			above, below, _ := bytes.Cut(rest, record)
-			rest, line = below, line+bytes.Count(above, []byte("\n"))
+			rest = below
+			line += bytes.Count(above, []byte("\n"))
 			p := d.convert(record)
 			p.Line, p.Original = line, original(record)
 			if !yield(p) {
@@ -145,7 +149,7 @@ func (d jsonDialect) papers(v jsonl.Value, opts format.ReadOptions) iter.Seq[pap
 
 // records returns the records of a page, or else the value itself.
 func (d jsonDialect) records(value json.RawMessage) []json.RawMessage {
-	page, _ := format.ParseMeta(value) // convert reports what is no object
+	page := format.FieldsOf(value)
 	if _, isRecord := page.At("title"); !isRecord {
 		for path := range strings.FieldsSeq(d.pages) {
 			if found, ok := page.At(path); ok && bytes.IndexAny(found.Value, "[{") == 0 {
@@ -162,7 +166,9 @@ func (d jsonDialect) convert(record json.RawMessage) paper.Paper {
 		return paper.Paper{Err: errors.New("the work is not a JSON object; mend or remove it")}
 	}
 	p, _ := d.fields.Paper(func(path string) []string { return texts(fields, path) })
-	p.Other = slices.DeleteFunc(fields, func(f format.Field) bool { return f.Name == "id" || f.Name == d.fields.Abstract })
+	p.Other = slices.DeleteFunc(fields, func(f format.Field) bool {
+		return f.Name == "id" || f.Name == d.fields.Abstract
+	})
 	if d.finish != nil {
 		d.finish(&p)
 	}
@@ -184,7 +190,7 @@ func texts(object format.Meta, path string) []string {
 	field, _ := object.At(name)
 	var found []string
 	for _, element := range elements(field.Value) {
-		inner, _ := format.ParseMeta(element) // what is no object has no fields
+		inner := format.FieldsOf(element)
 		switch {
 		case goesOn:
 			found = append(found, texts(inner, rest)...)

@@ -17,7 +17,8 @@ func rebuildAbstract(p *paper.Paper) {
 	index, _ := p.Other.At(name)
 	p.Other = slices.DeleteFunc(p.Other, func(f format.Field) bool { return f.Name == name })
 	abstract, err := uninvert(index.Value)
-	if p.Err = err; abstract != "" {
+	p.Err = err
+	if abstract != "" {
 		p.Abstract = paper.Prose(abstract)
 	}
 }
@@ -34,7 +35,8 @@ func uninvert(index json.RawMessage) (string, error) {
 	}
 	var positions map[string][]json.Number // data frames write 3.0 or "3"
 	if json.Unmarshal(index, &positions) != nil {
-		return "", errors.New("abstract_inverted_index is not an object of words and lists of positions; fetch the work again")
+		return "", errors.New("abstract_inverted_index is not an object of words and lists of positions; " +
+			"fetch the work again")
 	}
 	type word struct {
 		text string

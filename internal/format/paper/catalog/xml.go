@@ -36,9 +36,9 @@ var (
 	}.format("endnote-xml", "a library in EndNote XML", "application/x-endnote+xml", ".xml")
 
 	Zotero = xmlDialect{
-		schema: xmltree.Schema{Name: "Zotero RDF", Wrappers: []string{"RDF"}},
-		sign:   "zotero.org/namespaces/export",
-		pick:   zoteroItems,
+		schema:    xmltree.Schema{Name: "Zotero RDF", Wrappers: []string{"RDF"}},
+		signature: "zotero.org/namespaces/export",
+		pick:      zoteroItems,
 		fields: paper.Fields{
 			ID: "citationKey @about", Title: "title", Links: "identifier isPartOf/Journal/identifier @about",
 			Date: "date", Journal: "isPartOf/Journal/title isPartOf/Book/title isPartOf/Periodical/title",
@@ -51,22 +51,28 @@ type trees = iter.Seq2[*xmltree.Node, error]
 
 // xmlDialect is a format of papers in XML. Its fields are paths of package xmltree, or "@" and a record's attribute.
 type xmlDialect struct {
-	schema xmltree.Schema
-	sign   string            // what the head of a file must hold, where other formats have the same root
-	pick   func(trees) trees // leaves out what is no paper; may be nil
-	fields paper.Fields
-	finish func(*paper.Paper) // does what the table cannot say; may be nil
+	schema    xmltree.Schema
+	signature string            // what the head of a file must hold, where other formats have the same root
+	pick      func(trees) trees // leaves out what is no paper; may be nil
+	fields    paper.Fields
+	finish    func(*paper.Paper) // does what the table cannot say; may be nil
 }
 
 // format is Binary because a file may declare its encoding.
 func (d xmlDialect) format(name, summary, mediaType string, extensions ...string) format.Format {
 	return format.Format{
-		Name: name, Summary: summary, Extensions: extensions, MediaType: mediaType, Binary: true,
+		Name:       name,
+		Summary:    summary,
+		Extensions: extensions,
+		MediaType:  mediaType,
+		Binary:     true,
 		Sniff: func(head []byte) bool {
 			narrow := strings.ReplaceAll(string(head), "\x00", "") // ASCII, even from UTF-16
-			return d.schema.Sniff(head) && strings.Contains(narrow, d.sign)
+			return d.schema.Sniff(head) && strings.Contains(narrow, d.signature)
 		},
-		Reads: format.Spans | format.Keywords, Read: d.read, Flags: paper.Flags,
+		Reads: format.Spans | format.Keywords,
+		Read:  d.read,
+		Flags: paper.Flags,
 	}
 }
 
@@ -114,7 +120,8 @@ func zoteroItems(all trees) trees {
 			if item != nil && !yield(item, nil) {
 				return
 			}
-			if item = n; err != nil {
+			item = n
+			if err != nil {
 				yield(nil, err)
 				return
 			}

@@ -14,8 +14,15 @@ import (
 
 // Format is JATS. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
-	Name: "jats", Summary: "articles in JATS XML", Extensions: []string{".xml", ".nxml", ".jats"}, MediaType: "application/jats+xml",
-	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
+	Name:       "jats",
+	Summary:    "articles in JATS XML",
+	Extensions: []string{".xml", ".nxml", ".jats"},
+	MediaType:  "application/jats+xml",
+	Binary:     true,
+	Sniff:      sniff,
+	Reads:      format.Spans | format.Keywords,
+	Read:       read,
+	Flags:      paper.Flags,
 }
 
 var schema = xmltree.Schema{Name: "JATS", Records: []string{"article"}, Wrappers: []string{"pmc-articleset"}}
@@ -26,7 +33,8 @@ func sniff(head []byte) bool {
 	decoded := format.DecodeHead(head, "")
 	for _, sign := range []string{"<front", "<pmc-articleset", "//NLM//DTD J", " article-type=", " dtd-version="} {
 		if bytes.Contains(decoded, []byte(sign)) {
-			return schema.Sniff(head) || xmltree.Schema{Wrappers: []string{"OAI-PMH", "articles", "response"}}.Sniff(head)
+			return schema.Sniff(head) ||
+				xmltree.Schema{Wrappers: []string{"OAI-PMH", "articles", "response"}}.Sniff(head)
 		}
 	}
 	return false
@@ -74,12 +82,13 @@ func englishAbstracts(article *xmltree.Node) []*xmltree.Node {
 
 func convert(article *xmltree.Node) paper.Paper {
 	front := article.First("front/article-meta")
+	journal := article.First("front/journal-meta")
 	id := func(kind string) string { return markup.Text(front.First("article-id@pub-id-type=" + kind)) }
 	p := paper.Paper{
 		Title:    markup.Text(front.First("title-group/article-title")),
 		DOI:      id("doi"),
 		Date:     markup.Text(front.First("pub-date/year")),
-		Journal:  markup.Text(article.First("front/journal-meta/journal-title-group/journal-title", "front/journal-meta/journal-title")),
+		Journal:  markup.Text(journal.First("journal-title-group/journal-title", "journal-title")),
 		Keywords: markup.Texts(front.All("kwd-group/kwd")),
 		Abstract: markup.Paragraphs(append(englishAbstracts(article), front.All("abstract")...)...),
 		Body:     markup.Paragraphs(article.First("body"), article.First("floats-group", "floats-wrap")),

@@ -74,7 +74,9 @@ func Fuzz(f *testing.F, sniff func([]byte) bool, read format.Reader, seeds ...st
 				t.Fatalf("meta %s: %v", rec.Meta, err)
 			}
 			for paragraph := range strings.SplitSeq(rec.Text, "\n\n") {
-				if rec.Text != "" && (paragraph == "" || strings.Trim(paragraph, " ") != paragraph || strings.ContainsAny(paragraph, "\r\n")) {
+				isUntidy := paragraph == "" || strings.Trim(paragraph, " ") != paragraph ||
+					strings.ContainsAny(paragraph, "\r\n")
+				if rec.Text != "" && isUntidy {
 					t.Fatalf("untidy paragraph %q", paragraph)
 				}
 			}
@@ -116,7 +118,10 @@ func Marked() []format.Record {
 }
 
 // Write returns what a format makes of some records.
-func Write(t *testing.T, newWriter func(io.Writer, format.WriteOptions) (format.Writer, error), opts format.WriteOptions, records ...format.Record) string {
+func Write(
+	t *testing.T, newWriter func(io.Writer, format.WriteOptions) (format.Writer, error), opts format.WriteOptions,
+	records ...format.Record,
+) string {
 	t.Helper()
 	var out strings.Builder
 	w, err := newWriter(&out, opts)

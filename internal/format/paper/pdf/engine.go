@@ -44,18 +44,8 @@ var sharedEngine = sync.OnceValue(func() *engine {
 
 // sandbox returns a PDFium of the caller's own, which stops working when ctx ends. Release frees its memory.
 func (e *engine) sandbox(ctx context.Context, note func(string)) (lib pdfium.Pdfium, release func(), err error) {
-	slow := time.After(3 * time.Second)
-	for waiting := true; waiting; {
-		select {
-		case <-e.ready:
-			waiting = false
-		case <-slow:
-			if note != nil {
-				note("Preparing the PDF reader. This is slow only the first time.")
-			}
-		case <-ctx.Done():
-			return nil, nil, ctx.Err()
-		}
+	if err := e.wait(ctx, note); err != nil {
+		return nil, nil, err
 	}
 	if err = e.err; err == nil {
 		lib, err = e.pool.GetInstanceWithContext(ctx)
@@ -66,6 +56,23 @@ func (e *engine) sandbox(ctx context.Context, note func(string)) (lib pdfium.Pdf
 	kill := sync.OnceFunc(func() { _ = lib.Kill() }) // fails only if it is dead already
 	stop := context.AfterFunc(ctx, kill)
 	return lib, func() { stop(); kill() }, nil
+}
+
+// wait returns once the engine is ready or ctx ends, and says why if that takes long.
+func (e *engine) wait(ctx context.Context, note func(string)) error {
+	slow := time.After(3 * time.Second)
+	for {
+		select {
+		case <-e.ready:
+			return nil
+		case <-slow:
+			if note != nil {
+				note("Preparing the PDF reader. This is slow only the first time.")
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // compileCached keeps the compiled code in dir. The cache only saves time, so no fault of it is an error.
@@ -103,7 +110,8 @@ func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	ctx := experimental.WithCompilationWorkers(context.Background(), cores)
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return &memory{} }))
+	allocate := func(_, _ uint64) experimental.LinearMemory { return &memory{} }
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(allocate))
 	return webassembly.Init(webassembly.Config{
 		Context:       ctx,
 		MaxTotal:      cores,

@@ -3,9 +3,7 @@ package pdf
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/klippa-app/go-pdfium"
@@ -43,14 +41,16 @@ func extract(lib pdfium.Pdfium, data []byte, progress func()) (content, error) {
 		return c, errDamaged
 	}
 	if count.PageCount > maxPages {
-		return c, fmt.Errorf("the PDF has %d pages, more than the limit of %d; split it into smaller parts", count.PageCount, maxPages)
+		return c, fmt.Errorf("the PDF has %d pages, more than the limit of %d; split it into smaller parts",
+			count.PageCount, maxPages)
 	}
 	for i := range count.PageCount {
 		// go-pdfium closes each page when the next is named by its index.
 		page := requests.Page{ByIndex: &requests.PageByIndex{Document: doc.Document, Index: i}}
 		height, words, err := readWords(lib, page)
 		if err != nil {
-			return c, fmt.Errorf("page %d is damaged, or needs more than the limit of %v of memory; fetch the PDF again, or repair it with a tool such as qpdf", i+1, format.Limit(maxMemory))
+			return c, fmt.Errorf("page %d is damaged, or needs more than the limit of %v of memory; "+
+				"fetch the PDF again, or repair it with a tool such as qpdf", i+1, format.Limit(maxMemory))
 		}
 		if i == 0 {
 			c.doi = findDOI(words)
@@ -74,7 +74,8 @@ func extract(lib pdfium.Pdfium, data []byte, progress func()) (content, error) {
 func (c *content) count(words []layout.Word) {
 	for _, w := range words {
 		for _, r := range w.Text {
-			if c.chars++; unicode.IsLetter(r) || unicode.IsDigit(r) {
+			c.chars++
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
 				c.legible++
 			}
 		}
@@ -85,7 +86,10 @@ func (c *content) count(words []layout.Word) {
 func isPicture(lib pdfium.Pdfium, page requests.Page) bool {
 	const firstObjects = 50
 	sheet, err := lib.GetPageSize(&requests.GetPageSize{Page: page})
-	for i := 0; err == nil && i < firstObjects; i++ {
+	if err != nil {
+		return false
+	}
+	for i := range firstObjects {
 		object, err := lib.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
 		if err != nil {
 			break // there are no more
@@ -100,12 +104,10 @@ func isPicture(lib pdfium.Pdfium, page requests.Page) bool {
 	return false
 }
 
-var doiPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b10\.\d{4,9}/\S+`) })
-
 // findDOI returns the DOI on a first page. Several different ones are citations, and none of them is returned.
 func findDOI(words []layout.Word) (doi string) {
 	for _, w := range words {
-		found := strings.TrimRight(doiPattern().FindString(w.Text), ".,;)]")
+		found := strings.TrimRight(format.FindDOI(w.Text), ".,;)]")
 		switch {
 		case found == "":
 		case doi != "" && !strings.EqualFold(found, doi):

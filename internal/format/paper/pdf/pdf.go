@@ -19,8 +19,14 @@ import (
 
 // Format is PDF.
 var Format = format.Format{
-	Name: "pdf", Summary: "a paper as PDF", Extensions: []string{".pdf"}, MediaType: "application/pdf",
-	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read,
+	Name:       "pdf",
+	Summary:    "a paper as PDF",
+	Extensions: []string{".pdf"},
+	MediaType:  "application/pdf",
+	Binary:     true,
+	Sniff:      sniff,
+	Reads:      format.Spans | format.Keywords,
+	Read:       read,
 }
 
 const (
@@ -31,12 +37,16 @@ const (
 )
 
 var (
-	errNotPDF  = errors.New("this is not a PDF, as it does not start with " + signature + "; if it is a failed download, fetch it again, or else name its format with --from")
+	errNotPDF = errors.New("this is not a PDF, as it does not start with " + signature +
+		"; if it is a failed download, fetch it again, or else name its format with --from")
 	errDamaged = errors.New("the PDF is damaged or cut off; fetch it again, or repair it with a tool such as qpdf")
-	errLocked  = errors.New("the PDF is locked with a password; save an unlocked copy, for example with qpdf --decrypt --password=PASSWORD")
-	errScan    = errors.New("the PDF has no text to read, so it is probably a scan; add a text layer with an OCR tool such as ocrmypdf")
+	errLocked  = errors.New("the PDF is locked with a password; " +
+		"save an unlocked copy, for example with qpdf --decrypt --password=PASSWORD")
+	errScan = errors.New("the PDF has no text to read, so it is probably a scan; " +
+		"add a text layer with an OCR tool such as ocrmypdf")
 	errGarbled = errors.New("the PDF's fonts do not say which letters they draw; " + replaceText)
-	errSlow    = fmt.Errorf("a page takes longer than the limit of %v to read; print the file to a new PDF, or leave the page out", maxPageTime)
+	errSlow    = fmt.Errorf("a page takes longer than the limit of %v to read; "+
+		"print the file to a new PDF, or leave the page out", maxPageTime)
 )
 
 // sniff reports whether head starts a PDF.
@@ -52,7 +62,10 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 			yield(format.Record{}, opts.Context.Err())
 			return
 		}
-		rec.ID, rec.File, rec.Running, rec.Err = in.Stem(), in.Name, true, format.At(in.Name, 0, err)
+		rec.ID = in.Stem()
+		rec.File = in.Name
+		rec.Running = true
+		rec.Err = format.At(in.Name, 0, err)
 		yield(rec, nil)
 	}
 }
@@ -96,7 +109,8 @@ func readFile(in format.Input, opts format.ReadOptions) (rec format.Record, err 
 	case content.legible < content.chars/4:
 		return rec, errGarbled
 	case len(content.scanned) > 0:
-		opts.Warn(fmt.Sprintf("%s: %d of %d pages are pictures without text, the first of them page %d; if they are scans, add a text layer with an OCR tool such as ocrmypdf",
+		opts.Warn(fmt.Sprintf("%s: %d of %d pages are pictures without text, the first of them page %d; "+
+			"if they are scans, add a text layer with an OCR tool such as ocrmypdf",
 			in.Name, len(content.scanned), len(content.pages), content.scanned[0]))
 	}
 	if len(content.garbled) > 0 {
@@ -107,6 +121,8 @@ func readFile(in format.Input, opts format.ReadOptions) (rec format.Record, err 
 	meta.AddText("title", doc.Title)
 	meta.AddText("doi", content.doi)
 	meta.Add("pages", len(doc.Pages))
-	rec.Text, rec.Pages, rec.Meta = doc.Text, doc.Pages, meta.JSON()
+	rec.Text = doc.Text
+	rec.Pages = doc.Pages
+	rec.Meta = meta.JSON()
 	return rec, nil
 }

@@ -111,7 +111,8 @@ func TestScannedPagesAmongOthersGetAWarning(t *testing.T) {
 	in, opts := papertest.Open(build("", show(50, 300, 10, "Some text."), scan))
 	var warnings string
 	opts.Warn = func(s string) { warnings += s }
-	if got := papertest.Collect(read(in, opts)); got[0].Text != "Some text." || !strings.Contains(warnings, "the first of them page 2") {
+	if got := papertest.Collect(read(in, opts)); got[0].Text != "Some text." ||
+		!strings.Contains(warnings, "the first of them page 2") {
 		t.Errorf("got %v with the warnings %q", got, warnings)
 	}
 }
@@ -175,7 +176,8 @@ func TestPDFiumSeesNoFiles(t *testing.T) {
 func TestAFaultyCacheOnlyCostsTime(t *testing.T) {
 	dir := t.TempDir()
 	entry := filepath.Join(dir, "version", "entry")
-	if err := errors.Join(os.Mkdir(filepath.Dir(entry), 0o700), os.WriteFile(entry, []byte("damaged"), 0o600)); err != nil {
+	if err := errors.Join(os.Mkdir(filepath.Dir(entry), 0o700),
+		os.WriteFile(entry, []byte("damaged"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {

@@ -106,7 +106,10 @@ func (t textPage) words() (byTurns [4][]layout.Word, err error) {
 			if err != nil {
 				return byTurns, err
 			}
-			if w.Text, w.Spaced, spaced = decode(part), spaced, false; w.Size > 0 {
+			w.Text = decode(part)
+			w.Spaced = spaced
+			spaced = false
+			if w.Size > 0 {
 				byTurns[direction] = append(byTurns[direction], w)
 			}
 			first += len(part)
@@ -134,7 +137,9 @@ func (t textPage) place(first, last int) (layout.Word, turns, error) {
 	x2, _ := direction.upright(box.Rect.Right, box.Rect.Bottom)
 	w := layout.Word{Left: min(left, x1, x2), Right: max(left, x1, x2), Baseline: baseline}
 	size := math.Abs(font.FontSize) * math.Hypot(float64(m.C), float64(m.D))
-	if sum := w.Left + w.Right + baseline + size; math.Abs(angle-math.Round(angle)) < 0.1 && !math.IsNaN(sum) && !math.IsInf(sum, 0) {
+	sum := w.Left + w.Right + baseline + size
+	isUpright := math.Abs(angle-math.Round(angle)) < 0.1
+	if isUpright && !math.IsNaN(sum) && !math.IsInf(sum, 0) {
 		w.Size = size
 	}
 	return w, direction, nil

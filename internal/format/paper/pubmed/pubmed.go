@@ -12,8 +12,15 @@ import (
 
 // Format is PubMed XML. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
-	Name: "pubmed", Summary: "PubMed XML", Extensions: []string{".xml"}, MediaType: "application/xml",
-	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
+	Name:       "pubmed",
+	Summary:    "PubMed XML",
+	Extensions: []string{".xml"},
+	MediaType:  "application/xml",
+	Binary:     true,
+	Sniff:      schema.Sniff,
+	Reads:      format.Spans | format.Keywords,
+	Read:       read,
+	Flags:      paper.Flags,
 }
 
 var schema = xmltree.Schema{
@@ -21,9 +28,6 @@ var schema = xmltree.Schema{
 	Records:  []string{"PubmedArticle", "PubmedBookArticle", "MedlineCitation"},
 	Wrappers: []string{"PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet"},
 }
-
-// sniff reports whether head starts a PubMed XML file.
-func sniff(head []byte) bool { return schema.Sniff(head) }
 
 // read yields a record for each article or book chapter, with its PMID as the id. Each section of a structured
 // abstract is a paragraph, without its label.

@@ -41,4 +41,4 @@ func TestRead(t *testing.T) {
 		papertest.Record{ID: "3", Text: "A book.", Meta: `{"title":"Gels","year":2001,"pmid":"3"}`})
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, Format.Sniff, read, sample) }

@@ -25,7 +25,8 @@ func newEntry(line int) *entry {
 // add starts a field.
 func (e *entry) add(tag, value string) {
 	const overhead = 64 // about the bytes that a field takes besides its value
-	if e.size += overhead; e.err != nil {
+	e.size += overhead
+	if e.err != nil {
 		return
 	}
 	if e.values[tag] == nil {
@@ -38,7 +39,8 @@ func (e *entry) add(tag, value string) {
 
 // write goes on with the last field.
 func (e *entry) write(s string) {
-	if e.size += len(s); e.err == nil {
+	e.size += len(s)
+	if e.err == nil {
 		e.current.WriteString(s)
 		e.err = format.MaxText.Check("the record", e.size)
 	}

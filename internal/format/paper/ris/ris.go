@@ -9,9 +9,9 @@ import (
 
 // The formats.
 var (
-	Format       = written(ris.format("ris", "RIS references", "application/x-research-info-systems", ".ris"))
+	Format       = withWriter(ris.format("ris", "RIS references", "application/x-research-info-systems", ".ris"))
 	MEDLINE      = medline.format("medline", "citations as PubMed saves them", "application/nbib", ".nbib", ".medline")
-	WebOfScience = wos.format("wos", "a Web of Science export", "application/x-inst-for-scientific-info", ".ciw", ".isi")
+	WebOfScience = wos.format("wos", wos.name, "application/x-inst-for-scientific-info", ".ciw", ".isi")
 	EndNote      = endnote.format("endnote", "EndNote's tagged text", "application/x-endnote-refer", ".enw")
 	RefWorks     = refworks.format("refworks", "RefWorks' tagged text", "text/x-refworks", ".refworks")
 )
@@ -73,7 +73,13 @@ type dialect struct {
 
 func (d dialect) format(name, summary, mediaType string, extensions ...string) format.Format {
 	return format.Format{
-		Name: name, Summary: summary, Extensions: extensions, MediaType: mediaType,
-		Sniff: d.sniff, Reads: format.Spans | format.Keywords, Read: d.read, Flags: paper.Flags,
+		Name:       name,
+		Summary:    summary,
+		Extensions: extensions,
+		MediaType:  mediaType,
+		Sniff:      d.sniff,
+		Reads:      format.Spans | format.Keywords,
+		Read:       d.read,
+		Flags:      paper.Flags,
 	}
 }

@@ -30,7 +30,8 @@ func tableRow(tags []string, line string, number int) *entry {
 	}
 	switch {
 	case len(row) <= max(slices.Index(tags, "AB"), slices.Index(tags, "UT")):
-		e.err = fmt.Errorf("the row is cut short after %d of the %d columns; export the file again", len(row), len(tags))
+		e.err = fmt.Errorf("the row is cut short after %d of the %d columns; export the file again",
+			len(row), len(tags))
 	case len(row) > len(tags) && strings.TrimSpace(strings.Join(row[len(tags):], "")) != "":
 		e.err = fmt.Errorf("the row has %d columns, and the header %d; export the file again", len(row), len(tags))
 	}

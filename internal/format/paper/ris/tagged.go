@@ -90,7 +90,9 @@ func (p *parser) take(line string, number int) (done *paper.Paper) {
 	p.sawText = p.sawText || !blank
 	if p.hasTables && (p.entry == nil || !p.opened) {
 		if header := tableHeader(line); header != nil {
-			p.header, p.entry, p.sawRecord = header, nil, true
+			p.header = header
+			p.entry = nil
+			p.sawRecord = true
 			return nil
 		}
 	}
@@ -111,7 +113,9 @@ func (p *parser) take(line string, number int) (done *paper.Paper) {
 		}
 		if p.entry == nil {
 			_, _, strict := p.cut(line, false)
-			p.entry, p.opened, p.loose = newEntry(number), tag == p.first, !strict
+			p.entry = newEntry(number)
+			p.opened = tag == p.first
+			p.loose = !strict
 		}
 		p.entry.add(tag, value)
 	case blank && !p.opened && p.last == "":
@@ -144,7 +148,8 @@ func (p *parser) end() (*paper.Paper, error) {
 		done.Err = fmt.Errorf("the file is cut short: its last record has no %s line; export it again", p.last)
 	}
 	if p.sawText && !p.sawRecord {
-		return nil, fmt.Errorf("this is not %s, as no line starts with %q; name its format with --from", p.name, p.example)
+		return nil, fmt.Errorf("this is not %s, as no line starts with %q; name its format with --from",
+			p.name, p.example)
 	}
 	return done, nil
 }

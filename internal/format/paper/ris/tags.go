@@ -26,8 +26,9 @@ func cutDashed(line string, loose bool) (tag, value string, ok bool) {
 	rest = value[size:]
 	value = strings.TrimLeft(rest, spaces)
 	padded := len(tag)+padding >= 4 || loose && padding > 0
-	return tag, value, padded && 2 <= len(tag) && len(tag) <= 4 && tag[0] >= 'A' &&
-		strings.ContainsRune(dashes, dash) && (rest == "" || rest != value)
+	isTag := 2 <= len(tag) && len(tag) <= 4 && tag[0] >= 'A'
+	hasDash := strings.ContainsRune(dashes, dash) && (rest == "" || rest != value)
+	return tag, value, padded && isTag && hasDash
 }
 
 // cutBare splits a line such as "AB text".

@@ -13,11 +13,11 @@ import (
 
 var bibliography = paper.Bibliography{Name: "ris", Compose: compose}
 
-// written makes RIS a format that comes back with keywords.
-func written(f format.Format) format.Format {
+// withWriter makes RIS a format that comes back with keywords.
+func withWriter(f format.Format) format.Format {
 	f.Writes, f.NewWriter = format.Keywords, bibliography.NewWriter
 	f.Read = func(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
-		if !paper.ComesBack(opts) {
+		if !paper.KeepsOriginals(opts) {
 			return ris.read(in, opts)
 		}
 		return paper.Records(in, opts, withOriginals(in))
@@ -70,7 +70,8 @@ func (l line) size() int {
 
 func (k *keptLines) add(number int, text string) error {
 	l := line{number, text}
-	k.lines, k.size = append(k.lines, l), k.size+l.size()
+	k.lines = append(k.lines, l)
+	k.size += l.size()
 	return format.MaxFile.Check("the record", k.size)
 }
 
@@ -87,7 +88,9 @@ func (k *keptLines) takeBefore(number int) []line {
 // original puts new keywords after the last field of the record that starts at a line.
 func original(lines []line, start int, encoding format.Encoding) *paper.Original {
 	var whole strings.Builder
-	at, ending, closed := 0, "", false
+	at := 0 // where the last field ends
+	ending := ""
+	closed := false
 	for _, l := range lines {
 		whole.WriteString(l.text)
 		content := strings.TrimRight(l.text, "\r\n\x1a")
@@ -117,8 +120,9 @@ func compose(p paper.Paper) string {
 			}
 		}
 	}
-	kind, wasRIS := p.Other.At(ris.first)
-	if wasRIS = wasRIS && len(kind.Texts()) == 1; wasRIS {
+	kind, _ := p.Other.At(ris.first)
+	wasRIS := len(kind.Texts()) == 1
+	if wasRIS {
 		field("TY", kind.Texts()...)
 	} else if p.Journal != "" || p.DOI != "" {
 		field("TY", "JOUR")

@@ -13,14 +13,18 @@ import (
 
 // Format is TEI. It is Binary because a file may declare an encoding that could not be detected.
 var Format = format.Format{
-	Name: "tei", Summary: "TEI XML from GROBID", Extensions: []string{".xml", ".tei"}, MediaType: "application/tei+xml",
-	Binary: true, Sniff: sniff, Reads: format.Spans | format.Keywords, Read: read, Flags: paper.Flags,
+	Name:       "tei",
+	Summary:    "TEI XML from GROBID",
+	Extensions: []string{".xml", ".tei"},
+	MediaType:  "application/tei+xml",
+	Binary:     true,
+	Sniff:      schema.Sniff,
+	Reads:      format.Spans | format.Keywords,
+	Read:       read,
+	Flags:      paper.Flags,
 }
 
 var schema = xmltree.Schema{Name: "TEI", Records: []string{"TEI"}, Wrappers: []string{"teiCorpus"}}
-
-// sniff reports whether head starts a TEI file.
-func sniff(head []byte) bool { return schema.Sniff(head) }
 
 // read yields a record for each paper: its abstract, body, captions and footnotes, without tables, displayed
 // formulas and back matter.
@@ -52,9 +56,11 @@ func convert(root *xmltree.Node) paper.Paper {
 	file, profile := root.First("teiHeader/fileDesc"), root.First("teiHeader/profileDesc")
 	source := file.First("sourceDesc/biblStruct")
 	date := cmp.Or(file.First("publicationStmt/date"), source.First("monogr/imprint/date"))
+	title := file.First("titleStmt/title@type=main", "titleStmt/title")
+	doi := cmp.Or(source.First("idno@type=DOI", "analytic/idno@type=DOI"), file.First("publicationStmt/idno@type=DOI"))
 	p := paper.Paper{
-		Title:    cmp.Or(markup.Text(file.First("titleStmt/title@type=main", "titleStmt/title")), markup.Text(source.First("analytic/title"))),
-		DOI:      markup.Text(cmp.Or(source.First("idno@type=DOI", "analytic/idno@type=DOI"), file.First("publicationStmt/idno@type=DOI"))),
+		Title:    cmp.Or(markup.Text(title), markup.Text(source.First("analytic/title"))),
+		DOI:      markup.Text(doi),
 		Date:     cmp.Or(date.Attr("when"), markup.Text(date)),
 		Journal:  markup.Text(source.First("monogr/title@level=j")),
 		Keywords: markup.Texts(profile.All("textClass/keywords/term")),

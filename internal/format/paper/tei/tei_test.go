@@ -26,4 +26,4 @@ func TestRead(t *testing.T) {
 	})
 }
 
-func FuzzRead(f *testing.F) { papertest.Fuzz(f, sniff, read, sample) }
+func FuzzRead(f *testing.F) { papertest.Fuzz(f, Format.Sniff, read, sample) }

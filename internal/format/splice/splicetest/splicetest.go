@@ -28,7 +28,8 @@ func Read(t T, f format.Format, marks format.Marks, file string) format.Record {
 	}
 	in := format.Input{Reader: bytes.NewReader(data), Name: "in" + f.Extensions[0], Encoding: encoding}
 	var records []format.Record
-	for rec, err := range f.Read(in, format.ReadOptions{Context: context.Background(), Marks: marks, Warn: func(string) {}}) {
+	opts := format.ReadOptions{Context: context.Background(), Marks: marks, Warn: func(string) {}}
+	for rec, err := range f.Read(in, opts) {
 		if err != nil {
 			t.Fatalf("reading: %v", err)
 		}
@@ -61,7 +62,8 @@ func StressIf(rec format.Record, pick func(i int, word string) bool) format.Reco
 	for i := range rec.Words {
 		w := &rec.Words[i]
 		w.Score = 0.25
-		if w.Emphasized = pick(i, w.Text); w.Emphasized {
+		w.Emphasized = pick(i, w.Text)
+		if w.Emphasized {
 			w.Score = 0.75
 		}
 	}
@@ -125,8 +127,8 @@ func CheckSplice(t T, f format.Format, opts format.WriteOptions, file string, ma
 	}
 	out := Write(t, f, opts, StressSome(rec, mask))
 	rest := file
-	for i := 0; i < len(out) && rest != ""; i++ {
-		if out[i] == rest[0] {
+	for i := range len(out) {
+		if rest != "" && out[i] == rest[0] {
 			rest = rest[1:]
 		}
 	}
@@ -148,12 +150,16 @@ func CheckSplice(t T, f format.Format, opts format.WriteOptions, file string, ma
 
 // Joined generates strings that are made of the parts.
 func Joined(parts ...string) *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 30), func(picked []string) string { return strings.Join(picked, "") })
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 30), func(picked []string) string {
+		return strings.Join(picked, "")
+	})
 }
 
 // AwkwardText generates plain text that is full of what one format or another takes for markup.
 func AwkwardText() *rapid.Generator[string] {
-	return Joined("go", "R&D", "p<0.05", "<b>", "</b>", "&amp;", "2*3", `"really"`, "$4.99", "40%", "#tag", "don’t", "snake_case", "Cafe\u0301",
-		"实验", "🎉", " ", " ", " ", "\u00a0", "\n", "\r\n", "\n\n", "*", "**", "_", "~", "`", "[", "](x)", "!", "|", "\\", "\\N", "{", "}", "{\\b1}",
+	return Joined(
+		"go", "R&D", "p<0.05", "<b>", "</b>", "&amp;", "2*3", `"really"`, "$4.99", "40%", "#tag", "don’t", "snake_case",
+		"Cafe\u0301", "实验", "🎉", " ", " ", " ", "\u00a0", "\n", "\r\n", "\n\n",
+		"*", "**", "_", "~", "`", "[", "](x)", "!", "|", "\\", "\\N", "{", "}", "{\\b1}",
 		"# ", "> ", "- ", "1. ", "---", "===", ":-:", "-->", "]]>", "&", "<", ">", "'", ".", ",", "(", ")")
 }

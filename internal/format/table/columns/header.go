@@ -25,25 +25,30 @@ func Header(rows []Row, asked string) int {
 			continue
 		}
 		// A row that has the width of one above it is data, in which a word such as "summary" may well stand.
-		if width := filled(row.Cells); width > 2 && slices.ContainsFunc(rows[:i], func(r Row) bool { return filled(r.Cells) == width }) {
+		width := filled(row.Cells)
+		isAsWide := func(above Row) bool { return filled(above.Cells) == width }
+		if width > 2 && slices.ContainsFunc(rows[:i], isAsWide) {
 			continue
 		}
-		if best < 0 || outdoes(row.Cells, rows[best].Cells, asked) {
+		if best < 0 || isBetterHeader(row.Cells, rows[best].Cells, asked) {
 			best = i
 		}
 	}
 	return best
 }
 
-// outdoes reports whether a later row is more like a header than an earlier one, such as the title "Abstracts".
-func outdoes(later, earlier []string, asked string) bool {
+// isBetterHeader reports whether a later row is more like a header than an earlier one, such as the title "Abstracts".
+func isBetterHeader(later, earlier []string, asked string) bool {
 	return filled(later) > filled(earlier) && !slices.ContainsFunc(later, isNumber) &&
 		(asked != "" || !Outranks(earlier[candidates(earlier)[0]], later[candidates(later)[0]]))
 }
 
 // IsPlainHeader reports whether a row is a header beyond doubt: it has several names, one of them the text's.
 func IsPlainHeader(cells []string, asked string) bool {
-	return filled(cells) > 1 && HasText(cells, asked) && (asked != "" || !Outranks("abstract", cells[candidates(cells)[0]]))
+	if filled(cells) < 2 || !HasText(cells, asked) {
+		return false
+	}
+	return asked != "" || !Outranks("abstract", cells[candidates(cells)[0]])
 }
 
 func isNumber(cell string) bool {
@@ -72,22 +77,21 @@ type layout struct {
 // newLayout finds the layout from a table's first rows, and returns the rows that are data.
 func newLayout(rows []Row, in format.Input, opts format.ReadOptions) (l layout, data []Row, err error) {
 	at := Header(rows, opts.TextField)
-	if at < 0 || opts.NoHeader { // then the first of the widest rows serves
-		at = 0
-		for i, row := range rows {
-			if filled(rows[at].Cells) < 2 && filled(row.Cells) > 1 || opts.NoHeader && len(row.Cells) > len(rows[at].Cells) {
-				at = i
-			}
-		}
+	if at < 0 || opts.NoHeader {
+		at = firstWideRow(rows, opts.NoHeader)
 	}
 	if errors.Is(rows[at].Err, format.ErrTooWide) && !opts.NoHeader {
 		return l, nil, format.At(in.Name, rows[at].Line, rows[at].Err)
 	}
 	if opts.NoHeader {
-		l.names, data = distinct(make([]string, len(rows[at].Cells))), rows
+		l.names = distinct(make([]string, len(rows[at].Cells)))
+		data = rows
 	} else {
-		l.header, l.names, data = rows[at].Cells, distinct(rows[at].Cells), rows[at+1:]
-		l.spaced = len(l.header) > 1 && !slices.ContainsFunc(l.header[1:], func(name string) bool { return !strings.HasPrefix(name, " ") })
+		l.header = rows[at].Cells
+		l.names = distinct(l.header)
+		isUnspaced := func(name string) bool { return !strings.HasPrefix(name, " ") }
+		l.spaced = len(l.header) > 1 && !slices.ContainsFunc(l.header[1:], isUnspaced)
+		data = rows[at+1:]
 	}
 	if l.id, err = ID(l.names, byNumber(l.names, opts.IDField)); err == nil {
 		l.text, err = l.findText(byNumber(l.names, opts.TextField))
@@ -99,6 +103,20 @@ func newLayout(rows []Row, in format.Input, opts format.ReadOptions) (l layout, 
 		opts.Warn(in.Errorf(rows[at].Line, "this is taken as the header, and what stands above it as a title").Error())
 	}
 	return l, data, nil
+}
+
+// firstWideRow returns the row that sets the columns where none names the text: the first with several filled cells
+// or, in a table without a header, the first of the widest.
+func firstWideRow(rows []Row, noHeader bool) int {
+	best := 0
+	for i, row := range rows {
+		isFirstOfSeveral := filled(rows[best].Cells) < 2 && filled(row.Cells) > 1
+		isWider := len(row.Cells) > len(rows[best].Cells)
+		if isFirstOfSeveral || noHeader && isWider {
+			best = i
+		}
+	}
+	return best
 }
 
 func (l *layout) findText(asked string) (int, error) {
@@ -135,7 +153,8 @@ func distinct(header []string) []string {
 		for taken[name] {
 			name += "_" + strconv.Itoa(i+1)
 		}
-		names[i], taken[name] = name, true
+		names[i] = name
+		taken[name] = true
 	}
 	return names
 }

@@ -18,7 +18,8 @@ func Joining(read format.Reader) format.Reader {
 		if len(names) == 1 || strings.Contains(opts.TextField, ", ") {
 			return read(in, opts)
 		}
-		opts.TextField, names = names[len(names)-1], names[:len(names)-1]
+		opts.TextField = names[len(names)-1]
+		names = names[:len(names)-1]
 		return func(yield func(format.Record, error) bool) {
 			if opts.Labels && opts.Marks != format.Keywords {
 				yield(format.Record{}, errors.New("labels point into one text, so give --text-field one name"))
@@ -35,7 +36,8 @@ func Joining(read format.Reader) format.Reader {
 			}
 			for _, name := range names {
 				if !found[name] {
-					opts.Warn(in.Errorf(0, "--text-field: no record has a text in a field that is named %q", name).Error())
+					warning := in.Errorf(0, "--text-field: no record has a text in a field that is named %q", name)
+					opts.Warn(warning.Error())
 				}
 			}
 		}
@@ -44,11 +46,8 @@ func Joining(read format.Reader) format.Reader {
 
 // joined returns the named fields of a record and then its text, and notes which of them it has.
 func joined(rec format.Record, wanted []string, idField string, found map[string]bool) string {
-	meta, _ := format.ParseMeta(rec.Meta) // readers make only objects
-	names := make([]string, len(meta))
-	for i, f := range meta {
-		names[i] = f.Name
-	}
+	meta := format.FieldsOf(rec.Meta)
+	names := meta.Names()
 	var parts []string
 	for _, name := range wanted {
 		field, _ := meta.At(name)
@@ -58,8 +57,10 @@ func joined(rec format.Record, wanted []string, idField string, found map[string
 			field.Value = format.Marshal(rec.ID)
 		}
 		if bytes.HasPrefix(field.Value, []byte(`"`)) {
-			parts, found[name] = append(parts, field.Text()), true
+			parts = append(parts, field.Text())
+			found[name] = true
 		}
 	}
-	return strings.Join(slices.DeleteFunc(append(parts, rec.Text), func(s string) bool { return strings.TrimSpace(s) == "" }), "\n\n")
+	isBlank := func(s string) bool { return strings.TrimSpace(s) == "" }
+	return strings.Join(slices.DeleteFunc(append(parts, rec.Text), isBlank), "\n\n")
 }

@@ -15,10 +15,13 @@ import (
 var textNames = [...][]string{
 	{"text"},
 	{"abstract"},
-	{"texts", "abstracts", "abstracttext", "abstractnote", "fulltext", "content", "contents", "body", "sentence", "sentences",
-		"paragraph", "passage", "caption", "quote", "headline", "slogan", "transcript"},
+	{
+		"texts", "abstracts", "abstracttext", "abstractnote", "fulltext", "content", "contents", "body",
+		"sentence", "sentences", "paragraph", "passage", "caption", "quote", "headline", "slogan", "transcript",
+	},
 	{"summary", "description", "message", "prompt", "document", "copy", "tweet", "line"},
-	{"paragraphs", "passages", "captions", "quotes", "headlines", "slogans", "tweets"}, // as often a count, beside the text
+	// These are as often a count, beside the text.
+	{"paragraphs", "passages", "captions", "quotes", "headlines", "slogans", "tweets"},
 }
 
 // Text returns the index of the field that holds the text: the one that the user asked for, or else the one with
@@ -29,14 +32,16 @@ func Text(names []string, asked string) (int, error) {
 	}
 	switch found := candidates(names); len(found) {
 	case 0:
-		return 0, fmt.Errorf("no field is named text, abstract or the like; name one of %s with --text-field", list(names))
+		return 0, fmt.Errorf("no field is named text, abstract or the like; name one of %s with --text-field",
+			quoteNames(names))
 	case 1:
 		return found[0], nil
 	default:
 		if i := slices.Index(names, "text"); i >= 0 && !slices.Contains(names[i+1:], "text") {
 			return i, nil
 		}
-		return 0, fmt.Errorf("both %q and %q could hold the text; choose one with --text-field", names[found[0]], names[found[1]])
+		return 0, fmt.Errorf("both %q and %q could hold the text; choose one with --text-field",
+			names[found[0]], names[found[1]])
 	}
 }
 
@@ -86,7 +91,7 @@ func find(names []string, asked, flag string) (int, error) {
 	if i := index(names, asked); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("no field is named %q; name one of %s with %s", asked, list(names), flag)
+	return 0, fmt.Errorf("no field is named %q; name one of %s with %s", asked, quoteNames(names), flag)
 }
 
 func index(names []string, asked string) int {
@@ -97,7 +102,7 @@ func index(names []string, asked string) int {
 	return slices.IndexFunc(names, func(name string) bool { return folded != "" && format.FoldName(name) == folded })
 }
 
-func list(names []string) string {
+func quoteNames(names []string) string {
 	const most = 12
 	var quoted []string
 	for _, name := range names[:min(len(names), most)] {

@@ -59,7 +59,8 @@ func Records(rows iter.Seq2[Row, error], in format.Input, opts format.ReadOption
 				row.Cells = spelledOut(row.Cells)
 			}
 			held = append(held, row)
-			if (l != nil || len(held) == HeaderDepth || IsPlainHeader(row.Cells, opts.TextField)) && !release() {
+			knowsHeader := l != nil || len(held) == HeaderDepth || IsPlainHeader(row.Cells, opts.TextField)
+			if knowsHeader && !release() {
 				return
 			}
 		}
@@ -112,7 +113,8 @@ func (l *layout) record(row Row, in format.Input, opts format.ReadOptions) forma
 	case len(row.Cells) <= text:
 		rec.Err = fmt.Errorf("the row ends after %d of the %d columns, before the text", len(row.Cells), width)
 	case len(row.Cells) > width && filled(row.Cells[width:]) > 0:
-		rec.Err = fmt.Errorf("the row has %d columns, and the header %d; a text that holds the delimiter needs double quotes around it", len(row.Cells), width)
+		rec.Err = fmt.Errorf("the row has %d columns, and the header %d; "+
+			"a text that holds the delimiter needs double quotes around it", len(row.Cells), width)
 	}
 	return rec
 }

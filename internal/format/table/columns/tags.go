@@ -13,7 +13,8 @@ var tagNames = map[string]string{
 
 // spelledOut returns a row with names for its cells if it is such a header, which a spreadsheet has saved again.
 func spelledOut(cells []string) []string {
-	if !slices.Contains(cells, "AB") || !slices.Contains(cells, "TI") || !slices.Contains(cells, "UT") || HasText(cells, "") {
+	hasTags := slices.Contains(cells, "AB") && slices.Contains(cells, "TI") && slices.Contains(cells, "UT")
+	if !hasTags || HasText(cells, "") {
 		return cells
 	}
 	names := make([]string, len(cells))

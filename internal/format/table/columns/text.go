@@ -32,7 +32,8 @@ func (s *StandIn) Pick(names []string, chosen int, value func(i int) string) (pi
 	}
 	if picked != chosen && !s.warned {
 		s.warned = true
-		warning = fmt.Errorf("where %q is empty, as here, %q is read instead; --text-field names one field for all records",
+		warning = fmt.Errorf("where %q is empty, as here, %q is read instead; "+
+			"--text-field names one field for all records",
 			names[chosen], names[picked])
 	}
 	return picked, warning

@@ -160,7 +160,8 @@ func TestPapersShareColumns(t *testing.T) {
 
 func TestWriteEmphasis(t *testing.T) {
 	const want = "\ufeffid\ttext\tmarked\temphasized\tspans\tmeta\terror\n1\tNever stop now\t**Never** stop **now**\tNever now\t[[0,5],[11,14]]\t\t\n"
-	if got := formattest.Write(t, Tabs, format.WriteOptions{Marks: format.Words, BOM: true}, formattest.Poster("Never stop now")); got != want {
+	if got := formattest.Write(t, Tabs, format.WriteOptions{Marks: format.Words, BOM: true},
+		formattest.Poster("Never stop now")); got != want {
 		t.Errorf("got %q", got)
 	}
 }
@@ -181,7 +182,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string, noHeader bool) {
 		Commas.Sniff([]byte(file))
 		got := formattest.Read(t, Commas, file, format.ReadOptions{NoHeader: noHeader})
-		rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas, format.WriteOptions{Marks: format.Words}, got.Records...))).ReadAll()
+		rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas,
+			format.WriteOptions{Marks: format.Words}, got.Records...))).ReadAll()
 		if err != nil || len(rows) != 1+len(got.Records) {
 			t.Errorf("%d records became %d rows: %v", len(got.Records), len(rows), err)
 		}
@@ -232,7 +234,8 @@ func TestFieldsBeyondTheLastColumnGoInMeta(t *testing.T) {
 	}
 	rec := formattest.Poster("Go")
 	rec.Meta = meta.JSON()
-	rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas, format.WriteOptions{Marks: format.Words}, rec))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(formattest.Write(t, Commas, format.WriteOptions{Marks: format.Words},
+		rec))).ReadAll()
 	if err != nil || len(rows[0]) != format.MaxColumns {
 		t.Fatalf("there are %d columns: %v", len(rows[0]), err)
 	}

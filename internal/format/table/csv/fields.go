@@ -66,7 +66,7 @@ func (c *fieldColumns) add(field string) {
 func (c *fieldColumns) cells(rec format.Record) (cells []string, others format.Meta) {
 	cells = make([]string, len(c.names))
 	given := make([]bool, len(c.names))
-	meta, _ := format.ParseMeta(rec.Meta) // readers make only objects
+	meta := format.FieldsOf(rec.Meta)
 	for _, f := range meta {
 		if i, hasColumn := c.byField[f.Name]; hasColumn && cells[i] == "" {
 			cells[i], given[i] = f.Text(), true

@@ -40,7 +40,8 @@ func unguarded(rows iter.Seq2[columns.Row, error]) iter.Seq2[columns.Row, error]
 	return func(yield func(columns.Row, error) bool) {
 		ours, seen := false, 0
 		for row, err := range rows {
-			if seen++; seen <= columns.HeaderDepth && !ours {
+			seen++
+			if seen <= columns.HeaderDepth && !ours {
 				ours = isOurHeader(row.Cells)
 			}
 			for i, cell := range row.Cells {

@@ -11,10 +11,10 @@ import (
 )
 
 type parser struct {
-	lines     *format.LineReader
-	delimiter string
-	again     []line // read in search of a closing quote that never came; the next is last
-	width     int    // of the widest row so far
+	lines      *format.LineReader
+	delimiter  string
+	pushedBack []line // read in search of a closing quote that never came; the next is last
+	width      int    // of the widest row so far
 }
 
 type line struct {
@@ -39,8 +39,8 @@ func (p *parser) rows(yield func(columns.Row, error) bool) {
 }
 
 func (p *parser) nextLine() (l line, ok bool) {
-	if last := len(p.again) - 1; last >= 0 {
-		l, p.again = p.again[last], p.again[:last]
+	if last := len(p.pushedBack) - 1; last >= 0 {
+		l, p.pushedBack = p.pushedBack[last], p.pushedBack[:last]
 		return l, true
 	}
 	number := p.lines.Number + 1
@@ -58,26 +58,30 @@ func (p *parser) row(l line) columns.Row {
 	row := columns.Row{Line: l.number, Err: l.err}
 	l.text = strings.TrimPrefix(l.text, "\ufeff") // files that were joined with cat keep their BOMs
 	whole := l.text                               // the line on which the next cell starts
-	for more := true; more; {
+	more := true
+	for more {
 		if len(row.Cells) == format.MaxColumns {
 			row.Err = format.ErrTooWide
 			break
 		}
 		var cell string
+		var rest line
 		closed := false
-		if inside, isQuoted := strings.CutPrefix(strings.TrimLeft(l.text, p.padding()), `"`); isQuoted {
-			var rest line
-			if cell, rest, closed = p.quoted(line{text: inside, ending: l.ending, number: l.number}, whole); closed {
-				if rest.number != l.number {
-					whole = "" // a row with one cell of several lines is quoted on purpose
-				}
-				l = rest
-				l.text, more = strings.CutPrefix(l.text, p.delimiter)
-			} else if p.delimiter != "\t" && !strings.Contains(inside, `"`) { // TSV is often written without any quoting
+		inside, isQuoted := strings.CutPrefix(strings.TrimLeft(l.text, p.padding()), `"`)
+		if isQuoted {
+			cell, rest, closed = p.quoted(line{text: inside, ending: l.ending, number: l.number}, whole)
+		}
+		if closed {
+			if rest.number != l.number {
+				whole = "" // a row with one cell of several lines is quoted on purpose
+			}
+			l = rest
+			l.text, more = strings.CutPrefix(l.text, p.delimiter)
+		} else {
+			// TSV is often written without any quoting.
+			if isQuoted && p.delimiter != "\t" && !strings.Contains(inside, `"`) {
 				row.Err = errOpenQuote
 			}
-		}
-		if !closed {
 			cell, l.text, more = strings.Cut(l.text, p.delimiter)
 		}
 		row.Cells = append(row.Cells, cell)
@@ -118,7 +122,7 @@ func (p *parser) quoted(l line, first string) (cell string, rest line, closed bo
 		}
 	}
 	slices.Reverse(seen)
-	p.again = append(p.again, seen...)
+	p.pushedBack = append(p.pushedBack, seen...)
 	return "", line{}, false
 }
 

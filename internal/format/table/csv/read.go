@@ -18,19 +18,33 @@ import (
 	"github.com/salient/salient/internal/format/table/columns"
 )
 
-var (
-	flags = []string{"text-field", "id-field", "delimiter", "no-header", "bom"}
-)
+var flags = []string{"text-field", "id-field", "delimiter", "no-header", "bom"}
 
 // Commas and Tabs differ in what they write. Both read whichever delimiter the file has.
 var (
 	Commas = format.Format{
-		Name: "csv", Summary: "a table with commas or semicolons", Extensions: []string{".csv"}, MediaType: "text/csv; charset=utf-8",
-		Sniff: sniffer(",", ";"), Reads: format.Text, Read: columns.Joining(reader(",")), Writes: format.Text, NewWriter: writerWith(','), Flags: flags,
+		Name:       "csv",
+		Summary:    "a table with commas or semicolons",
+		Extensions: []string{".csv"},
+		MediaType:  "text/csv; charset=utf-8",
+		Sniff:      sniffer(",", ";"),
+		Reads:      format.Text,
+		Read:       columns.Joining(reader(",")),
+		Writes:     format.Text,
+		NewWriter:  writerWith(','),
+		Flags:      flags,
 	}
 	Tabs = format.Format{
-		Name: "tsv", Summary: "a table with tabs", Extensions: []string{".tsv", ".tab"}, MediaType: "text/tab-separated-values; charset=utf-8",
-		Sniff: sniffer("\t"), Reads: format.Text, Read: columns.Joining(reader("\t")), Writes: format.Text, NewWriter: writerWith('\t'), Flags: flags,
+		Name:       "tsv",
+		Summary:    "a table with tabs",
+		Extensions: []string{".tsv", ".tab"},
+		MediaType:  "text/tab-separated-values; charset=utf-8",
+		Sniff:      sniffer("\t"),
+		Reads:      format.Text,
+		Read:       columns.Joining(reader("\t")),
+		Writes:     format.Text,
+		NewWriter:  writerWith('\t'),
+		Flags:      flags,
 	}
 )
 
@@ -40,7 +54,7 @@ const oneColumn = "\n"
 // sniffer knows a table by Excel's "sep=" line, or by a row of names, one of them the text's, above rows of the same
 // width. It is the more wary the less usual the text's name is, and the further down the row stands.
 func sniffer(delimiters ...string) func([]byte) bool {
-	const titleRows, sureRows = 4, 2
+	const titleRows, convincingRows = 4, 2
 	return func(head []byte) bool {
 		if stated := statedDelimiter(head); stated != "" {
 			return (stated == "\t") == (delimiters[0] == "\t")
@@ -61,7 +75,8 @@ func sniffer(delimiters ...string) func([]byte) bool {
 			for fitting < len(data) && len(data[fitting].Cells) == len(names) {
 				fitting++
 			}
-			if fitting >= sureRows || fitting > 0 && id >= 0 || at == 0 && columns.IsPlainHeader(names, "") && (fitting > 0 || len(data) == 0) {
+			isPlain := at == 0 && columns.IsPlainHeader(names, "")
+			if fitting >= convincingRows || fitting > 0 && (id >= 0 || isPlain) || len(data) == 0 && isPlain {
 				return true
 			}
 		}
@@ -115,8 +130,10 @@ func guessDelimiter(head []byte, usual string, opts format.ReadOptions) string {
 		} else {
 			widths := map[int]int{}
 			for _, row := range rows {
-				if widths[len(row.Cells)]++; len(row.Cells) > 1 && widths[len(row.Cells)] > len(rows)/2 {
-					score = widths[len(row.Cells)]
+				width := len(row.Cells)
+				widths[width]++
+				if width > 1 && widths[width] > len(rows)/2 {
+					score = widths[width]
 				}
 			}
 		}

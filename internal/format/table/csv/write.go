@@ -20,9 +20,12 @@ type layout struct {
 }
 
 var layouts = map[format.Marks]layout{
-	format.Words:    {[]string{"text", "marked", "emphasized", "spans"}, wordRows},
-	format.Spans:    {[]string{"text", "type", "score", "start", "end", "page", "term", "rank", "relations"}, phraseRows},
-	format.Keywords: {[]string{"text", "keywords", "keyword_scores"}, keywordRows},
+	format.Words: {own: []string{"text", "marked", "emphasized", "spans"}, cells: wordRows},
+	format.Spans: {
+		own:   []string{"text", "type", "score", "start", "end", "page", "term", "rank", "relations"},
+		cells: phraseRows,
+	},
+	format.Keywords: {own: []string{"text", "keywords", "keyword_scores"}, cells: keywordRows},
 }
 
 // maxHeld is how many bad records may wait for a good one, whose fields decide the columns.
@@ -83,7 +86,7 @@ func (w *writer) release(latest format.Record) error {
 
 func (w *writer) writeHeader(first format.Record) {
 	before, after := slices.Concat([]string{"id"}, w.own), []string{"meta", "error"}
-	meta, _ := format.ParseMeta(first.Meta) // readers make only objects
+	meta := format.FieldsOf(first.Meta)
 	arePapers := first.Format != nil && first.Format.HoldsPapers() ||
 		w.opts.SeveralInputs && first.Title != "" && len(meta) > 0
 	w.fields = newFieldColumns(meta, slices.Concat(before, after), arePapers)
@@ -156,8 +159,11 @@ func phraseRows(_ format.Record, r jsonl.Result) (rows [][]string) {
 		} else if len(r.Summary) > 0 {
 			continue // --top has cut it
 		}
-		rows = append(rows, []string{p.Text, p.Type, strconv.FormatFloat(p.Score, 'f', -1, 64), strconv.Itoa(p.Start), strconv.Itoa(p.End),
-			unlessZero(p.Page), term, unlessZero(rank[i]), strings.Join(relations[i], "; ")})
+		score := strconv.FormatFloat(p.Score, 'f', -1, 64)
+		rows = append(rows, []string{
+			p.Text, p.Type, score, strconv.Itoa(p.Start), strconv.Itoa(p.End), unlessZero(p.Page),
+			term, unlessZero(rank[i]), strings.Join(relations[i], "; "),
+		})
 	}
 	return rows
 }

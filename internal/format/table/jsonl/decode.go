@@ -3,7 +3,6 @@ package jsonl
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -43,7 +42,8 @@ func (d *Decoder) Close() {
 		d.warn(0, fmt.Errorf("labels trimmed of white space: %d; labels dropped: %d", d.trimmed, d.dropped))
 	}
 	if d.contested > 0 {
-		d.warn(0, fmt.Errorf("tasks with several annotations: %d; the last of each is read, unless you mark one as ground truth",
+		d.warn(0, fmt.Errorf("tasks with several annotations: %d; "+
+			"the last of each is read, unless you mark one as ground truth",
 			d.contested))
 	}
 }
@@ -70,17 +70,8 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		return err
 	}
 
-	i, err := columns.ID(names(fields), d.Options.IDField)
-	if err != nil {
+	if err := d.takeID(rec, &fields); err != nil {
 		return err
-	}
-	if i >= 0 {
-		if rec.ID = fields[i].Text(); rec.ID == "" || fields[i].Value[0] != '"' {
-			rec.RawID = fields[i].Value
-		}
-		if fields[i].Name != d.Options.TextField {
-			fields = slices.Delete(fields, i, i+1)
-		}
 	}
 	if isBadResult(fields) && d.Options.TextField != "error" {
 		return fmt.Errorf("%w: %s", format.ErrNoResult, fields[0].Text())
@@ -98,30 +89,54 @@ func (d *Decoder) decode(rec *format.Record, value []byte) error {
 		return err
 	}
 	rec.Text = columns.Prose(field.Name, rec.Text, d.Options)
-
-	if d.Options.Labels {
-		makeOffsetsWhole(fields)
+	if err := d.takeMarks(rec, &fields); err != nil {
+		return err
 	}
-	result := isResult(fields)
-	keywords := takeKeywords(&fields, result)
+	rec.Meta = fields.JSON()
+	return nil
+}
+
+// takeID moves the id, if there is one, out of the fields and into the record.
+func (d *Decoder) takeID(rec *format.Record, fields *format.Meta) error {
+	i, err := columns.ID(fields.Names(), d.Options.IDField)
+	if err != nil || i < 0 {
+		return err
+	}
+	id := (*fields)[i]
+	rec.ID = id.Text()
+	if rec.ID == "" || id.Value[0] != '"' {
+		rec.RawID = id.Value
+	}
+	if id.Name != d.Options.TextField {
+		fields.Take(id.Name)
+	}
+	return nil
+}
+
+// takeMarks removes an earlier result's marks and any labels from the fields. The record gets those that are asked for.
+func (d *Decoder) takeMarks(rec *format.Record, fields *format.Meta) error {
+	if d.Options.Labels {
+		makeOffsetsWhole(*fields)
+	}
+	result := isResult(*fields)
+	keywords := takeKeywords(fields, result)
 	result = result || keywords != nil
 	// The authors' keywords in a result's meta must not pass for its own, so it has a list even if that is empty.
 	if d.Options.Labels && (keywords != nil || result && d.Options.Marks == format.Keywords) {
 		rec.Keywords = placeKeywords(rec.Text, keywords)
 	}
 	if d.Options.Labels && d.Options.Marks != format.Keywords {
-		dropStale(&fields)
-		if err := d.labels(rec, &fields); err != nil {
+		dropStale(fields)
+		if err := d.labels(rec, fields); err != nil {
 			return err
 		}
 	}
 	if result { // its marks are about to be replaced, and its meta must not sink a level with every pass
 		for _, name := range []string{"words", "phrases", "relations", "summary"} {
-			take(&fields, name)
+			fields.Take(name)
 		}
-		fields = withMetaRaised(fields)
+		*fields = withMetaRaised(*fields)
 	}
-	rec.Meta = fields.JSON()
 	return nil
 }
 
@@ -132,7 +147,7 @@ func withMetaRaised(fields format.Meta) format.Meta {
 	if err != nil {
 		return fields
 	}
-	take(&fields, "meta")
+	fields.Take("meta")
 	added := nameSet(fields)
 	for i, f := range meta {
 		if added[f.Name] {
@@ -152,21 +167,21 @@ func nameSet(fields format.Meta) map[string]bool {
 
 // takeText removes the text's field and returns it. One that lies inside another field leaves that whole.
 func (d *Decoder) takeText(fields *format.Meta, line int) (format.Field, error) {
-	i, err := d.findText(names(*fields))
+	i, err := d.findText(fields.Names())
 	if err == nil {
 		field := (*fields)[d.orStandIn(*fields, i, line)]
 		if chosen := (*fields)[i].Name; chosen != field.Name {
-			take(fields, chosen)
+			fields.Take(chosen)
 		}
-		take(fields, field.Name)
+		fields.Take(field.Name)
 		return field, nil
 	}
 	if field, ok := fields.At(d.Options.TextField); ok {
 		return field, nil
 	}
 	for _, outer := range *fields {
-		inner, _ := format.ParseMeta(outer.Value) // what is no object has no fields
-		if i, innerErr := columns.Text(names(inner), ""); innerErr == nil {
+		inner := format.FieldsOf(outer.Value)
+		if i, innerErr := columns.Text(inner.Names(), ""); innerErr == nil {
 			return format.Field{}, fmt.Errorf("%w, or a nested one such as %s.%s", err, outer.Name, inner[i].Name)
 		}
 	}
@@ -178,7 +193,7 @@ func (d *Decoder) orStandIn(fields format.Meta, chosen, line int) int {
 	if first := fields[chosen].Value[0]; d.Options.TextField != "" || first != '"' && first != 'n' {
 		return chosen
 	}
-	picked, warning := d.standIn.Pick(names(fields), chosen, func(i int) string {
+	picked, warning := d.standIn.Pick(fields.Names(), chosen, func(i int) string {
 		if fields[i].Value[0] != '"' {
 			return ""
 		}
@@ -225,25 +240,6 @@ func isResult(fields format.Meta) bool {
 	return phrases && (relations && summary || (relations || summary) && bytes.HasPrefix(meta.Value, []byte("{")))
 }
 
-// take removes a field and returns its value, or nil.
-func take(fields *format.Meta, name string) json.RawMessage {
-	i := slices.IndexFunc(*fields, func(f format.Field) bool { return f.Name == name })
-	if i < 0 {
-		return nil
-	}
-	value := (*fields)[i].Value
-	*fields = slices.Delete(*fields, i, i+1)
-	return value
-}
-
-func names(fields format.Meta) []string {
-	out := make([]string, len(fields))
-	for i, f := range fields {
-		out[i] = f.Name
-	}
-	return out
-}
-
 func kind(value []byte) string {
 	switch value[0] {
 	case '{':
@@ -254,79 +250,6 @@ func kind(value []byte) string {
 		return string(value)
 	}
 	return "a number"
-}
-
-// Valid checks a value. It forgives what Python writes for a missing number, which becomes null.
-func Valid(value []byte) ([]byte, error) {
-	if err := CheckSize(value); err != nil {
-		return nil, err
-	}
-	var s syntax
-	var mended []byte
-	from := 0
-	for i := 0; i < len(value); i++ {
-		if s.step(value[i]); s.depth > format.MaxDepth {
-			return nil, format.ErrTooDeep
-		}
-		if c := value[i]; s.inString || c != 'N' && c != 'I' && c != '-' {
-			continue
-		}
-		for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
-			if bytes.HasPrefix(value[i:], []byte(word)) {
-				mended = append(append(mended, value[from:i]...), "null"...)
-				from = i + len(word)
-				i = from - 1
-				break
-			}
-		}
-	}
-	if mended != nil {
-		value = append(mended, value[from:]...)
-	}
-	if json.Valid(value) {
-		return value, nil
-	}
-	err := json.Unmarshal(value, new(json.RawMessage))
-	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("not valid JSON at byte %d of the record: %w", syntaxErr.Offset, err)
-	}
-	return nil, err
-}
-
-// CheckSize returns a *format.LimitError if some JSON has too many values to be decoded at once.
-func CheckSize(value []byte) error {
-	if len(value) <= format.MaxValues {
-		return nil
-	}
-	var s syntax
-	count := 1
-	for _, c := range value {
-		if s.step(c); !s.inString && (c == ',' || c == '[' || c == '{') {
-			count++
-		}
-	}
-	return format.CheckCount("the JSON", count, format.MaxValues, "values")
-}
-
-// syntax follows JSON just far enough to know strings and nesting.
-type syntax struct {
-	depth             int
-	inString, escaped bool
-}
-
-func (s *syntax) step(c byte) {
-	switch {
-	case s.escaped:
-		s.escaped = false
-	case c == '"':
-		s.inString = !s.inString
-	case s.inString:
-		s.escaped = c == '\\'
-	case c == '{' || c == '[':
-		s.depth++
-	case c == '}' || c == ']':
-		s.depth--
-	}
 }
 
 // isBadResult reports whether the fields besides the id are those of a Result that has an Error.

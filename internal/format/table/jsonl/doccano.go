@@ -31,6 +31,6 @@ func dropStale(fields *format.Meta) {
 		stale = append(stale, "phrases", "summary")
 	}
 	for _, name := range stale {
-		take(fields, name)
+		fields.Take(name)
 	}
 }

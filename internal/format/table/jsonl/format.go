@@ -3,9 +3,7 @@ package jsonl
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/columns"
@@ -14,10 +12,15 @@ import (
 
 // Lines is the format with one record a line. It and Array read the same inputs, since users mix up their names.
 var Lines = format.Format{
-	Name: "jsonl", Summary: "one JSON record a line", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl",
-	Sniff: func(head []byte) bool { return opens(head, "{", `"}`) },
-	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: format.Text,
+	Name:       "jsonl",
+	Summary:    "one JSON record a line",
+	Extensions: []string{".jsonl", ".ndjson"},
+	MediaType:  "application/jsonl",
+	Sniff:      func(head []byte) bool { return opens(head, "{", `"}`) },
+	Reads:      format.Text,
+	Read:       columns.Joining(read),
+	Flags:      []string{"text-field", "id-field"},
+	Writes:     format.Text,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{after: "\n"})
 	},
@@ -25,19 +28,22 @@ var Lines = format.Format{
 
 // Array is the format with all records in one JSON array.
 var Array = format.Format{
-	Name: "json", Summary: "a JSON array of records", Extensions: []string{".json"}, MediaType: "application/json",
-	Sniff: func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
-	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: format.Text,
+	Name:       "json",
+	Summary:    "a JSON array of records",
+	Extensions: []string{".json"},
+	MediaType:  "application/json",
+	Sniff:      func(head []byte) bool { return opens(head, "[", "{") || listOfStrings().Match(head) },
+	Reads:      format.Text,
+	Read:       columns.Joining(read),
+	Flags:      []string{"text-field", "id-field"},
+	Writes:     format.Text,
 	NewWriter: func(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 		return newWriter(w, opts, layout{first: "[\n", between: ",\n", last: "\n]\n", empty: "[]\n"})
 	},
 }
 
 // listOfStrings matches the start of such a list, or an empty one, but not a line like ["Run!" she shouts].
-var listOfStrings = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*\[\s*(?:\]\s*$|"(?:[^"\\]|\\.?)*(?:$|"\s*(?:[,\]]|$)))`)
-})
+var listOfStrings = format.LazyRegexp(`^\s*\[\s*(?:\]\s*$|"(?:[^"\\]|\\.?)*(?:$|"\s*(?:[,\]]|$)))`)
 
 // opens reports whether head begins with a bracket and then one of some characters, as prose does not.
 func opens(head []byte, bracket, next string) bool {
@@ -64,7 +70,8 @@ func newWriter(w io.Writer, opts format.WriteOptions, l layout) (format.Writer, 
 func (w *writer) Write(rec format.Record) error {
 	before := w.between
 	if !w.started {
-		before, w.started = w.first, true
+		before = w.first
+		w.started = true
 	}
 	if _, err := io.WriteString(w.w, before); err != nil {
 		return err

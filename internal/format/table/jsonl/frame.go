@@ -15,21 +15,24 @@ import (
 // them, whatever its shape.
 func withFrame(values iter.Seq2[Value, error], opts format.ReadOptions) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
-		var held Value
+		var held Value // the first value, while it may be the only one
 		var rows []row
-		first := true
+		count := 0
 		for v, err := range values {
-			if first && err == nil && v.Err == nil {
-				first = false
+			count++
+			if count == 1 && err == nil && v.Err == nil {
 				if rows = frameRows(v.Data, opts); rows != nil {
 					held = Value{Data: bytes.Clone(v.Data), Line: v.Line}
 					continue
 				}
 			}
-			if rows != nil && !yield(held, nil) || !yield(v, err) {
+			if rows != nil && !yield(held, nil) {
 				return
 			}
-			first, rows = false, nil
+			rows = nil
+			if !yield(v, err) {
+				return
+			}
 		}
 		for i, r := range rows {
 			if !yield(Value{Data: r.record(i), Line: held.Line}, nil) {
@@ -47,7 +50,7 @@ type row struct {
 
 // record keeps the index of the row at a position, unless it only counts the rows. It is the id if there is no other.
 func (r row) record(position int) json.RawMessage {
-	switch id, _ := columns.ID(names(r.fields), ""); {
+	switch id, _ := columns.ID(r.fields.Names(), ""); {
 	case r.index == strconv.Itoa(position):
 	case id < 0:
 		r.fields.Add("id", r.index)
@@ -64,11 +67,11 @@ func frameRows(value []byte, opts format.ReadOptions) []row {
 	if err != nil {
 		return nil
 	}
-	fields, _ := format.ParseMeta(value) // what is no object has no fields
+	fields := format.FieldsOf(value)
 	if len(fields) == 0 || slices.ContainsFunc(fields, func(f format.Field) bool { return !isContainer(f.Value) }) {
 		return nil
 	}
-	if columns.HasText(names(fields), opts.TextField) {
+	if columns.HasText(fields.Names(), opts.TextField) {
 		return byColumn(fields)
 	}
 	if rows := bySplit(fields, opts); rows != nil {
@@ -79,27 +82,17 @@ func frameRows(value []byte, opts format.ReadOptions) []row {
 
 func isContainer(value json.RawMessage) bool { return value[0] == '{' || value[0] == '[' }
 
-// members returns those of an object, or the elements of a list under their positions.
-func members(value json.RawMessage) format.Meta {
-	var list []json.RawMessage
-	if json.Unmarshal(value, &list) != nil {
-		object, _ := format.ParseMeta(value) // what is no object has no fields
-		return object
-	}
-	found := make(format.Meta, len(list))
-	for i, element := range list {
-		found[i] = format.Field{Name: strconv.Itoa(i), Value: element}
-	}
-	return found
-}
-
 // byColumn reads {"text": {"0": "...", "1": "..."}} and {"text": ["...", "..."]}.
 func byColumn(fields format.Meta) (rows []row) {
 	places := map[string]int{}
 	for n, column := range fields {
-		cells := members(column.Value)
-		inRows := func(cell format.Field) bool { _, known := places[cell.Name]; return known }
-		if n > 0 && (column.Value[0] == '[' && len(cells) != len(rows) || !slices.ContainsFunc(cells, inRows)) {
+		cells := format.Members(column.Value)
+		inRows := func(cell format.Field) bool {
+			_, known := places[cell.Name]
+			return known
+		}
+		hasOtherLength := column.Value[0] == '[' && len(cells) != len(rows)
+		if n > 0 && (hasOtherLength || !slices.ContainsFunc(cells, inRows)) {
 			return nil
 		}
 		for _, cell := range cells {
@@ -120,12 +113,13 @@ func bySplit(fields format.Meta, opts format.ReadOptions) (rows []row) {
 	header, _ := fields.At("columns")
 	data, _ := fields.At("data")
 	index, _ := fields.At("index")
-	columnNames, indexes := header.Texts(), members(index.Value)
+	columnNames := header.Texts()
+	indexes := format.Members(index.Value)
 	if !columns.HasText(columnNames, opts.TextField) {
 		return nil
 	}
-	for i, list := range members(data.Value) {
-		r := row{index: list.Name, fields: members(list.Value)}
+	for i, list := range format.Members(data.Value) {
+		r := row{index: list.Name, fields: format.Members(list.Value)}
 		if list.Value[0] != '[' || len(r.fields) != len(columnNames) {
 			return nil
 		}
@@ -146,8 +140,8 @@ func byIndex(fields format.Meta, opts format.ReadOptions) (rows []row) {
 		return nil
 	}
 	for _, f := range fields {
-		r := row{index: f.Name, fields: members(f.Value)}
-		if f.Value[0] != '{' || !columns.HasText(names(r.fields), opts.TextField) {
+		r := row{index: f.Name, fields: format.Members(f.Value)}
+		if f.Value[0] != '{' || !columns.HasText(r.fields.Names(), opts.TextField) {
 			return nil
 		}
 		rows = append(rows, r)

@@ -84,7 +84,8 @@ func TestMarshal(t *testing.T) {
 }
 
 func TestEmptyAndBadRecordsKeepTheSchema(t *testing.T) {
-	empty, bad := format.Record{RawID: []byte("7")}, format.Record{Document: text.Document{ID: "b"}, Err: errors.New("why")}
+	empty, bad := format.Record{RawID: []byte("7")},
+		format.Record{Document: text.Document{ID: "b"}, Err: errors.New("why")}
 	for _, c := range []struct {
 		format  format.Format
 		marks   format.Marks
@@ -122,7 +123,9 @@ func TestOffsetsSliceTheTextThatJSONGives(t *testing.T) {
 		rec := formattest.Poster(strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "text"), ""))
 		for unit, slice := range map[text.Unit]func(s string, w Word) string{
 			text.CodePoints: func(s string, w Word) string { return string([]rune(s)[w.Start:w.End]) },
-			text.UTF16:      func(s string, w Word) string { return string(utf16.Decode(utf16.Encode([]rune(s))[w.Start:w.End])) },
+			text.UTF16: func(s string, w Word) string {
+				return string(utf16.Decode(utf16.Encode([]rune(s))[w.Start:w.End]))
+			},
 		} {
 			var r Result
 			if err := json.Unmarshal(Marshal(rec, format.Words, unit), &r); err != nil {
@@ -170,7 +173,8 @@ func TestLabelsThatMissTheText(t *testing.T) {
 	opts.Lenient = true
 	got := formattest.Read(t, Lines, astray, opts)
 	want := []string{"in:1: the span 30-35 lies outside the text's 18 characters, and is dropped", "in: labels trimmed of white space: 1; labels dropped: 1"}
-	if p := got.Records[0].Phrases; len(p) != 2 || p[0].Text != "TiO2" || p[1].Text != "glass" || !cmp.Equal(got.Warnings, want) {
+	if p := got.Records[0].Phrases; len(p) != 2 || p[0].Text != "TiO2" || p[1].Text != "glass" ||
+		!cmp.Equal(got.Warnings, want) {
 		t.Errorf("leniently: %v, %q", p, got.Warnings)
 	}
 }
@@ -181,7 +185,8 @@ const doccano = `{"id":4,"text":"é gold is a metal","entities":[{"id":9,"label"
 func TestDoccano(t *testing.T) {
 	got := Unmarshal([]byte(doccano), format.ReadOptions{Marks: format.Spans, Labels: true})
 	want := text.Document{ID: "4", Text: "é gold is a metal",
-		Phrases:   []text.Phrase{{Span: text.Span{Start: 3, End: 7}, Text: "gold", Type: "M", Score: 1}, {Span: text.Span{Start: 13, End: 18}, Text: "metal", Type: "M", Score: 1}},
+		Phrases: []text.Phrase{{Span: text.Span{Start: 3, End: 7}, Text: "gold", Type: "M", Score: 1},
+			{Span: text.Span{Start: 13, End: 18}, Text: "metal", Type: "M", Score: 1}},
 		Relations: []text.Relation{{Type: text.HyponymOf, From: 0, To: 1, Score: 1}}}
 	if diff := cmp.Diff(want, got.Document); diff != "" || string(got.Meta) != `{"label":["news"]}` {
 		t.Errorf("meta %s\n%s", got.Meta, diff)

@@ -25,7 +25,7 @@ type Span struct {
 func newKeywords(keywords []text.Keyword, offsets *text.Offsets) []Keyword {
 	out := make([]Keyword, len(keywords))
 	for i, k := range keywords {
-		out[i] = Keyword{Text: k.Text, Score: cut(k.Score, scoreDigits), Spans: make([]Span, len(k.Spans))}
+		out[i] = Keyword{Text: k.Text, Score: truncate(k.Score, scoreDigits), Spans: make([]Span, len(k.Spans))}
 		for j, span := range k.Spans {
 			out[i].Spans[j] = Span{Start: offsets.FromBytes(span.Start), End: offsets.FromBytes(span.End)}
 		}
@@ -54,7 +54,7 @@ func takeKeywords(fields *format.Meta, inResult bool) []keywordLabel {
 	if slices.ContainsFunc(labels, func(l keywordLabel) bool { return l.Text == nil || l.Spans == nil }) {
 		return nil
 	}
-	take(fields, "keywords")
+	fields.Take("keywords")
 	return labels
 }
 

@@ -30,7 +30,8 @@ func TestOnlyAResultsKeywordsAreReplaced(t *testing.T) {
 		`{"text":"a","phrases":[],"relations":[],"summary":[],"keywords":[]}`: ``,
 	} {
 		for _, marks := range format.Text.Each() {
-			if rec := Unmarshal([]byte(line), format.ReadOptions{Marks: marks}); string(rec.Meta) != meta || rec.Keywords != nil {
+			if rec := Unmarshal([]byte(line), format.ReadOptions{Marks: marks}); string(rec.Meta) != meta ||
+				rec.Keywords != nil {
 				t.Errorf("%s for %s has the meta %s and the keywords %v", line, marks, rec.Meta, rec.Keywords)
 			}
 		}

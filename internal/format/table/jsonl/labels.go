@@ -29,8 +29,8 @@ type label struct {
 	Emphasized  *bool
 	Page        int
 
-	span text.Span // in bytes, once it is placed
-	was  int       // its index in the input
+	span       text.Span // in bytes, once it is placed
+	inputIndex int       // its index in the input
 }
 
 func (l *label) UnmarshalJSON(data []byte) error {
@@ -39,7 +39,9 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	}
 	type plain label
 	err := json.Unmarshal(data, (*plain)(l))
-	l.Start, l.End, l.Type = cmp.Or(l.Start, l.StartOffset), cmp.Or(l.End, l.EndOffset), cmp.Or(l.Type, l.Label)
+	l.Start = cmp.Or(l.Start, l.StartOffset)
+	l.End = cmp.Or(l.End, l.EndOffset)
+	l.Type = cmp.Or(l.Type, l.Label)
 	return err
 }
 
@@ -64,52 +66,64 @@ func (d *Decoder) labels(rec *format.Record, fields *format.Meta) error {
 	if spans != nil {
 		rec.Phrases = []text.Phrase{} // none, as against not labelled
 	}
-	now := map[int]int{} // a span's index in the input to its index in the record
+	newIndex := map[int]int{} // a span's index in the input to its index in the record
 	byID := map[string]int{}
 	for i, l := range spans {
-		rec.Phrases = append(rec.Phrases, text.Phrase{Span: l.span, Text: l.span.In(rec.Text), Type: l.Type, Score: score(l.Score)})
-		now[l.was], byID[string(l.ID)] = i, i
+		phrase := text.Phrase{Span: l.span, Text: l.span.In(rec.Text), Type: l.Type, Score: score(l.Score)}
+		rec.Phrases = append(rec.Phrases, phrase)
+		newIndex[l.inputIndex] = i
+		byID[string(l.ID)] = i
 		for len(rec.Pages) < min(l.Page, maxPage) {
 			rec.Pages = append(rec.Pages, l.span.Start)
 		}
 	}
-	if err := d.relations(rec, take(fields, "relations"), now, byID); err != nil {
+	if err := d.relations(rec, fields.Take("relations"), newIndex, byID); err != nil {
 		return err
 	}
 
-	i := slices.IndexFunc(*fields, func(f format.Field) bool { return f.Name == "summary" })
+	takeSummary(rec, fields, newIndex)
+	return nil
+}
+
+// takeSummary moves a result's summary into the record, less the mentions that were dropped. A summary of the user's
+// own stays a field.
+func takeSummary(rec *format.Record, fields *format.Meta, newIndex map[int]int) {
+	field, _ := fields.At("summary")
 	var summary []Term
-	if i < 0 || json.Unmarshal((*fields)[i].Value, &summary) != nil {
-		return nil // a summary of the user's own
+	if json.Unmarshal(field.Value, &summary) != nil {
+		return
 	}
-	*fields = slices.Delete(*fields, i, i+1)
+	fields.Take("summary")
 	for _, t := range summary {
 		term := text.Term{Text: t.Text, Type: t.Type, Score: t.Score}
-		for _, was := range t.Mentions {
-			if i, ok := now[was]; ok {
+		for _, inputIndex := range t.Mentions {
+			if i, ok := newIndex[inputIndex]; ok {
 				term.Mentions = append(term.Mentions, i)
 			}
 		}
-		if slices.Sort(term.Mentions); len(term.Mentions) > 0 {
+		slices.Sort(term.Mentions)
+		if len(term.Mentions) > 0 {
 			rec.Summary = append(rec.Summary, term)
 		}
 	}
-	return nil
 }
 
 // maxPage bounds the memory that a page number can claim.
 const maxPage = 100_000
 
-func (d *Decoder) relations(rec *format.Record, value json.RawMessage, now map[int]int, byID map[string]int) error {
+func (d *Decoder) relations(
+	rec *format.Record, value json.RawMessage, newIndex map[int]int, byID map[string]int,
+) error {
 	var links []link
 	if value != nil {
 		if err := json.Unmarshal(value, &links); err != nil {
-			return errors.New(`the field "relations" is not a list of {"type", "from", "to"} or {"type", "from_id", "to_id"}`)
+			return errors.New(`the field "relations" is not a list of ` +
+				`{"type", "from", "to"} or {"type", "from_id", "to_id"}`)
 		}
 	}
 	end := func(index *int, id json.RawMessage) (i int, ok bool) {
 		if index != nil {
-			i, ok = now[*index]
+			i, ok = newIndex[*index]
 		} else if id != nil {
 			i, ok = byID[string(id)]
 		}
@@ -119,8 +133,12 @@ func (d *Decoder) relations(rec *format.Record, value json.RawMessage, now map[i
 		from, hasFrom := end(l.From, l.FromID)
 		to, hasTo := end(l.To, l.ToID)
 		if hasFrom && hasTo {
-			rec.Relations = append(rec.Relations, text.Relation{Type: l.Type, From: from, To: to, Score: score(l.Score)})
-		} else if err := d.refuse(rec, fmt.Errorf("relation %d links a span that the record does not have", n+1)); err != nil {
+			relation := text.Relation{Type: l.Type, From: from, To: to, Score: score(l.Score)}
+			rec.Relations = append(rec.Relations, relation)
+			continue
+		}
+		missing := fmt.Errorf("relation %d links a span that the record does not have", n+1)
+		if err := d.refuse(rec, missing); err != nil {
 			return err
 		}
 	}
@@ -136,7 +154,8 @@ func (d *Decoder) words(rec *format.Record, fields *format.Meta) error {
 	}
 	for _, l := range words {
 		w := text.Word{Span: l.span, Text: l.span.In(rec.Text), Score: score(l.Score)}
-		if w.Emphasized = w.Score >= 0.5; l.Emphasized != nil {
+		w.Emphasized = w.Score >= 0.5
+		if l.Emphasized != nil {
 			w.Emphasized = *l.Emphasized
 		}
 		if l.Score == nil && !w.Emphasized {
@@ -185,11 +204,12 @@ func (d *Decoder) spans(rec *format.Record, fields *format.Meta, names ...string
 			continue
 		}
 		if len(labels) > 0 { // the same spans in a second spelling
-			take(fields, name)
+			fields.Take(name)
 			continue
 		}
-		if err := json.Unmarshal(take(fields, name), &labels); err != nil {
-			return nil, fmt.Errorf(`the field %q is not a list of [start, end, type] or {"start", "end", "type"} with whole numbers as offsets`, name)
+		if err := json.Unmarshal(fields.Take(name), &labels); err != nil {
+			return nil, fmt.Errorf(`the field %q is not a list of [start, end, type] or `+
+				`{"start", "end", "type"} with whole numbers as offsets`, name)
 		}
 	}
 	if labels == nil {
@@ -198,7 +218,7 @@ func (d *Decoder) spans(rec *format.Record, fields *format.Meta, names ...string
 	offsets := likeliestOffsets(rec.Text, labels)
 	kept := make([]label, 0, len(labels))
 	for i, l := range labels {
-		l.was = i
+		l.inputIndex = i
 		err := l.place(rec.Text, offsets)
 		if err == nil {
 			err = d.trim(&l, rec.Text)
@@ -209,7 +229,9 @@ func (d *Decoder) spans(rec *format.Record, fields *format.Meta, names ...string
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b label) int { return cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End) })
+	slices.SortStableFunc(kept, func(a, b label) int {
+		return cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End)
+	})
 	return kept, nil
 }
 
@@ -225,13 +247,16 @@ func (l *label) place(s string, offsets *text.Offsets) error {
 	}
 	start, hasStart := offsets.ToBytes(*l.Start)
 	end, hasEnd := offsets.ToBytes(*l.End)
-	switch l.span = (text.Span{Start: start, End: end}); {
+	l.span = text.Span{Start: start, End: end}
+	switch {
 	case !hasStart || !hasEnd:
-		return fmt.Errorf("the span %d-%d lies outside the text's %d characters", *l.Start, *l.End, offsets.FromBytes(len(s)))
+		return fmt.Errorf("the span %d-%d lies outside the text's %d characters",
+			*l.Start, *l.End, offsets.FromBytes(len(s)))
 	case start >= end:
 		return fmt.Errorf("the span %d-%d does not end after its start", *l.Start, *l.End)
 	case l.Text != nil && *l.Text != l.span.In(s):
-		return fmt.Errorf("the span %d-%d says %.60q, but the text there is %.60q", *l.Start, *l.End, *l.Text, l.span.In(s))
+		return fmt.Errorf("the span %d-%d says %.60q, but the text there is %.60q",
+			*l.Start, *l.End, *l.Text, l.span.In(s))
 	}
 	return nil
 }

@@ -53,7 +53,7 @@ func (d *Decoder) fromLabelStudio(fields format.Meta) (format.Meta, error) {
 	}
 	var record format.Meta
 	if !strings.HasPrefix(d.Options.TextField, "data.") {
-		record, _ = format.ParseMeta(take(&fields, "data")) // isTask has checked it
+		record = format.FieldsOf(fields.Take("data"))
 	}
 	if wantsSpans {
 		chosen, err := d.chooseAnnotation(&fields)
@@ -63,7 +63,8 @@ func (d *Decoder) fromLabelStudio(fields format.Meta) (format.Meta, error) {
 		if chosen == nil && (d.Options.Lenient || d.Options.Scored) { // --given must answer every task
 			return nil, format.ErrUnlabelled
 		}
-		if record = withoutLabels(record); chosen != nil {
+		record = withoutLabels(record)
+		if chosen != nil {
 			record = withRegions(record, chosen.Result)
 		}
 	}
@@ -82,17 +83,17 @@ func isTask(fields format.Meta) bool {
 		field, _ := fields.At(name)
 		return bytes.HasPrefix(field.Value, []byte(bracket))
 	}
-	return opens("data", "{") && (opens("annotations", "[") || opens("completions", "[") || opens("predictions", "[")) &&
-		!columns.HasText(names(fields), "")
+	hasAnnotations := opens("annotations", "[") || opens("completions", "[") || opens("predictions", "[")
+	return opens("data", "{") && hasAnnotations && !columns.HasText(fields.Names(), "")
 }
 
 // chooseAnnotation removes a task's annotations, and returns the ground truth, or else the last that was not skipped,
 // or nil. Predictions count only in a file that was made for import, and so has no annotations at all.
 func (d *Decoder) chooseAnnotation(task *format.Meta) (*annotation, error) {
-	predictions := take(task, "predictions")
-	list := take(task, "annotations")
+	predictions := task.Take("predictions")
+	list := task.Take("annotations")
 	if list == nil {
-		list = take(task, "completions") // their name before version 1
+		list = task.Take("completions") // their name before version 1
 	}
 	if list == nil {
 		list = predictions
@@ -130,7 +131,8 @@ func fromMinimal(fields format.Meta) format.Meta {
 	})
 	id, _ := fields.At("annotation_id")
 	_, timed := fields.At("lead_time")
-	if hasNoSpans := timed && id.Text() != ""; regions == nil && !hasNoSpans {
+	isAnnotated := timed && id.Text() != ""
+	if regions == nil && !isAnnotated {
 		return fields
 	}
 	return withRegions(fields, regions)
@@ -139,7 +141,8 @@ func fromMinimal(fields format.Meta) format.Meta {
 // withoutLabels drops any labels that came into Label Studio as a part of a task's data.
 func withoutLabels(record format.Meta) format.Meta {
 	return slices.DeleteFunc(record, func(f format.Field) bool {
-		isLabels := slices.Contains(spanFields[:], f.Name) || slices.Contains([]string{"words", "relations", "summary"}, f.Name)
+		isLabels := slices.Contains(spanFields[:], f.Name) ||
+			slices.Contains([]string{"words", "relations", "summary"}, f.Name)
 		return isLabels && isSpanList(f.Value)
 	})
 }
@@ -164,7 +167,8 @@ func withRegions(record format.Meta, regions []region) format.Meta {
 		}
 		for _, label := range r.Value.Labels {
 			entities = append(entities, map[string]any{
-				"id": r.ID, "start": r.Value.Start, "end": r.Value.End, "text": r.Value.Text, "type": label, "score": r.Score,
+				"id": r.ID, "type": label, "score": r.Score,
+				"start": r.Value.Start, "end": r.Value.End, "text": r.Value.Text,
 			})
 		}
 	}

@@ -3,6 +3,7 @@ package jsonl
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
 )
@@ -19,16 +20,14 @@ func makeOffsetsWhole(fields format.Meta) {
 }
 
 func withoutZeroFractions(list []byte) []byte {
-	var s syntax
-	out := make([]byte, 0, len(list))
-	for i := 0; i < len(list); i++ {
-		if s.step(list[i]); list[i] == '.' && !s.inString {
-			if rest := bytes.TrimLeft(list[i+1:], "0"); bytes.IndexAny(rest[:1], ",]}"+space) == 0 {
-				i = len(list) - len(rest) - 1
-				continue
-			}
+	return replaceOutsideStrings(list, func(rest []byte) (string, int) {
+		if rest[0] != '.' {
+			return "", 0
 		}
-		out = append(out, list[i])
-	}
-	return out
+		after := bytes.TrimLeft(rest[1:], "0")
+		if strings.IndexByte(",]}"+space, after[0]) < 0 { // the list's bracket is still to come
+			return "", 0
+		}
+		return "", len(rest) - len(after)
+	})
 }

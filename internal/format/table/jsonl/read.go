@@ -4,11 +4,16 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/salient/salient/internal/format"
+)
+
+const (
+	bufferSize = 1 << 16
+	space      = " \t\r\n"
 )
 
 // Value is the bytes of one record, or why there are none.
@@ -18,19 +23,8 @@ type Value struct {
 	Err  error
 }
 
-// Values yields the records of r, undecoded: one a line, in an array, or indented one after another.
-func Values(r io.Reader) iter.Seq2[Value, error] {
-	buffered := bufio.NewReaderSize(r, 1<<16)
-	return values(buffered, spansLines(buffered))
-}
-
-func values(r io.Reader, multiline bool) iter.Seq2[Value, error] {
-	if multiline {
-		return split(bufio.NewReaderSize(r, 1<<16), 1)
-	}
-	return lines(r)
-}
-
+// read takes three steps. It cuts the input into values, replaces a wrapper or a data frame by the records that it
+// holds, and decodes each record.
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
 	return func(yield func(format.Record, error) bool) {
 		d := Decoder{Options: opts, File: in.Name}
@@ -51,102 +45,83 @@ func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, err
 	}
 }
 
-// spansLines reports whether the input is an array or indented objects. It waits for a second line only if the
-// first is not a whole record.
-func spansLines(r *bufio.Reader) bool {
-	for want := 1; ; want = r.Buffered() + 1 {
-		_, err := r.Peek(want)
+// Values yields the records of r, undecoded: one a line, in an array, or indented one after another.
+func Values(r io.Reader) iter.Seq2[Value, error] {
+	buffered := bufio.NewReaderSize(r, bufferSize)
+	return detectFraming(buffered).values(buffered)
+}
+
+// framing is what tells where a record ends. Users mix up the names .json and .jsonl, so the content decides.
+type framing int
+
+const (
+	undecided framing = iota
+	byLine            // JSON Lines, in which even a record that lacks a bracket spoils no other
+	byBracket         // an array, or indented objects
+)
+
+func (f framing) values(r io.Reader) iter.Seq2[Value, error] {
+	if f == byBracket {
+		return newSplitter(r, 1).all
+	}
+	return lines(r)
+}
+
+// detectFraming consumes nothing, and waits for no more input than it needs: a program may have sent one line, and be
+// waiting for the answer.
+func detectFraming(r *bufio.Reader) framing {
+	for {
+		_, err := r.Peek(r.Buffered() + 1)
 		head, _ := r.Peek(r.Buffered())
-		first, rest, whole := bytes.Cut(bytes.TrimLeft(head, space), []byte("\n"))
-		first, rest = bytes.TrimRight(first, space), bytes.TrimLeft(rest, "\r\n")
-		switch {
-		case len(first) > 0 && first[0] == '[':
-			return !whole || !json.Valid(first) || !bytes.HasPrefix(rest, []byte("{")) // else a bad first record
-		case len(first) > 0 && first[0] != '{', whole && bytes.HasSuffix(first, []byte("}")):
-			return false
-		case len(rest) > 0:
-			return rest[0] != '{' && (rest[0] == '"' || rest[0] <= ' ') || bytes.HasSuffix(first, []byte("["))
-		case err != nil:
-			return false
+		if f := framingOf(string(head)); f != undecided {
+			return f
+		}
+		if err != nil {
+			return byLine
 		}
 	}
 }
 
-const space = " \t\r\n"
+// framingOf judges by the first line and, if that is not a whole record, by the start of the second.
+func framingOf(head string) framing {
+	first, rest, lineEnded := strings.Cut(strings.TrimLeft(head, space), "\n")
+	first = strings.TrimRight(first, space)
+	rest = strings.TrimLeft(rest, "\r\n")
+	switch {
+	case first == "":
+		return undecided
+	case first[0] == '[' && strings.HasPrefix(rest, "{") && json.Valid([]byte(first)):
+		return byLine // of which the first is a list, and so a bad record
+	case first[0] == '[':
+		return byBracket
+	case first[0] != '{', lineEnded && strings.HasSuffix(first, "}"):
+		return byLine
+	case rest == "":
+		return undecided
+	case rest[0] == '"', rest[0] <= ' ', strings.HasSuffix(first, "["):
+		return byBracket // the object goes on with a member, an indent or a list
+	}
+	return byLine // of which the first is cut short
+}
 
+// lines yields each line that is not blank.
 func lines(r io.Reader) iter.Seq2[Value, error] {
+	// Files that were joined with cat keep their BOMs, lines cut from an array their commas, and DOS ended a file with
+	// Ctrl-Z.
+	const padding = " \t\ufeff,\x1a"
 	return func(yield func(Value, error) bool) {
-		lines := format.NewLineReader(r, format.MaxFile)
-		for {
-			line, err := lines.Next()
-			if errors.Is(err, io.EOF) {
-				return
-			}
+		reader := format.NewLineReader(r, format.MaxFile)
+		for line, err := range reader.All() {
 			if err != nil && !format.TooLarge(err) {
-				yield(Value{Line: lines.Number + 1}, err)
+				yield(Value{Line: reader.Number + 1}, err)
 				return
 			}
-			// Files that were joined with cat keep their BOMs, lines cut from an array their commas, and DOS ended a
-			// file with Ctrl-Z.
-			line = bytes.Trim(line, " \t\ufeff,\x1a")
-			if (len(line) > 0 || err != nil) && !yield(Value{line, lines.Number, err}, nil) {
+			v := Value{Data: bytes.Trim(line, padding), Line: reader.Number, Err: err}
+			if len(v.Data) == 0 && err == nil {
+				continue
+			}
+			if !yield(v, nil) {
 				return
-			}
-		}
-	}
-}
-
-// split yields the values of r, and the elements of those that are arrays. It leaves their syntax to the decoder,
-// so that a slip inside one record spoils no other.
-func split(r io.ByteReader, line int) iter.Seq2[Value, error] {
-	return func(yield func(Value, error) bool) {
-		var v Value
-		var s syntax
-		inArray := false
-		flush := func() bool {
-			whole := v
-			v.Data, s = v.Data[:0], syntax{}
-			return len(whole.Data) == 0 || yield(whole, nil)
-		}
-		for {
-			c, err := r.ReadByte()
-			between := s.depth == 0 && !s.inString
-			switch {
-			case errors.Is(err, io.EOF) && between && !inArray:
-				flush()
-				return
-			case errors.Is(err, io.EOF):
-				if between && !flush() {
-					return
-				}
-				err = errors.New("the JSON ends too soon: it is cut off, or a bracket or quote is not closed")
-			case err == nil:
-				err = format.MaxFile.Check("the record", len(v.Data))
-			}
-			if len(v.Data) == 0 {
-				v.Line = line
-			}
-			if err != nil {
-				yield(Value{Line: v.Line}, err)
-				return
-			}
-			if c == '\n' {
-				line++
-			}
-			switch {
-			case between && c == '[' && !inArray && len(v.Data) == 0:
-				inArray = true
-			case between && (c == ']' && inArray || c == ',' || c <= ' '):
-				inArray = inArray && c != ']'
-				if !flush() {
-					return
-				}
-			default:
-				v.Data = append(v.Data, c)
-				s.step(c)
-				if s.depth <= 0 && !s.inString && (c == '}' || c == ']' || c == '"') && !flush() {
-					return
-				}
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func (c wordConverter) convert(words []text.Word) []Word {
 	written := make([]Word, len(words))
 	for i, w := range words {
 		start, end := c.offsets.FromBytes(w.Start), c.offsets.FromBytes(w.End)
-		written[i] = Word{w.In(c.text), start, end, cut(w.Score, c.digits), w.Emphasized}
+		written[i] = Word{w.In(c.text), start, end, truncate(w.Score, c.digits), w.Emphasized}
 	}
 	return written
 }
@@ -120,7 +120,7 @@ func (r *Result) setPhrases(rec format.Record, offsets *text.Offsets) {
 	r.Phrases = make([]Phrase, len(rec.Phrases))
 	for i, p := range rec.Phrases {
 		out := Phrase{Text: p.In(rec.Text), Start: offsets.FromBytes(p.Start), End: offsets.FromBytes(p.End),
-			Type: p.Type, Score: cut(p.Score, scoreDigits), Page: rec.Page(p.Start)}
+			Type: p.Type, Score: truncate(p.Score, scoreDigits), Page: rec.Page(p.Start)}
 		if tidy := text.Tidy(out.Text); tidy != out.Text {
 			out.Display = tidy
 		}
@@ -128,11 +128,11 @@ func (r *Result) setPhrases(rec format.Record, offsets *text.Offsets) {
 	}
 	r.Relations = make([]Relation, len(rec.Relations))
 	for i, l := range rec.Relations {
-		r.Relations[i] = Relation{l.Type, l.From, l.To, cut(l.Score, scoreDigits)}
+		r.Relations[i] = Relation{l.Type, l.From, l.To, truncate(l.Score, scoreDigits)}
 	}
 	r.Summary = make([]Term, len(rec.Summary))
 	for i, t := range rec.Summary {
-		r.Summary[i] = Term{t.Text, t.Type, cut(t.Score, scoreDigits), append([]int{}, t.Mentions...)}
+		r.Summary[i] = Term{t.Text, t.Type, truncate(t.Score, scoreDigits), append([]int{}, t.Mentions...)}
 	}
 }
 
@@ -142,8 +142,8 @@ const (
 	rankedWords = 5 // Match_m looks at the best four, which the fifth must not tie with
 )
 
-// cut keeps some decimals of a score. It never rounds up, so a score below a threshold is written below it.
-func cut(score float64, digits int) float64 {
+// truncate keeps some decimals of a score. It never rounds up, so a score below a threshold is written below it.
+func truncate(score float64, digits int) float64 {
 	if math.IsNaN(score) || math.IsInf(score, 0) {
 		return 0
 	}
@@ -173,7 +173,7 @@ func wordDigits(words []text.Word) int {
 		if i >= rankedWords && i != stressed || scores[i-1] == scores[i] {
 			continue
 		}
-		for digits < maxDigits && cut(scores[i-1], digits) == cut(scores[i], digits) {
+		for digits < maxDigits && truncate(scores[i-1], digits) == truncate(scores[i], digits) {
 			digits++
 		}
 	}

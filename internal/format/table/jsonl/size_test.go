@@ -23,7 +23,8 @@ func TestALongWrapperIsStreamed(t *testing.T) {
 		"cut off":       {between: ",", end: `,{"te`, line: 1, fault: "ends too soon"},
 		"a second list": {between: ",", end: `],"test":[{"text":"b"}]}`, line: 1, fault: "second list"},
 	} {
-		file := strings.NewReader(`{"n":[1],"data": [` + c.between[1:] + strings.Repeat(record+c.between, count-1) + record + c.end)
+		file := strings.NewReader(`{"n":[1],"data": [` + c.between[1:] + strings.Repeat(record+c.between, count-1) +
+			record + c.end)
 		read, line, fault := 0, 0, ""
 		for v, err := range records(file, format.ReadOptions{}) {
 			if err != nil {
@@ -61,7 +62,8 @@ func TestARecordIsAnsweredBeforeTheNextIsSent(t *testing.T) {
 
 func TestTooManyValuesAreRefused(t *testing.T) {
 	line := `{"text":"x","label":[` + strings.Repeat("{},", format.MaxValues/2) + `{}]}`
-	if rec := Unmarshal([]byte(line), format.ReadOptions{Marks: format.Spans, Labels: true}); !format.TooLarge(rec.Err) {
+	if rec := Unmarshal([]byte(line),
+		format.ReadOptions{Marks: format.Spans, Labels: true}); !format.TooLarge(rec.Err) {
 		t.Errorf("got %v", rec.Err)
 	}
 }

@@ -11,7 +11,8 @@ import (
 func likeliestOffsets(s string, labels []label) *text.Offsets {
 	codePoints := text.NewOffsets(s, text.CodePoints)
 	if slices.ContainsFunc(labels, func(l label) bool { return l.Text != nil }) {
-		for _, offsets := range []*text.Offsets{codePoints, text.NewOffsets(s, text.Bytes), text.NewOffsets(s, text.UTF16)} {
+		for _, unit := range []text.Unit{text.CodePoints, text.Bytes, text.UTF16} {
+			offsets := text.NewOffsets(s, unit)
 			if !slices.ContainsFunc(labels, func(l label) bool { return l.place(s, offsets) != nil }) {
 				return offsets
 			}
@@ -30,14 +31,16 @@ func likeliestOffsets(s string, labels []label) *text.Offsets {
 
 // edgesMet counts the labels that start where a token does, and those that end where one does.
 func edgesMet(s string, tokens []text.Span, labels []label, offsets *text.Offsets) (count int) {
+	byStart := func(token text.Span, offset int) int { return token.Start - offset }
+	byEnd := func(token text.Span, offset int) int { return token.End - offset }
 	for _, l := range labels {
 		if l.place(s, offsets) != nil {
 			continue
 		}
-		if _, ok := slices.BinarySearchFunc(tokens, l.span.Start, func(t text.Span, at int) int { return t.Start - at }); ok {
+		if _, ok := slices.BinarySearchFunc(tokens, l.span.Start, byStart); ok {
 			count++
 		}
-		if _, ok := slices.BinarySearchFunc(tokens, l.span.End, func(t text.Span, at int) int { return t.End - at }); ok {
+		if _, ok := slices.BinarySearchFunc(tokens, l.span.End, byEnd); ok {
 			count++
 		}
 	}

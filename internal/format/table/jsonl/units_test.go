@@ -13,7 +13,8 @@ func TestSpansWithoutTextAreReadInTheUnitThatMeetsTheWords(t *testing.T) {
 		`[[13,18,"M"]]`: "metal", // past the end in code points
 		`[[2,4,"M"]]`:   "go",    // a part of a word
 	} {
-		rec := Unmarshal([]byte(`{"text":"🎉 gold is a metal","label":`+spans+`}`), format.ReadOptions{Marks: format.Spans, Labels: true})
+		rec := Unmarshal([]byte(`{"text":"🎉 gold is a metal","label":`+spans+`}`),
+			format.ReadOptions{Marks: format.Spans, Labels: true})
 		if rec.Err != nil || rec.Phrases[0].Text != want {
 			t.Errorf("%s: got %v, %v", spans, rec.Phrases, rec.Err)
 		}

@@ -3,12 +3,12 @@ package jsonl
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
-	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/table/columns"
@@ -24,25 +24,29 @@ var errAfterList = errors.New("the object has a text or a second list after its 
 // records is Values, with the records of a wrapper in its place.
 func records(r io.Reader, opts format.ReadOptions) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
-		buffered := bufio.NewReaderSize(r, 1<<16)
-		multiline := spansLines(buffered)
-		head := readHead(buffered, multiline)
+		buffered := bufio.NewReaderSize(r, bufferSize)
+		framing := detectFraming(buffered)
+		head := readHead(buffered, framing)
 		if start, found := listInHead(head, opts); found {
-			rest := bufio.NewReader(io.MultiReader(bytes.NewReader(head[start:]), buffered))
-			streamList(rest, 1+bytes.Count(head[:start], []byte("\n")), opts)(yield)
+			fromList := io.MultiReader(bytes.NewReader(head[start:]), buffered)
+			streamList(fromList, 1+countLines(head[:start]), opts)(yield)
 			return
 		}
 		first := true
-		for v, err := range values(io.MultiReader(bytes.NewReader(head), buffered), multiline) {
-			if !first || err != nil {
+		for v, err := range framing.values(io.MultiReader(bytes.NewReader(head), buffered)) {
+			var list *splitter
+			if first && err == nil {
+				list = unwrap(v, opts)
+			}
+			first = false
+			if list == nil {
 				if !yield(v, err) {
 					return
 				}
 				continue
 			}
-			first = false
-			for v := range unwrap(v, opts) {
-				if !yield(v, nil) {
+			for record, err := range list.all {
+				if !yield(record, err) {
 					return
 				}
 			}
@@ -50,21 +54,26 @@ func records(r io.Reader, opts format.ReadOptions) iter.Seq2[Value, error] {
 	}
 }
 
+func countLines(data []byte) int { return bytes.Count(data, []byte("\n")) }
+
 // readHead reads the object that the input starts with, if it does, up to longWrapper bytes of it.
-func readHead(r *bufio.Reader, multiline bool) (head []byte) {
-	var s syntax
+func readHead(r *bufio.Reader, f framing) (head []byte) {
+	var n nesting
 	for len(head) < longWrapper {
 		next, err := r.Peek(1)
 		if err != nil { // the reader beneath will repeat it
 			break
 		}
 		c := next[0]
-		if s.depth == 0 && c != '{' && c > ' ' || s.depth > 0 && c == '\n' && !multiline {
+		isNoObject := n.depth == 0 && c != '{' && c > ' '
+		endsRecord := n.depth > 0 && c == '\n' && f == byLine
+		if isNoObject || endsRecord {
 			break
 		}
 		_, _ = r.Discard(1) // cannot fail: it is buffered
 		head = append(head, c)
-		if s.step(c); c == '}' && s.depth == 0 {
+		n.step(c)
+		if c == '}' && n.depth == 0 {
 			break
 		}
 	}
@@ -76,40 +85,34 @@ func listInHead(head []byte, opts format.ReadOptions) (start int, found bool) {
 	if len(head) < longWrapper {
 		return 0, false
 	}
-	dec := json.NewDecoder(bytes.NewReader(head))
-	_, err := dec.Token()
-	for err == nil {
-		var key json.Token
-		key, err = dec.Token()
-		name, _ := key.(string)
-		field := format.Field{Name: name, Value: bytes.TrimLeft(head[dec.InputOffset():], space+":")}
-		switch {
-		case err != nil || len(field.Value) == 0 || holdsText(field, opts):
-			return 0, false
-		case holdsRecords(field, opts):
-			return len(head) - len(field.Value), true
+	for name, value := range gjson.ParseBytes(head).ForEach {
+		if holdsText(name.Str, value, opts) {
+			break
 		}
-		err = dec.Decode(new(json.RawMessage))
+		if holdsRecords(name.Str, value, opts) {
+			return value.Index, true
+		}
 	}
 	return 0, false
 }
 
 // streamList yields the records of the wrapper's list with which r starts, and then the values after the wrapper.
-func streamList(r *bufio.Reader, line int, opts format.ReadOptions) iter.Seq2[Value, error] {
+func streamList(r io.Reader, line int, opts format.ReadOptions) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
-		list := &listReader{r: r}
-		for v, err := range split(list, line) {
+		list := newSplitter(r, line)
+		list.oneArray = true
+		for v, err := range list.all {
 			if !yield(v, err) || err != nil {
 				return
 			}
 		}
 		// With a member in place of those that are gone, the rest of the wrapper is an object again.
-		rest, first := bufio.NewReader(io.MultiReader(strings.NewReader(`{"":0`), r)), true
-		for v, err := range split(rest, line+list.newlines) {
+		rest := newSplitter(io.MultiReader(strings.NewReader(`{"":0`), list.r), list.line)
+		first := true
+		for v, err := range rest.all {
 			if first && err == nil {
 				first = false
-				fields, _ := format.ParseMeta(v.Data) // the records are whole, whatever is wrong here
-				if !slices.ContainsFunc(fields, func(f format.Field) bool { return holdsText(f, opts) || holdsRecords(f, opts) }) {
+				if lists, hasText := survey(v.Data, opts); len(lists) == 0 && !hasText {
 					continue
 				}
 				err = errAfterList
@@ -121,67 +124,46 @@ func streamList(r *bufio.Reader, line int, opts format.ReadOptions) iter.Seq2[Va
 	}
 }
 
-// listReader reads up to the end of the list with which r starts.
-type listReader struct {
-	r io.ByteReader
-	syntax
-	ended    bool
-	newlines int
+// unwrap returns a splitter of the records of a wrapper, or nil for any other value.
+func unwrap(v Value, opts format.ReadOptions) *splitter {
+	data, err := Valid(v.Data)
+	if err != nil {
+		return nil
+	}
+	lists, hasText := survey(data, opts)
+	if hasText || len(lists) != 1 {
+		return nil
+	}
+	return newSplitter(strings.NewReader(lists[0].Raw), v.Line+countLines(data[:lists[0].Index]))
 }
 
-func (l *listReader) ReadByte() (byte, error) {
-	if l.ended {
-		return 0, io.EOF
+// survey returns an object's lists of records, and whether it has a text of its own.
+func survey(value []byte, opts format.ReadOptions) (lists []gjson.Result, hasText bool) {
+	object := gjson.ParseBytes(value)
+	if !object.IsObject() {
+		return nil, false
 	}
-	c, err := l.r.ReadByte()
-	if c == '\n' {
-		l.newlines++
-	}
-	l.step(c)
-	l.ended = l.depth == 0
-	return c, err
-}
-
-// unwrap yields the records of a wrapper. Any other value is yielded itself.
-func unwrap(v Value, opts format.ReadOptions) iter.Seq[Value] {
-	itself := slices.Values([]Value{v})
-	if CheckSize(v.Data) != nil {
-		return itself
-	}
-	fields, err := format.ParseMeta(v.Data)
-	if err != nil || slices.ContainsFunc(fields, func(f format.Field) bool { return holdsText(f, opts) }) {
-		return itself
-	}
-	lists := slices.DeleteFunc(fields, func(f format.Field) bool { return !holdsRecords(f, opts) })
-	if len(lists) != 1 {
-		return itself
-	}
-	list := lists[0].Value
-	line := v.Line + bytes.Count(v.Data[:bytes.Index(v.Data, list)], []byte("\n"))
-	return func(yield func(Value) bool) {
-		for v := range split(bytes.NewReader(list), line) { // cannot fail: ParseMeta has checked the list
-			if !yield(v) {
-				return
-			}
+	for name, member := range object.ForEach {
+		hasText = hasText || holdsText(name.Str, member, opts)
+		if holdsRecords(name.Str, member, opts) {
+			lists = append(lists, member)
 		}
 	}
+	return lists, hasText
 }
 
-// holdsText reports whether a field would be a record's text.
-func holdsText(f format.Field, opts format.ReadOptions) bool {
-	return f.Value[0] != '[' && columns.HasText([]string{f.Name}, opts.TextField)
+// holdsText reports whether a member would be a record's text.
+func holdsText(name string, value gjson.Result, opts format.ReadOptions) bool {
+	return !value.IsArray() && columns.HasText([]string{name}, opts.TextField)
 }
 
-// holdsRecords reports whether a field is a list of objects that have a text, or a list named "texts".
-func holdsRecords(f format.Field, opts format.ReadOptions) bool {
-	if f.Value[0] != '[' {
+// holdsRecords reports whether a member is a list of objects that have a text, or a list named "texts".
+func holdsRecords(name string, value gjson.Result, opts format.ReadOptions) bool {
+	if !value.IsArray() {
 		return false
 	}
-	for first := range split(bytes.NewReader(f.Value), 1) {
-		if fields, err := format.ParseMeta(first.Data); err == nil {
-			return columns.HasText(names(fields), opts.TextField)
-		}
-		break
+	if first := value.Get("0"); first.IsObject() {
+		return columns.HasText(format.Members([]byte(first.Raw)).Names(), opts.TextField)
 	}
-	return f.Name == "texts"
+	return name == "texts"
 }

@@ -34,7 +34,9 @@ type node struct {
 }
 
 func newNode(name string, field parquet.Node, definition, repetition int) *node {
-	n := &node{name: name, optional: field.Optional(), repeated: field.Repeated(), definition: definition, repetition: repetition}
+	n := &node{name: name, definition: definition, repetition: repetition}
+	n.optional = field.Optional()
+	n.repeated = field.Repeated()
 	if n.optional || n.repeated {
 		n.definition++
 	}
@@ -49,7 +51,8 @@ func newNode(name string, field parquet.Node, definition, repetition int) *node 
 	}
 	for _, f := range field.Fields() {
 		child := newNode(f.Name(), f, n.definition, n.repetition)
-		n.children, n.leaves = append(n.children, child), n.leaves+child.leaves
+		n.children = append(n.children, child)
+		n.leaves += child.leaves
 	}
 	// A list is a group around a repeated group around the element. A map is the same around a key and a value.
 	if len(n.children) == 1 && n.children[0].repeated && name != "" {
@@ -69,11 +72,9 @@ func (n *node) record(row parquet.Row) []byte {
 		return true
 	})
 	fields := n.fields(values)
-	has := func(name string) bool {
-		return slices.ContainsFunc(fields, func(f format.Field) bool { return f.Name == name })
-	}
+	has := func(name string) bool { return fields.Index(name) >= 0 }
 	if has("error") && (has("words") || has("summary") || has("keywords") && has("meta")) {
-		failed := slices.ContainsFunc(fields, func(f format.Field) bool { return f.Name == "error" && f.Value[0] == '"' })
+		failed := fields[fields.Index("error")].Value[0] == '"'
 		fields = slices.DeleteFunc(fields, func(f format.Field) bool {
 			return string(f.Value) == "null" || failed && string(f.Value) == "[]"
 		})
@@ -140,7 +141,7 @@ func (n *node) scalar(v parquet.Value) any {
 		b := v.ByteArray()
 		return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 	case *thrift.Float16Type:
-		return number(half(binary.LittleEndian.Uint16(v.ByteArray())), 32)
+		return number(float16(binary.LittleEndian.Uint16(v.ByteArray())), 32)
 	case *thrift.IntType:
 		if !t.IsSigned && v.Kind() == parquet.Int32 {
 			return v.Uint32()
@@ -204,7 +205,8 @@ func decimal(v parquet.Value, scale int) json.Number {
 		units.SetInt64(v.Int64())
 	default: // big-endian two's complement
 		b := v.ByteArray()
-		if units.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+		units.SetBytes(b)
+		if len(b) > 0 && b[0] >= 0x80 {
 			units.Sub(units, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
 	}
@@ -212,9 +214,11 @@ func decimal(v parquet.Value, scale int) json.Number {
 	return json.Number(new(big.Rat).SetFrac(units, one).FloatString(scale))
 }
 
-// half converts a float of 16 bits: a sign, five of exponent and ten of fraction.
-func half(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&0x1f), float64(bits&0x3ff)
+// float16 converts a float of 16 bits: a sign, five of exponent and ten of fraction.
+func float16(bits uint16) float64 {
+	sign := 1 - 2*float64(bits>>15)
+	exponent := int(bits >> 10 & 0x1f)
+	fraction := float64(bits & 0x3ff)
 	switch exponent {
 	case 0:
 		return sign * math.Ldexp(fraction, -24)

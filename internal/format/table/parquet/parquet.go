@@ -23,12 +23,18 @@ import (
 
 // Format is Parquet.
 var Format = format.Format{
-	Name: "parquet", Summary: "Apache Parquet", Extensions: []string{".parquet", ".pq"}, MediaType: "application/vnd.apache.parquet",
-	Binary: true,
+	Name:       "parquet",
+	Summary:    "Apache Parquet",
+	Extensions: []string{".parquet", ".pq"},
+	MediaType:  "application/vnd.apache.parquet",
+	Binary:     true,
 	// The byte after the magic is Thrift's, which tells the file from a text about the protein PAR1.
-	Sniff: func(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1\x15")) },
-	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field"},
-	Writes: format.Text, NewWriter: newWriter,
+	Sniff:     func(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1\x15")) },
+	Reads:     format.Text,
+	Read:      columns.Joining(read),
+	Flags:     []string{"text-field", "id-field"},
+	Writes:    format.Text,
+	NewWriter: newWriter,
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
@@ -51,7 +57,8 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 		}
 		defer spool.Close()
 		size, err := io.Copy(spool, io.LimitReader(in, int64(format.MaxUnpacked)+1))
-		if err = errors.Join(err, format.MaxUnpacked.Check("a Parquet file that is piped or gzipped", int(size))); err != nil {
+		tooLarge := format.MaxUnpacked.Check("a Parquet file that is piped or gzipped", int(size))
+		if err := errors.Join(err, tooLarge); err != nil {
 			return err
 		}
 		r = io.NewSectionReader(spool, 0, size)
@@ -60,10 +67,12 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 	var file *parquet.File
 	var root *node
 	var rows parquet.Rows
-	err := format.Contain(func() (err error) {
-		file, err = parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), lenientCodecs)
+	err := format.CatchPanic(func() (err error) {
+		file, err = parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true),
+			lenientCodecs)
 		if err == nil {
-			root, rows = newNode("", file.Schema(), 0, 0), parquet.NewReader(file)
+			root = newNode("", file.Schema(), 0, 0)
+			rows = parquet.NewReader(file)
 		}
 		return err
 	})
@@ -82,9 +91,9 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 	for _, group := range file.RowGroups() {
 		total += group.NumRows()
 	}
-	for number := 1; int64(number) <= total; number++ {
+	for number := 1; number <= int(total); number++ {
 		var record []byte
-		err := format.Contain(func() error {
+		err := format.CatchPanic(func() error {
 			if n, err := rows.ReadRows(row); n == 0 {
 				return errors.Join(err, errors.New("rows are missing"))
 			}
@@ -106,7 +115,8 @@ func readRows(in format.Input, opts format.ReadOptions, yield func(format.Record
 var lenientCodecs = parquet.FileCompressionCodecs(lenient{&parquet.Snappy}, lenient{&parquet.Gzip},
 	lenient{&parquet.Brotli}, lenient{&parquet.Zstd}, lenient{&parquet.Lz4Raw})
 
-// lenient takes no bytes as no values. A version 2 page of nulls may have none, though its codec's empty stream has some.
+// lenient takes no bytes as no values. A version 2 page of nulls may have none, although even an empty stream of its
+// codec has some.
 type lenient struct{ compress.Codec }
 
 func (c lenient) Decode(dst, src []byte) ([]byte, error) {

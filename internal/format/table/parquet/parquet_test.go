@@ -46,11 +46,13 @@ func TestTheTextMayLieInANestedColumn(t *testing.T) {
 
 func TestFaultsOfTheWholeFile(t *testing.T) {
 	file := arrowFile(t)
-	if got := formattest.Read(t, Format, file, format.ReadOptions{TextField: "title"}); !got.Matches(`stop: no field is named "title"...`) {
+	if got := formattest.Read(t, Format, file,
+		format.ReadOptions{TextField: "title"}); !got.Matches(`stop: no field is named "title"...`) {
 		t.Errorf("no such column: %s", got)
 	}
 	for _, damaged := range []string{"", file[:len(file)-9], file[:4] + strings.Repeat("\x00", 100) + file[104:]} {
-		if got := formattest.Read(t, Format, damaged, format.ReadOptions{}); got.Err == nil || !strings.Contains(got.Err.Error(), "damaged or cut off") {
+		if got := formattest.Read(t, Format, damaged, format.ReadOptions{}); got.Err == nil ||
+			!strings.Contains(got.Err.Error(), "damaged or cut off") {
 			t.Errorf("%d bytes: %s", len(damaged), got)
 		}
 	}
@@ -95,7 +97,7 @@ func TestHalfFloats(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 	for bits, want := range map[uint16]float64{0xc500: -5, 0x7bff: 65504, 0x0001: 0x1p-24, 0: 0} {
-		if got := half(bits); got != want {
+		if got := float16(bits); got != want {
 			t.Errorf("%#x is %v, want %v", bits, got, want)
 		}
 	}
@@ -115,7 +117,8 @@ func TestTheRowGroupsCountTheRows(t *testing.T) {
 	end := len(file) - 8
 	file = append(file[:end-int(binary.LittleEndian.Uint32(file[end:]))], footer...)
 	file = binary.LittleEndian.AppendUint32(file, uint32(len(footer)))
-	if got := formattest.Read(t, Format, string(file)+"PAR1", format.ReadOptions{}); !got.Matches("7|...\n8|...\n9|...") {
+	if got := formattest.Read(t, Format, string(file)+"PAR1",
+		format.ReadOptions{}); !got.Matches("7|...\n8|...\n9|...") {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -142,7 +145,8 @@ func TestAPageOfNullsMayBeEmpty(t *testing.T) {
 	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd} {
 		var file bytes.Buffer
 		var emptied bool
-		err := parquet.Write(&file, []row{{Text: "Go"}}, parquet.DataPageVersion(2), parquet.Compression(terse{codec, &emptied}))
+		err := parquet.Write(&file, []row{{Text: "Go"}}, parquet.DataPageVersion(2),
+			parquet.Compression(terse{codec, &emptied}))
 		if err != nil || !emptied {
 			t.Fatalf("no empty page was written: %v", err)
 		}

@@ -55,7 +55,7 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	case format.Words:
 		return writerOf(w, opts, func(id string, r jsonl.Result) emphasisRow {
 			for i := range r.Words {
-				mend(&r.Words[i].Text)
+				toValidUTF8(&r.Words[i].Text)
 			}
 			return emphasisRow{id, r.Text, r.Words, string(r.Meta), r.Error}
 		})
@@ -66,15 +66,19 @@ func newWriter(w io.Writer, opts format.WriteOptions) (format.Writer, error) {
 	}
 	return writerOf(w, opts, func(id string, r jsonl.Result) keyphraseRow {
 		for i := range r.Phrases {
-			mend(&r.Phrases[i].Text)
+			toValidUTF8(&r.Phrases[i].Text)
 		}
 		return keyphraseRow{id, r.Text, r.Phrases, r.Relations, r.Summary, string(r.Meta), r.Error, r.Keywords}
 	})
 }
 
-func writerOf[Row any](w io.Writer, opts format.WriteOptions, row func(string, jsonl.Result) Row) (format.Writer, error) {
+func writerOf[Row any](
+	w io.Writer, opts format.WriteOptions, row func(string, jsonl.Result) Row,
+) (format.Writer, error) {
 	unit, err := text.ParseUnit(opts.Offsets)
-	file := parquet.NewGenericWriter[Row](w, parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata("salient.offsets", unit.String()),
+	file := parquet.NewGenericWriter[Row](w,
+		parquet.Compression(&parquet.Snappy),
+		parquet.KeyValueMetadata("salient.offsets", unit.String()),
 		// Statistics would copy whole texts into the footer, which stays in memory to the end.
 		parquet.DataPageStatistics(false), parquet.SkipPageBounds("text"), parquet.SkipPageBounds("meta"))
 	return &writer[Row]{file: file, row: row, marks: opts.Marks, unit: unit}, err
@@ -82,17 +86,18 @@ func writerOf[Row any](w io.Writer, opts format.WriteOptions, row func(string, j
 
 func (w *writer[Row]) Write(rec format.Record) error {
 	r := jsonl.NewResult(rec, w.marks, w.unit)
-	mend(r.Text)
-	mend(&r.Error)
-	mend(&rec.ID)
+	toValidUTF8(r.Text)
+	toValidUTF8(&r.Error)
+	toValidUTF8(&rec.ID)
 	for i := range r.Keywords {
-		mend(&r.Keywords[i].Text)
+		toValidUTF8(&r.Keywords[i].Text)
 	}
 	if _, err := w.file.Write([]Row{w.row(rec.ID, r)}); err != nil {
 		return err
 	}
 	const perItem = 32 // offsets, score and levels
-	if w.held += len(rec.Text) + len(rec.Meta) + perItem*(1+len(r.Words)+len(r.Phrases)+len(r.Keywords)); w.held < groupSize {
+	w.held += len(rec.Text) + len(rec.Meta) + perItem*(1+len(r.Words)+len(r.Phrases)+len(r.Keywords))
+	if w.held < groupSize {
 		return nil
 	}
 	w.held = 0
@@ -101,8 +106,8 @@ func (w *writer[Row]) Write(rec format.Record) error {
 
 func (w *writer[Row]) Close() error { return w.file.Close() }
 
-// mend replaces each byte that is not UTF-8 with U+FFFD, as encoding/json does. Arrow refuses a file that has one.
-func mend(s *string) {
+// toValidUTF8 replaces each byte that is not UTF-8 with U+FFFD, as encoding/json does. Arrow refuses such bytes.
+func toValidUTF8(s *string) {
 	if s != nil {
 		*s = strings.Map(func(r rune) rune { return r }, *s)
 	}

@@ -20,13 +20,18 @@ import (
 
 // Format is Excel's workbook.
 var Format = format.Format{
-	Name: "xlsx", Summary: "an Excel workbook", Extensions: []string{".xlsx", ".xlsm"},
-	MediaType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-	Binary:    true,
+	Name:       "xlsx",
+	Summary:    "an Excel workbook",
+	Extensions: []string{".xlsx", ".xlsm"},
+	MediaType:  "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	Binary:     true,
 	Sniff: func(head []byte) bool {
-		return bytes.HasPrefix(head, []byte("PK\x03\x04")) && (bytes.Contains(head, []byte("xl/work")) || bytes.Contains(head, []byte("xl/_rels")))
+		namesWorkbook := bytes.Contains(head, []byte("xl/work")) || bytes.Contains(head, []byte("xl/_rels"))
+		return bytes.HasPrefix(head, []byte("PK\x03\x04")) && namesWorkbook
 	},
-	Reads: format.Text, Read: columns.Joining(read), Flags: []string{"text-field", "id-field", "no-header", "sheet"},
+	Reads: format.Text,
+	Read:  columns.Joining(read),
+	Flags: []string{"text-field", "id-field", "no-header", "sheet"},
 }
 
 func read(in format.Input, opts format.ReadOptions) iter.Seq2[format.Record, error] {
@@ -53,7 +58,8 @@ func open(in format.Input, opts format.ReadOptions) (book *excelize.File, err er
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, errors.New("this is not an xlsx workbook, or it is cut off or has a password; save it again as xlsx or CSV")
+		return nil, errors.New("this is not an xlsx workbook, or it is cut off or has a password; " +
+			"save it again as xlsx or CSV")
 	}
 	unpacked := 0
 	for _, f := range archive.File {
@@ -62,17 +68,19 @@ func open(in format.Input, opts format.ReadOptions) (book *excelize.File, err er
 			return nil, err
 		}
 		if isSetting(f.Name) && f.UncompressedSize64 > uint64(format.MaxText) {
-			return nil, &format.LimitError{What: fmt.Sprintf("the workbook's part %.40q", f.Name), Limit: format.MaxText}
+			what := fmt.Sprintf("the workbook's part %.40q", f.Name)
+			return nil, &format.LimitError{What: what, Limit: format.MaxText}
 		}
 	}
 	if err := opts.Unpacking(int64(unpacked)); err != nil {
 		return nil, err
 	}
 	options := excelize.Options{UnzipSizeLimit: int64(format.MaxUnpacked), ShortDatePattern: "yyyy-mm-dd"}
-	if opts.Admit != nil { // it has made room in memory, so no large sheet needs a temporary file, which a kill would leave
+	// The caller has made room in memory, so no large sheet needs a temporary file, which a kill would leave behind.
+	if opts.Admit != nil {
 		options.UnzipXMLSizeLimit = options.UnzipSizeLimit
 	}
-	err = format.Contain(func() (err error) {
+	err = format.CatchPanic(func() (err error) {
 		book, err = excelize.OpenReader(bytes.NewReader(data), options)
 		return err
 	})
@@ -95,7 +103,7 @@ func chooseSheet(book *excelize.File, in format.Input, opts format.ReadOptions) 
 		}
 		return "", fmt.Errorf("there is no sheet %q; give --sheet one of %q", opts.Sheet, sheets)
 	}
-	var sure, likely, filled []string
+	var certain, likely, filled []string
 	for _, sheet := range sheets {
 		if visible, _ := book.GetSheetVisible(sheet); !visible {
 			continue
@@ -116,15 +124,18 @@ func chooseSheet(book *excelize.File, in format.Input, opts format.ReadOptions) 
 			filled = append(filled, sheet)
 		}
 		// A lone "Summary" or "Description" is more often the heading of a cover sheet than a column's name.
-		if i := columns.Header(top, opts.TextField); i >= 0 && columns.IsPlainHeader(top[i].Cells, opts.TextField) && !opts.NoHeader {
-			sure = append(sure, sheet)
-		} else if i >= 0 {
+		switch header := columns.Header(top, opts.TextField); {
+		case header < 0:
+		case columns.IsPlainHeader(top[header].Cells, opts.TextField) && !opts.NoHeader:
+			certain = append(certain, sheet)
+		default:
 			likely = append(likely, sheet)
 		}
 	}
-	chosen := cmp.Or(slices.Concat(sure, likely, filled, sheets)...)
-	if len(sure)+len(likely) > 1 {
-		opts.Warn(in.Errorf(0, "of the sheets %q, only %q is read; --sheet names another", slices.Concat(sure, likely), chosen).Error())
+	chosen := cmp.Or(slices.Concat(certain, likely, filled, sheets)...)
+	if withText := slices.Concat(certain, likely); len(withText) > 1 {
+		warning := in.Errorf(0, "of the sheets %q, only %q is read; --sheet names another", withText, chosen)
+		opts.Warn(warning.Error())
 	}
 	return chosen, nil
 }
@@ -133,21 +144,31 @@ func chooseSheet(book *excelize.File, in format.Input, opts format.ReadOptions) 
 func rows(book *excelize.File, sheet string) iter.Seq2[columns.Row, error] {
 	return func(yield func(columns.Row, error) bool) {
 		var it *excelize.Rows
-		if err := format.Contain(func() (err error) { it, err = book.Rows(sheet); return err }); err != nil {
+		err := format.CatchPanic(func() (err error) {
+			it, err = book.Rows(sheet)
+			return err
+		})
+		if err != nil {
 			yield(columns.Row{}, damaged(err))
 			return
 		}
 		defer it.Close()
 		last := lastRow(book, sheet)
-		for line, more := 1, true; ; line++ {
+		for line := 1; ; line++ {
 			row := columns.Row{Line: line, Sparse: true, Progress: float64(line) / float64(max(last, line))}
-			err := format.Contain(func() (err error) {
-				if more = it.Next(); more {
+			found := false
+			err := format.CatchPanic(func() (err error) {
+				found = it.Next()
+				if found {
 					row.Cells, err = it.Columns()
 				}
 				return errors.Join(err, it.Error())
 			})
-			if !more && err == nil || !yield(row, damaged(err)) || err != nil {
+			if err != nil {
+				yield(row, damaged(err))
+				return
+			}
+			if !found || !yield(row, nil) {
 				return
 			}
 		}

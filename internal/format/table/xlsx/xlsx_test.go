@@ -26,7 +26,8 @@ func workbook(t *testing.T) string {
 		}
 	}
 	fill("Sheet1", []any{"Summary"}, []any{"Slogans for May"})
-	fill("Data", []any{"Slogans"}, nil, []any{"ID", "Year", "Text"}, []any{1, 2020, "Dream\nbig"}, nil, []any{2}, []any{3, nil, 1984, "checked"})
+	fill("Data", []any{"Slogans"}, nil, []any{"ID", "Year", "Text"}, []any{1, 2020, "Dream\nbig"}, nil, []any{2},
+		[]any{3, nil, 1984, "checked"})
 	buf, err := book.WriteToBuffer()
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +52,8 @@ func TestRead(t *testing.T) {
 			t.Errorf("--sheet %s: %s", sheet, got)
 		}
 	}
-	if got := formattest.Read(t, Format, file[:len(file)/2], format.ReadOptions{}); !got.Matches("stop: this is not an xlsx workbook, or it is cut off...") {
+	if got := formattest.Read(t, Format, file[:len(file)/2],
+		format.ReadOptions{}); !got.Matches("stop: this is not an xlsx workbook, or it is cut off...") {
 		t.Errorf("cut off: %s", got)
 	}
 }

@@ -29,7 +29,8 @@ func readingOrder(rows []row, em float64, depth int) [][]row {
 	for _, x := range commonEdges(rows, em) {
 		g := gutter{x: x, em: em}
 		if bands, score := g.bands(rows); score > bestScore {
-			best, bestGutter, bestScore = bands, g, score
+			best, bestGutter = bands, g
+			bestScore = score
 		}
 	}
 	if bestScore == 0 || depth == maxSplits {
@@ -97,20 +98,25 @@ type band struct {
 
 // bands divides the rows, and counts the pairs of lines of prose that the gutter parts.
 func (g gutter) bands(rows []row) (bands []band, score int) {
+	crosses := func(f fragment) bool { return g.side(f) == across }
 	done := 0 // the rows before this are in bands
-	for start := 0; start < len(rows); {
-		var prose [2]int
+	start := 0
+	for start < len(rows) {
+		var prose [2]int // lines, by side
 		end := start
-		for ; end < len(rows) && !slices.ContainsFunc(rows[end], func(f fragment) bool { return g.side(f) == across }); end++ {
+		for end < len(rows) && !slices.ContainsFunc(rows[end], crosses) {
 			for _, f := range rows[end] {
 				if isWide(f, g.em) {
 					prose[g.side(f)]++
 				}
 			}
+			end++
 		}
-		if pairs := min(prose[leftSide], prose[rightSide]); pairs > 0 && prose[leftSide]+prose[rightSide] >= 4 && !g.isRiver(rows, start, end) {
+		pairs := min(prose[leftSide], prose[rightSide])
+		if pairs > 0 && prose[leftSide]+prose[rightSide] >= 4 && !g.isRiver(rows, start, end) {
 			bands = append(bands, band{rows: rows[done:start]}, band{rows: rows[start:end], parted: true})
-			score, done = score+pairs, end
+			score += pairs
+			done = end
 		}
 		start = end + 1
 	}

@@ -73,9 +73,12 @@ func title(lines []line, em float64, speller speller) string {
 		switch {
 		case l.page > 0:
 		case len(words) > 0 && i == end && sameSize(l.size, size):
-			words, end = append(speller.join(words, l.text), l.text...), i+1
+			words = append(speller.join(words, l.text), l.text...)
+			end = i + 1
 		case l.size > size && len(l.text) > 3:
-			words, size, end = []byte(l.text), l.size, i+1
+			words = []byte(l.text)
+			size = l.size
+			end = i + 1
 		}
 	}
 	const longest = 400

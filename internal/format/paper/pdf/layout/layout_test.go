@@ -22,7 +22,8 @@ func set(x, y, size float64, lines ...string) (words []Word) {
 		for word := range strings.SplitSeq(l, " ") {
 			right := left + size/2*float64(utf8.RuneCountInString(word))
 			if word != "" {
-				words = append(words, Word{Text: word, Left: left, Right: right, Baseline: y + 1.2*size*float64(i), Size: size})
+				words = append(words, Word{Text: word, Left: left, Right: right, Baseline: y + 1.2*size*float64(i),
+					Size: size})
 			}
 			left = right + size/2
 		}
@@ -110,7 +111,8 @@ func TestRepeatedProseIsNoRunningHead(t *testing.T) {
 
 func TestLineNumbersGo(t *testing.T) {
 	lines := slices.Repeat([]string{"words that fill a line"}, 6)
-	check(t, []Page{page(set(30, 200, 10, "11", "12", "13", "14", "15", "16"), set(70, 200, 10, lines...))}, strings.Join(lines, " "))
+	check(t, []Page{page(set(30, 200, 10, "11", "12", "13", "14", "15", "16"), set(70, 200, 10, lines...))},
+		strings.Join(lines, " "))
 }
 
 func TestASentenceRunsPastAFootnoteAndACaption(t *testing.T) {
@@ -131,7 +133,8 @@ func TestReferenceLists(t *testing.T) {
 	for _, heading := range []string{"References", "7. R EFERENCES", "Literature cited", ""} {
 		check(t, []Page{page(body, set(50, 320, 10, heading), entries)}, kept...)
 	}
-	check(t, []Page{page(body, set(50, 320, 12, "References"), entries, set(50, 420, 12, "A Proofs"), set(50, 440, 10, "Known since 1950."))},
+	check(t, []Page{page(body, set(50, 320, 12, "References"), entries, set(50, 420, 12, "A Proofs"),
+		set(50, 440, 10, "Known since 1950."))},
 		append(kept, "A Proofs", "Known since 1950.")...)
 	check(t, []Page{page(set(50, 320, 12, "References"), set(50, 340, 10, "A reference is an alias of a variable."))},
 		"References", "A reference is an alias of a variable.")
@@ -160,7 +163,8 @@ func TestBrokenWords(t *testing.T) {
 		{"nonlinear", "a non-", "linear fit", "a nonlinear fit"},
 		{"a magnetron sputtered it", "magnetron-", "sputtered", "magnetron-sputtered"},
 	} {
-		s := newSpeller([]line{{fragment: fragment{text: c.elsewhere}}, {fragment: fragment{text: c.first}}, {fragment: fragment{text: c.second}}})
+		s := newSpeller([]line{{fragment: fragment{text: c.elsewhere}}, {fragment: fragment{text: c.first}},
+			{fragment: fragment{text: c.second}}})
 		if got := string(s.join([]byte(c.first), c.second)) + c.second; got != c.want {
 			t.Errorf("%q + %q beside %q gives %q, want %q", c.first, c.second, c.elsewhere, got, c.want)
 		}
@@ -182,9 +186,11 @@ func TestGlyphsBecomeCharacters(t *testing.T) {
 }
 
 func TestRaisedNumbers(t *testing.T) {
-	check(t, []Page{page(set(50, 200, 10, "graphene"), set(90, 196, 7, "12,13"), set(112, 200, 10, "per cm"), set(142, 196, 7, "2"),
+	check(t, []Page{page(set(50, 200, 10, "graphene"), set(90, 196, 7, "12,13"), set(112, 200, 10, "per cm"),
+		set(142, 196, 7, "2"),
 		set(150, 200, 10, "of CO"), set(175, 202, 7, "2"))}, "graphene 12,13 per cm2 of CO2")
-	check(t, []Page{page(set(50, 196, 7, "1"), set(53.5, 200, 10, "These hold"), set(109, 196, 7, "13"), set(116, 200, 10, "C"))}, "1 These hold 13C")
+	check(t, []Page{page(set(50, 196, 7, "1"), set(53.5, 200, 10, "These hold"), set(109, 196, 7, "13"),
+		set(116, 200, 10, "C"))}, "1 These hold 13C")
 }
 
 func TestLooseLinesAreNoColumns(t *testing.T) {
@@ -214,7 +220,8 @@ func scatteredWordsAreAllRead(t *rapid.T) {
 			count++
 			word := fmt.Sprintf("<%d%s>", count, strings.Repeat("w", rapid.IntRange(0, 30).Draw(t, "length")))
 			x, y := rapid.IntRange(0, 20).Draw(t, "x"), rapid.IntRange(0, 60).Draw(t, "y")
-			words = append(words, set(25*float64(x), 200+5*float64(y), rapid.SampledFrom([]float64{7, 10, 14}).Draw(t, "size"), word)...)
+			words = append(words, set(25*float64(x), 200+5*float64(y),
+				rapid.SampledFrom([]float64{7, 10, 14}).Draw(t, "size"), word)...)
 		}
 		pages = append(pages, page(words))
 	}
@@ -222,7 +229,8 @@ func scatteredWordsAreAllRead(t *rapid.T) {
 	if got := strings.Count(doc.Text, "<"); got != count {
 		t.Fatalf("%d of %d words were read: %q", got, count, doc.Text)
 	}
-	if len(doc.Pages) != len(pages) || !slices.IsSorted(doc.Pages) || doc.Pages[0] != 0 || doc.Pages[len(pages)-1] > len(doc.Text) {
+	if len(doc.Pages) != len(pages) || !slices.IsSorted(doc.Pages) || doc.Pages[0] != 0 ||
+		doc.Pages[len(pages)-1] > len(doc.Text) {
 		t.Fatalf("%d pages start at %v in %d bytes", len(pages), doc.Pages, len(doc.Text))
 	}
 }
@@ -236,12 +244,14 @@ func FuzzRead(f *testing.F) {
 		for sheet := range strings.SplitSeq(s, "\f") {
 			var words []Word
 			for i, column := range strings.Split(sheet, "\t") {
-				words = append(words, set(float64(50+150*i), 30, float64(8+len(column)%4), strings.Split(column, "\n")...)...)
+				words = append(words, set(float64(50+150*i), 30, float64(8+len(column)%4),
+					strings.Split(column, "\n")...)...)
 			}
 			pages = append(pages, page(words))
 		}
 		doc := Read(pages)
-		if !utf8.ValidString(doc.Text) || len(doc.Pages) != len(pages) || !slices.IsSorted(doc.Pages) || doc.Pages[len(pages)-1] > len(doc.Text) {
+		if !utf8.ValidString(doc.Text) || len(doc.Pages) != len(pages) || !slices.IsSorted(doc.Pages) ||
+			doc.Pages[len(pages)-1] > len(doc.Text) {
 			t.Fatalf("pages start at %v in %q", doc.Pages, doc.Text)
 		}
 	})

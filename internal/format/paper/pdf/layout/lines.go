@@ -43,7 +43,9 @@ func setLines(column []row, page, number int) []line {
 	}
 	for i := range lines {
 		l := &lines[i]
-		l.indent, l.room, l.leading = l.left-lefts.mode, right-l.right, min(max(leadings.mode/10, 1.1), 2.5)
+		l.indent = l.left - lefts.mode
+		l.room = right - l.right
+		l.leading = min(max(leadings.mode/10, 1.1), 2.5)
 	}
 	return lines
 }

@@ -2,12 +2,12 @@ package layout
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/salient/salient/internal/format"
 )
 
 const (
@@ -16,9 +16,8 @@ const (
 	rimShare    = 0.07 // and in which little else does
 )
 
-var pageNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-–—\[( ]*(?:(?i:page|p\.) ?)?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,5})?[-–—\]) ]*$`)
-})
+var pageNumber = format.LazyRegexp(`^[-–—\[( ]*(?:(?i:page|p\.) ?)?` +
+	`(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,5})?[-–—\]) ]*$`)
 
 // trait is something that a running head shares with those of other pages: at one height, either the same words or
 // a number that rises with the page.
@@ -54,8 +53,8 @@ func withoutMargins(pages []Page, em float64) [][]row {
 			}
 			return slices.ContainsFunc(traits(r, number), func(t trait) bool {
 				count := 0
-				for _, t.height = range []int{t.height - 1, t.height, t.height + 1} {
-					count += seen[t]
+				for _, step := range []int{-1, 0, 1} {
+					count += seen[trait{height: t.height + step, words: t.words, offset: t.offset}]
 				}
 				return count >= needed
 			})
@@ -74,7 +73,10 @@ func withoutMargins(pages []Page, em float64) [][]row {
 // marginEnd counts the first rows that are in the margin and that a gap sets apart from the rest.
 func marginEnd(rows []row, gap float64, inMargin func(row) bool) int {
 	end := 0
-	for i := 0; i < min(marginRows, len(rows)-1) && inMargin(rows[i]); i++ {
+	for i := range min(marginRows, len(rows)-1) {
+		if !inMargin(rows[i]) {
+			break
+		}
 		if math.Abs(rows[i+1].baseline()-rows[i].baseline()) > gap {
 			end = i + 1
 		}

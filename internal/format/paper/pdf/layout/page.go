@@ -2,12 +2,13 @@ package layout
 
 import (
 	"cmp"
+	"iter"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/salient/salient/internal/format"
 )
 
 // Word is a run of characters without a space in it.
@@ -40,15 +41,28 @@ func (r row) baseline() float64 { return r[0].baseline }
 // NewPage groups words into rows. They may come in any order, but are best in that in which they were drawn.
 func NewPage(height float64, words []Word) Page {
 	var fragments []fragment
-	for start, end := 0, 1; start < len(words); end++ {
-		if end == len(words) || !follows(words[end-1], words[end]) {
-			if f := newFragment(words[start:end]); f.text != "" {
-				fragments = append(fragments, f)
+	for run := range runs(words, func(run []Word, next Word) bool { return !follows(run[len(run)-1], next) }) {
+		if f := newFragment(run); f.text != "" {
+			fragments = append(fragments, f)
+		}
+	}
+	return Page{height: height, rows: groupRows(fragments)}
+}
+
+// runs cuts items into runs of neighbours. A run ends where endsBefore says so of it and the next item.
+func runs[S ~[]E, E any](items S, endsBefore func(run S, next E) bool) iter.Seq[S] {
+	return func(yield func(S) bool) {
+		start := 0
+		for end := 1; end <= len(items); end++ {
+			if end < len(items) && !endsBefore(items[start:end], items[end]) {
+				continue
+			}
+			if !yield(items[start:end:end]) {
+				return
 			}
 			start = end
 		}
 	}
-	return Page{height: height, rows: groupRows(fragments)}
 }
 
 // follows reports whether b comes next after a on its line. It may be a superscript or a subscript.
@@ -82,9 +96,7 @@ func isCallout(a, b Word) bool {
 }
 
 // footnoteStart leaves out isotopes and shells, such as 13C and 235U.
-var footnoteStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{1,2}|[a-h])(?:\p{Lu}\p{Ll}{2}|(?:We|It|In|As)$)`)
-})
+var footnoteStart = format.LazyRegexp(`^(\d{1,2}|[a-h])(?:\p{Lu}\p{Ll}{2}|(?:We|It|In|As)$)`)
 
 // CalloutEdge returns where a word meets what would be a citation's or a footnote's mark if it were raised, as in
 // "graphene12,13" and "1Department", or else 0. Units and formulas, such as cm2 and Fe3+, have too few small letters,
@@ -96,7 +108,8 @@ func CalloutEdge(word string) int {
 	}
 	stem := strings.TrimRight(word, "0123456789,.;–−-")
 	digit := strings.IndexAny(word[len(stem):], "0123456789")
-	if digit < 0 || digit > 1 || strings.Contains(stem, "/") || len(stem)-len(strings.TrimRightFunc(stem, unicode.IsLower)) < minLetters {
+	smallLetters := len(stem) - len(strings.TrimRightFunc(stem, unicode.IsLower))
+	if digit < 0 || digit > 1 || strings.Contains(stem, "/") || smallLetters < minLetters {
 		return 0
 	}
 	return len(stem) + digit
@@ -104,13 +117,11 @@ func CalloutEdge(word string) int {
 
 func groupRows(fragments []fragment) []row {
 	slices.SortStableFunc(fragments, func(a, b fragment) int { return cmp.Compare(a.baseline, b.baseline) })
+	isBelow := func(r row, next fragment) bool { return next.baseline-r.baseline() > 0.5*min(r[0].size, next.size) }
 	var rows []row
-	for start, end := 0, 1; start < len(fragments); end++ {
-		if end == len(fragments) || fragments[end].baseline-fragments[start].baseline > 0.5*min(fragments[start].size, fragments[end].size) {
-			r := fragments[start:end:end]
-			slices.SortStableFunc(r, func(a, b fragment) int { return cmp.Compare(a.left, b.left) })
-			rows, start = append(rows, r), end
-		}
+	for r := range runs(row(fragments), isBelow) {
+		slices.SortStableFunc(r, func(a, b fragment) int { return cmp.Compare(a.left, b.left) })
+		rows = append(rows, r)
 	}
 	return rows
 }

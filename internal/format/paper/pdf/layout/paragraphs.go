@@ -1,11 +1,12 @@
 package layout
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient/salient/internal/format"
 )
 
 type paragraph []line
@@ -14,33 +15,32 @@ func (p paragraph) last() line { return p[len(p)-1] }
 
 // split groups the lines of each column into paragraphs.
 func split(lines []line) []paragraph {
-	var paragraphs []paragraph
-	for start, end := 0, 1; start < len(lines); end++ {
-		if end == len(lines) || endsBefore(lines[start:end], lines[end]) {
-			paragraphs, start = append(paragraphs, lines[start:end:end]), end
-		}
-	}
-	return paragraphs
+	return slices.Collect(runs(paragraph(lines), endsBefore))
 }
 
 func endsBefore(p paragraph, next line) bool {
 	last := p.last()
 	em := max(last.size, next.size)
 	distance := (next.baseline - last.baseline) / em
+	mayBeProse := len(p) > 1 || isWide(last.fragment, em) || sameSize(last.size, next.size)
 	switch {
 	case next.column != last.column, distance > 1.8*last.leading:
 		return true
 	case endsInHyphen(last.text) && startsLower(next.text):
 		return false
-	case distance > 1.25*last.leading && !isLeaded(p, next), last.tabular, next.tabular, startsWithAny(next.text, "•◦▪‣"):
+	case distance > 1.25*last.leading && !isLeaded(p, next):
 		return true
-	case startsLower(next.text) && !endsSentence(last.text) && (len(p) > 1 || isWide(last.fragment, em) || sameSize(last.size, next.size)):
-		return false // whatever its shape: an abstract is narrower than its column, and code or maths changes a line's size
+	case last.tabular, next.tabular, startsWithAny(next.text, "•◦▪‣"):
+		return true
+	case startsLower(next.text) && !endsSentence(last.text) && mayBeProse:
+		// Whatever its shape: an abstract is narrower than its column, and code or maths changes a line's size.
+		return false
 	case !sameSize(last.size, next.size):
 		return true
 	}
 	indented := next.left-last.left > 0.7*em
-	centred := indented && last.room > 0.7*em && next.room > last.room && !endsSentence(last.text) && last.indent > 0.7*em
+	hasBothMargins := last.room > 0.7*em && last.indent > 0.7*em
+	centred := indented && hasBothMargins && next.room > last.room && !endsSentence(last.text)
 	// The margin is that of the paragraph, where it has shown one.
 	room := last.room
 	if len(p) > 1 {
@@ -64,9 +64,8 @@ func isLeaded(p paragraph, next line) bool {
 	return startsLower(next.text) && !endsSentence(last.text) && last.room < next.firstWord+2*last.size
 }
 
-var caption = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:fig(?:ure)?\.?|table|scheme|algorithm|listing) ?[A-Z]?[\dIVX]+[a-z]?(?:[.:|]|$| [^a-z])`)
-})
+var caption = format.LazyRegexp(`^(?i:fig(?:ure)?\.?|table|scheme|algorithm|listing) ?` +
+	`[A-Z]?[\dIVX]+[a-z]?(?:[.:|]|$| [^a-z])`)
 
 // rejoin mends the paragraphs that the end of a column, a footnote or a figure broke in mid-sentence. What stood in
 // between moves before or after the whole, whichever keeps it on its page.
@@ -114,7 +113,8 @@ func continues(p, next paragraph, interrupted bool) bool {
 		return false
 	}
 	full := func(l line) bool { return isWide(l.fragment, l.size) && l.room < first.firstWord+l.size }
-	return full(last) && first.indent < 0.7*first.size && (full(first) || endsSentence(first.text)) && last.indent < 4*last.size
+	isIndented := first.indent >= 0.7*first.size || last.indent >= 4*last.size
+	return full(last) && !isIndented && (full(first) || endsSentence(first.text))
 }
 
 func startsLower(s string) bool {

@@ -57,7 +57,8 @@ func newSpeller(lines []line) speller {
 		if endsInHyphen(whole) {
 			whole = whole[:strings.LastIndexByte(whole, ' ')+1]
 		}
-		for word := range strings.FieldsFuncSeq(strings.ToLower(whole), func(r rune) bool { return !unicode.IsLetter(r) && r != '-' }) {
+		isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
+		for word := range strings.FieldsFuncSeq(strings.ToLower(whole), isSeparator) {
 			before := ""
 			for part := range strings.SplitSeq(word, "-") {
 				s[singular(part)]++
