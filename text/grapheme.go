@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/salient/salient/text/internal/dictionary"
 )
 
 // class sorts graphemes by the part that they play in a token.
@@ -17,6 +19,7 @@ const (
 	invisible              // zero-width and control characters, and the soft hyphen
 	symbol                 // punctuation, signs and invalid bytes
 	emoji
+	unspaced // a letter of a script that is written without spaces
 	letter
 	digit
 )
@@ -80,6 +83,8 @@ func runeClass(r rune) class {
 		return asciiClass(byte(r))
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
 		return invisible
+	case dictionary.For(r) != nil:
+		return unspaced
 	case unicode.IsLetter(r):
 		return letter
 	case unicode.IsNumber(r):

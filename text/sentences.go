@@ -59,6 +59,8 @@ func endsSentence(s string, tokens []Span, stop, next int) bool {
 		return false
 	case mark == "。" || mark == "！" || mark == "？":
 		return true
+	case touching && g.class == unspaced && next == stop+1: // Chinese journals end a sentence with a plain stop
+		return !IsWord(mark) && (stop == 0 || !isListNumber(s, tokens[stop-1]))
 	case touching && (next > stop+1 || !unicode.IsUpper(g.base)):
 		return false
 	case mark == "…" || strings.HasPrefix(mark, ".."):

@@ -12,10 +12,17 @@ import (
 //
 // What a reader takes as one word is one token: don't, $4.99, 40%, #MondayMood, @name, a URL, an e-mail address,
 // Li-ion (even across a line break), Ca(OH)2, CrPS$_4$, Fig. and e.g. Slashes and dashes between words part them.
+// Chinese, Japanese, Thai, Lao, Khmer and Burmese are cut into words by a dictionary.
 func Tokens(s string) []Span {
 	tokens := make([]Span, 0, len(s)/5+1)
-	for t, ok := tokenFrom(s, 0); ok; t, ok = tokenFrom(s, t.End) {
-		tokens = append(tokens, t)
+	start, _ := gapAt(s, 0)
+	for start < len(s) {
+		if g := graphemeAt(s, start); g.class == unspaced {
+			tokens = appendUnspaced(tokens, s, start)
+		} else {
+			tokens = append(tokens, Span{start, tokenEnd(s, start, g)})
+		}
+		start, _ = gapAt(s, tokens[len(tokens)-1].End)
 	}
 	return tokens
 }
@@ -35,13 +42,8 @@ func IsWord(token string) bool {
 	return false
 }
 
-// tokenFrom returns the first token at or after s[i].
-func tokenFrom(s string, i int) (Span, bool) {
-	g := graphemeAt(s, i)
-	for g.class == space || g.class == invisible {
-		i = g.end
-		g = graphemeAt(s, i)
-	}
+// tokenEnd returns the end of the token that starts with g, at s[i].
+func tokenEnd(s string, i int, g grapheme) int {
 	end := g.end
 	switch {
 	case g.alphanumeric():
@@ -55,7 +57,7 @@ func tokenFrom(s string, i int) (Span, bool) {
 			}
 		}
 	}
-	return Span{i, end}, g.class != nothing
+	return end
 }
 
 // headEnd returns the end of the part with which a word starts at the symbol g, or i if none starts there.
@@ -234,7 +236,10 @@ func isHost(word string) bool {
 // urlEnd returns the end of the URL that goes on at s[i], less the punctuation of the sentence around it.
 func urlEnd(s string, i int) int {
 	end, depth := i, 0
-	for g := graphemeAt(s, i); g.class == symbol || g.alphanumeric(); g = graphemeAt(s, g.end) {
+	for g := graphemeAt(s, i); g.class == symbol || g.class >= unspaced; g = graphemeAt(s, g.end) {
+		if g.class == unspaced && i < end && s[end-1] < utf8.RuneSelf && asciiClass(s[end-1]) != symbol {
+			break // the sentence goes on without a space
+		}
 		switch g.base {
 		case '(', '[':
 			depth++

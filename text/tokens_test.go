@@ -40,10 +40,45 @@ func TestTokens(t *testing.T) {
 		"films|[|12|]| analysis|(|PCA|)| (|ALD|)|-|grown| solid|–|liquid| oil|/|water| methods|.|This| Node.js",
 		`CrPS$_4$| Bi$_2$Se$_3$| $T_c = 5$| $k$-means| \(a + b\)| \emph{in situ}| $2 \times 2$| $\sim$10| Schr\"odinger| 5\%| {\it ab initio}| x^{2}| $ B $`,
 		"e.g.| i.e.|,| U.S.| et| al.| no|.| No.| 5| Fig.|2",
-		"🎉| Cafe\u0301| 👩🏽\u200d🔬|🇳🇴| go|❤️| Teﬂon|™| 实验室",
+		"🎉| Cafe\u0301| 👩🏽\u200d🔬|🇳🇴| go|❤️| Teﬂon|™| 实验|室",
 		"bad| \xff| byte",
 		"I| donâ€™t|â€”|â€œ|cafÃ©|â€\u009d| â™ª| ðŸŽ‰| Ã©clair| pâte|’| SÃO| café|\u00a0»",
 	)
+}
+
+func TestScriptsWithoutSpacesAreCutIntoWords(t *testing.T) {
+	checkCuts(t, text.Tokens,
+		"我们|研究|了|气候|变化|对|农业|的|影响|。",
+		"研究|生命|的|起源", // and not 研究生, a graduate student
+		"我們|研究|氣候|變化",
+		"私|は|毎朝|コーヒー|を|飲む|。",
+		"新しい|ズモポヤギ|を|買う", // no list has the loan word
+		"ｺｰﾋｰ|を|飲む",
+		"⼈⼝|增长", // radicals, as PDFs have them
+		"ฉัน|ชอบ|กิน|ข้าว|ที่|บ้าน",
+		"ຂ້ອຍ|ມັກ|ກິນເຂົ້າ",
+		"ကျွန်တော်|ထမင်းစား|တယ်",
+		"ខ្ញុំ|ស្រឡាញ់|អ្នក",
+		"PM10|浓度|为|30.0%|,|见|https://example.org/a|了解|详情",
+		"https://example.org/wiki/東京| です",
+		"한국어는| 띄어쓰기를| 한다",
+	)
+}
+
+// Quadratic work on a clause this long would outlast the test's time limit.
+func TestAHugeClauseLosesNothing(t *testing.T) {
+	for _, part := range []string{"气候", "ア", "ก", "ข้าว"} {
+		s, end := strings.Repeat(part, 100_000), 0
+		for _, token := range text.Tokens(s) {
+			if token.Start != end {
+				t.Fatalf("%v of %s... follows %d", token, part, end)
+			}
+			end = token.End
+		}
+		if end != len(s) {
+			t.Errorf("%s... ends at %d of %d", part, end, len(s))
+		}
+	}
 }
 
 func TestWordsLeaveOutWhatCannotBeStressed(t *testing.T) {
@@ -67,5 +102,7 @@ func TestSentences(t *testing.T) {
 		"It uses methods.|This one is new.",
 		"1. Introduction",
 		"你好。|再见。",
+		"含量为30.0%.|结果表明.|有效",
+		"1.引言",
 	)
 }

@@ -43,7 +43,7 @@ func (p *picker) findUnits() {
 func (p *picker) goesOn(i int) bool {
 	before, w := p.words[i-1], p.words[i]
 	switch {
-	case w.gap == "": // a corpus's "do" and "n't"
+	case w.gap == "" && !isUnspaced(before.folded) && !isUnspaced(w.folded): // a corpus's "do" and "n't"
 		return true
 	case w.sentence != before.sentence || !binding.MatchString(w.gap) || p.rules.lined && w.opensLine():
 		return false

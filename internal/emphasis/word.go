@@ -54,9 +54,18 @@ func isNumber(s string) bool {
 	return strings.ContainsFunc(s, unicode.IsDigit) && !strings.ContainsFunc(s, unicode.IsLetter)
 }
 
+// isUnspaced reports whether a word is of a script that puts no spaces between words.
+func isUnspaced(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return unicode.In(r, unspacedScripts...) })
+}
+
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
+
 // followsPause reports whether punctuation that ends a phrase stands before the word.
 func (w word) followsPause() bool {
-	return strings.ContainsAny(w.gap, ",;:.!?…—–()[]•") || w.opensBlock()
+	return strings.ContainsAny(w.gap, ",;:.!?…—–()[]•、。，；：！？（）،؛؟।") || w.opensBlock()
 }
 
 func (w word) opensLine() bool { return strings.Contains(w.gap, "\n") }
