@@ -24,6 +24,7 @@ PRETRAINED = [
     "distilbert/distilbert-base-uncased",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "FacebookAI/roberta-large",
+    "FacebookAI/xlm-roberta-base",
 ]
 STEPS, RATE = 10, 0.01
 
@@ -72,6 +73,7 @@ def tiny() -> None:
         ("bert", bert, "uncased", torch.float32),
         ("roberta", bert | {"layer_norm_eps": 1e-5, "type_vocab_size": 1}, "bpe", torch.float16),
         ("distilbert", distilbert, "cased", torch.bfloat16),
+        ("xlm-roberta", bert | {"layer_norm_eps": 1e-5, "type_vocab_size": 1}, "unigram", torch.float16),
     ]
     for family, shape, vocabulary, dtype in families:
         torch.manual_seed(1)

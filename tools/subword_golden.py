@@ -2,7 +2,7 @@
 
     subword_golden.py classes                   writes classes.go: how the reference sees each character
     subword_golden.py golden                    writes testdata/: tiny tokenizers and their pieces for awkward texts
-    subword_golden.py full OUT [--data FOLDER]  writes digests for four real tokenizers on the corpora and more
+    subword_golden.py full OUT [--data FOLDER]  writes digests for six real tokenizers on the corpora and more
 
 Check the last with: SALIENT_TEST_SUBWORD=OUT go test ./internal/lang/subword -run Reference -v
 """
@@ -16,7 +16,7 @@ import sys
 import zlib
 from array import array
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
@@ -29,6 +29,8 @@ MODELS = [
     "google-bert/bert-base-cased",
     "distilbert/distilbert-base-uncased",
     "FacebookAI/roberta-base",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "FacebookAI/xlm-roberta-base",
 ]
 
 SENTENCES = [
@@ -63,7 +65,11 @@ AWKWARD = [
     "\ue000 \U000e0041 \U0010ffff \u0378 \U0001fae8",
     "a" * 20,
     "a" * 21 + " stop",
+    "\x01\u200bＮｅｖｅｒ\x01 ﬁ\x01lms ▁stop▁▁the ｶﾞ ｅ\u0301 ™\u0323 ´s",
 ]
+
+# What the tiny Unigram tokenizer's normaliser replaces: characters by none, one or several, and two by one.
+REPLACEMENTS = {"\x01": "", "\u200b": " ", "ｅ": "e", "ﬁ": "fi", "™": "TM", "´": " \u0301", "e\u0301": "é", "½": "1⁄2"}
 
 Piece = tuple[int, int, int]  # id, start, end
 
@@ -147,6 +153,42 @@ def tiny_bpe(prefix_space: bool, trim: bool) -> Tokenizer:
     return tokenizer
 
 
+def chars_map(replacements: dict[str, str]) -> bytes:
+    """Lays the replacements out as SentencePiece does: the size of a double-array trie, the trie, and its values."""
+    values, places = b"", {}
+    for key, replacement in replacements.items():
+        places[key.encode()] = len(values)
+        values += replacement.encode() + b"\0"
+    units, bases = {0: 0}, set()
+
+    def place(node: int, prefix: bytes) -> None:
+        labels = sorted({(key + b"\0")[len(prefix)] for key in places if key.startswith(prefix)})
+        base = next(b for b in count(1) if b not in bases and all(b ^ label not in units for label in labels))
+        bases.add(base)
+        units[node] |= (node ^ base) << 10 | (0 in labels) << 8
+        units.update({base ^ label: label or 1 << 31 | places[prefix] for label in labels})
+        for label in filter(None, labels):
+            place(base ^ label, prefix + bytes([label]))
+
+    place(0, b"")
+    trie = array("I", (units.get(node, 1 << 31) for node in range((max(units) | 0xFF) + 1))).tobytes()
+    return len(trie).to_bytes(4, "little") + trie + values
+
+
+def tiny_unigram() -> Tokenizer:
+    """Scores the pieces by rule, with many ties, as the library's trainer gives other scores on each run."""
+    words = ["▁" + word for sentence in SENTENCES for word in sentence.split()]
+    tokens = {part for word in words for part in (*word, word[:3], word[-3:], word.rstrip(".,:"))} | {"aa", "aaa", "TM"}
+    specials = ["<s>", "<pad>", "</s>", "<unk>"]
+    scored = [(token, -3 - zlib.crc32(token.encode()) % 8 / 2) for token in sorted(tokens)]
+    tokenizer = Tokenizer(models.Unigram([(token, 0.0) for token in specials] + scored, unk_id=3))
+    tokenizer.add_special_tokens(specials)
+    tokenizer.normalizer = normalizers.Precompiled(chars_map(REPLACEMENTS))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()])
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)])
+    return tokenizer
+
+
 def pieces(tokenizer: Tokenizer, text: str) -> list[Piece]:
     """Returns the pieces with offsets in bytes."""
     encoding = tokenizer.encode(text, add_special_tokens=False)
@@ -165,6 +207,7 @@ def write_golden() -> None:
         "bpe": tiny_bpe(prefix_space=False, trim=True),
         "bpe-prefix": tiny_bpe(prefix_space=True, trim=True),
         "bpe-untrimmed": tiny_bpe(prefix_space=False, trim=False),
+        "unigram": tiny_unigram(),
     }
     for name, tokenizer in tiny.items():
         (PACKAGE / f"testdata/{name}.json").write_text(tokenizer.to_str() + "\n", encoding="utf-8")
@@ -186,9 +229,12 @@ def corpus_texts(data: Path) -> Iterator[str]:
                 yield line
             elif path.name.endswith(".jsonl.gz") and line:
                 record = json.loads(line)
-                yield record["title"] + "\n" + record["text"]
+                yield record.get("title", "") + "\n" + record["text"]
             elif line.startswith("# text = "):
                 yield line.removeprefix("# text = ")
+    for path in sorted(data.glob("keywords/*/??.jsonl.gz")):  # French, Spanish and Chinese
+        for line in gzip.decompress(path.read_bytes()).splitlines():
+            yield from json.loads(line)["text"].split("\n")
     for path in data.glob("elmo-tiny/sentences.json"):
         yield from chain.from_iterable(json.loads(path.read_text(encoding="utf-8")))
 

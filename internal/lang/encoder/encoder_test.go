@@ -17,7 +17,7 @@ import (
 	"github.com/salient/salient/internal/ml/train"
 )
 
-var families = []string{"bert", "roberta", "distilbert"}
+var families = []string{"bert", "roberta", "distilbert", "xlm-roberta"}
 
 // referenceTexts are those of tools/encoder_golden.py.
 var referenceTexts = []string{"Small steps every day", "We etched the silicon wafers with acid, and then dried them.", "Go"}

@@ -22,20 +22,24 @@ type architecture struct {
 	query, key, value                         string
 	merge, mergeNorm, up, down, forwardNorm   string
 	tokenTypes, positionsStartAfterPaddingRow bool
+	prefix                                    string // of all the names, in a model that was saved with a head
 }
 
 var bert = architecture{
 	layer: "encoder.layer.%d.", query: "attention.self.query", key: "attention.self.key", value: "attention.self.value",
 	merge: "attention.output.dense", mergeNorm: "attention.output.LayerNorm",
 	up: "intermediate.dense", down: "output.dense", forwardNorm: "output.LayerNorm", tokenTypes: true,
+	prefix: "bert.",
 }
 
 func architectures() map[string]architecture {
 	roberta := bert
 	roberta.positionsStartAfterPaddingRow = true
-	return map[string]architecture{"bert": bert, "roberta": roberta, "distilbert": {
+	roberta.prefix = "roberta."
+	return map[string]architecture{"bert": bert, "roberta": roberta, "xlm-roberta": roberta, "distilbert": {
 		layer: "transformer.layer.%d.", query: "attention.q_lin", key: "attention.k_lin", value: "attention.v_lin",
-		merge: "attention.out_lin", mergeNorm: "sa_layer_norm", up: "ffn.lin1", down: "ffn.lin2", forwardNorm: "output_layer_norm",
+		merge: "attention.out_lin", mergeNorm: "sa_layer_norm",
+		up: "ffn.lin1", down: "ffn.lin2", forwardNorm: "output_layer_norm", prefix: "distilbert.",
 	}}
 }
 
@@ -113,32 +117,49 @@ func openFolder(dir string) (f folder, err error) {
 	return f, err
 }
 
-// each calls use with the tensors of layer i under our names, after those of the embeddings as layer -1.
-// The file is mapped anew each time, so that no more than a layer of it is ever resident.
-func (f folder) each(use func(i int, set tensors.Set) error) error {
+// use lends out the folder's tensors. The file is mapped anew each time, so that no more of it is resident than one
+// call reads.
+func (f folder) use(read func(tensors.Set) error) error {
 	spelling := strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
-	for i := -1; i < f.c.Layers; i++ {
-		im := importer{from: tensors.Set{}, to: tensors.Set{}}
-		err := tensors.Use(filepath.Join(f.dir, "model.safetensors"), func(set tensors.Set, _ map[string]string) error {
-			for name, array := range set {
-				im.from[spelling.Replace(strings.TrimPrefix(name, f.p.Type+"."))] = array
-			}
-			if i < 0 {
-				im.to[tokenizerTensor] = tensors.Of(f.tokenizer, len(f.tokenizer))
-				im.embeddings(f.c, f.p, f.a)
-			} else {
-				im.layer(f.c, f.a, i)
-			}
-			return im.err
-		})
-		if err == nil {
-			err = use(i, im.to)
+	return tensors.Use(filepath.Join(f.dir, "model.safetensors"), func(stored tensors.Set, _ map[string]string) error {
+		set := tensors.Set{}
+		for name, array := range stored {
+			set[spelling.Replace(strings.TrimPrefix(name, f.a.prefix))] = array
 		}
-		if err != nil {
-			return err
+		return read(set)
+	})
+}
+
+// take returns the tensors that an importer's step copies, under our names.
+func (f folder) take(step func(*importer)) (tensors.Set, error) {
+	im := importer{to: tensors.Set{}}
+	err := f.use(func(set tensors.Set) error {
+		im.from = set
+		step(&im)
+		return im.err
+	})
+	return im.to, err
+}
+
+// embeddings returns the tokenizer and all that lies below the first layer. If asked to round, it gives the table of
+// pieces in integers.
+func (f folder) embeddings(round bool) (tensors.Set, error) {
+	set, err := f.take(func(im *importer) {
+		im.embeddings(f.c, f.p, f.a)
+		if !round {
+			words := im.read([]string{pretrainedWords}, f.c.Vocabulary, f.c.Width)
+			im.to[wordsTensor] = tensors.Of(words, f.c.Vocabulary, f.c.Width)
 		}
+	})
+	set[tokenizerTensor] = tensors.Of(f.tokenizer, len(f.tokenizer))
+	if err == nil && round {
+		err = f.roundWords(set)
 	}
-	return nil
+	return set, err
+}
+
+func (f folder) layer(i int) (tensors.Set, error) {
+	return f.take(func(im *importer) { im.layer(f.c, f.a, i) })
 }
 
 // Import reads a pretrained encoder's folder, for all of it to be trained.
@@ -147,30 +168,41 @@ func Import(dir string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	source := Source{Config: f.c, Tensors: tensors.Set{}}
-	return source, f.each(func(_ int, set tensors.Set) error {
-		maps.Copy(source.Tensors, set)
-		return nil
-	})
+	all, err := f.embeddings(false)
+	if err != nil {
+		return Source{}, err
+	}
+	for i := range f.c.Layers {
+		set, err := f.layer(i)
+		if err != nil {
+			return Source{}, err
+		}
+		maps.Copy(all, set)
+	}
+	return Source{Config: f.c, Tensors: all}, nil
 }
 
 // Open builds a pretrained encoder that stays as it is. With nn.Int8 it never holds all the floats at once.
-func Open(dir string, use nn.Use) (e *Encoder, err error) {
+func Open(dir string, use nn.Use) (*Encoder, error) {
 	f, err := openFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	err = f.each(func(i int, set tensors.Set) (err error) {
-		w := &nn.Weights{Use: use, From: set}
-		if i < 0 {
-			e, err = newEmbeddings(w, f.c)
-			return err
-		}
-		e.layers = append(e.layers, newLayer(w, f.c, i))
-		return w.Err
-	})
+	set, err := f.embeddings(use == nn.Int8 && f.c.Vocabulary > blockRows)
 	if err != nil {
 		return nil, err
+	}
+	e, err := newEmbeddings(&nn.Weights{Use: use, From: set}, f.c)
+	if err != nil {
+		return nil, err
+	}
+	for i := range f.c.Layers {
+		w := &nn.Weights{Use: use}
+		w.From, w.Err = f.layer(i)
+		e.layers = append(e.layers, newLayer(w, f.c, i))
+		if w.Err != nil {
+			return nil, w.Err
+		}
 	}
 	e.centre()
 	return e, nil
@@ -227,7 +259,6 @@ func (im *importer) embeddings(c Config, p pretrainedConfig, a architecture) {
 		return im.read([]string{"embeddings." + name + "_embeddings.weight"}, rows, c.Width)
 	}
 	im.module("encoder.norm", []string{"embeddings.LayerNorm"}, c.Width)
-	im.to["encoder.words"] = tensors.Of(table("word", c.Vocabulary), c.Vocabulary, c.Width)
 	positions := table("position", p.Positions)
 	if a.tokenTypes { // every piece is of the first type
 		if types := table("token_type", p.TokenTypes); len(types) > 0 {

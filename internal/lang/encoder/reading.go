@@ -16,8 +16,11 @@ const maxPieces = 16
 // Reading is a text as the encoder sees it.
 type Reading struct {
 	Tokens []Token
-	// TitleTokens is how many of the first tokens are the title's. Their spans lie before the start of the caller's text.
+	// TitleTokens is how many of the first tokens are the title's. Their spans lie before the start of the
+	// caller's text.
 	TitleTokens int
+	// Multilingual is that of the encoder's [Config].
+	Multilingual bool
 
 	clean  text.Cleaned
 	start  int             // of the caller's text in what was cleaned
@@ -34,10 +37,22 @@ type Token struct {
 	OpensLine bool // whether it follows a line break or starts the text
 }
 
+// Multilingual reports whether the encoder was pretrained on many languages, which its vocabulary shows. Those for one
+// language have 30,000 to 50,000 pieces, and multilingual BERT's and XLM-RoBERTa's have 120,000 and 250,000.
+func (c Config) Multilingual() bool { return c.Vocabulary >= 100_000 }
+
 // Read cuts s into tokens and pieces. Each token is cut on its own, so that no piece straddles two.
 func (e *Encoder) Read(s string) *Reading {
 	spans, sentences := text.Tokens(s), text.Sentences(s)
-	r := &Reading{Tokens: make([]Token, len(spans)), clean: text.Clean(s), pieces: make([]subword.Piece, 0, len(spans)*3/2)}
+	if e.Multilingual() {
+		spans = e.withCliticsApart(s, spans, sentences)
+	}
+	r := &Reading{
+		Tokens:       make([]Token, len(spans)),
+		Multilingual: e.Multilingual(),
+		clean:        text.Clean(s),
+		pieces:       make([]subword.Piece, 0, len(spans)*3/2),
+	}
 	_, _, unknown := e.tokenizer.Specials()
 	sentence := 0
 	for i, span := range spans {
@@ -45,21 +60,15 @@ func (e *Encoder) Read(s string) *Reading {
 			sentence++
 		}
 		clean := r.clean.FromOriginal(span)
-		from, first := clean.Start, len(r.pieces)
-		if strings.HasSuffix(r.clean.Text[:from], " ") { // byte-level BPE spells a word with its space
-			from--
-		}
-		r.pieces = e.tokenizer.Append(r.pieces, r.clean.Text[from:clean.End])
+		first := len(r.pieces)
+		r.pieces = e.tokenizer.AppendPart(r.pieces, r.clean.Text, clean.Start, clean.End)
 		if len(r.pieces) == first {
-			r.pieces = append(r.pieces, subword.Piece{ID: unknown})
+			r.pieces = append(r.pieces, subword.Piece{ID: unknown, Start: clean.Start, End: clean.End})
 		}
 		r.pieces = r.pieces[:min(len(r.pieces), first+maxPieces)]
-		for j := first; j < len(r.pieces); j++ {
-			r.pieces[j].Start, r.pieces[j].End = from+r.pieces[j].Start, from+r.pieces[j].End
-		}
 		r.Tokens[i] = Token{
 			Span: span, Form: clean.In(r.clean.Text), Pieces: nn.Range{Lo: first, Hi: len(r.pieces)},
-			Sentence: sentence, Spaced: from < clean.Start || from == 0,
+			Sentence: sentence, Spaced: clean.Start == 0 || r.clean.Text[clean.Start-1] == ' ',
 			OpensLine: i == 0 || strings.Contains(s[spans[i-1].End:span.Start], "\n"),
 		}
 	}

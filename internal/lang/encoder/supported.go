@@ -54,8 +54,9 @@ func checkTokenizerSettings(dir string) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("%s in tokenizer_config.json contradicts tokenizer.json; load the model and its tokenizer in Python, "+
-		"write them to a folder with save_pretrained, and name that folder", setting)
+	return fmt.Errorf("%s in tokenizer_config.json contradicts tokenizer.json; "+
+		"load the model and its tokenizer in Python, write them to a folder with save_pretrained, "+
+		"and name that folder", setting)
 }
 
 func readJSON(dir, name string, into any) error {

@@ -13,7 +13,7 @@ func TestWhatWouldRunOtherwiseThanInPythonIsRefused(t *testing.T) {
 		{"tokenizer_config.json", `{"do_lower_case": false}`, "do_lower_case in"},
 		{"tokenizer_config.json", `{"strip_accents": false}`, "strip_accents in"},
 		{"config.json", `{"model_type": "bert", "is_decoder": true}`, "is_decoder"},
-		{"tokenizer.json", `{"model": {"type": "Unigram"}}`, "Unigram"},
+		{"tokenizer.json", `{"model": {"type": "WordLevel"}}`, "WordLevel"},
 	} {
 		dir := t.TempDir()
 		if err := os.CopyFS(dir, os.DirFS("testdata/bert")); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 )
 
 const (
@@ -12,6 +13,7 @@ const (
 
 	kindWordPiece = 0
 	kindBPE       = 1
+	kindUnigram   = 2
 )
 
 var errDamaged = errors.New("the tokenizer's data is damaged or cut off")
@@ -24,6 +26,8 @@ var errDamaged = errors.New("the tokenizer's data is damaged or cut off")
 //	                   the prefix of continuing pieces, then size strings: the tokens by id
 //	kind 1, BPE:       flags (add a space, trim offsets, keep the first space), the ids of the 256 bytes,
 //	                   the number of merges, then for each the left, right and resulting ids
+//	kind 2, Unigram:   the normaliser's table as a string, the number of tokens, then for each by id the token and
+//	                   its score, as a float of eight little-endian bytes
 //	CRC-32 (IEEE) of all the above, in four little-endian bytes
 func (t *Tokenizer) MarshalBinary() ([]byte, error) {
 	var w writer
@@ -42,16 +46,21 @@ func Unmarshal(data []byte) (*Tokenizer, error) {
 	}
 	r := reader{rest: string(data[:end])}
 	if version := r.number(maxSize); version != binaryVersion && !r.failed {
-		return nil, fmt.Errorf("the tokenizer's data has version %d, and this program reads version %d; update the program",
-			version, binaryVersion)
+		const message = "the tokenizer's data has version %d, and this program reads version %d; update the program"
+		return nil, fmt.Errorf(message, version, binaryVersion)
 	}
 	t := &Tokenizer{size: r.number(maxSize)}
 	r.size = t.size
-	t.first, t.last, t.unknown = r.id(), r.id(), r.id()
-	if r.number(kindBPE) == kindWordPiece {
+	t.first = r.id()
+	t.last = r.id()
+	t.unknown = r.id()
+	switch r.number(kindUnigram) {
+	case kindWordPiece:
 		t.model = readWordPiece(&r, t.unknown)
-	} else {
+	case kindBPE:
 		t.model = readBPE(&r)
+	case kindUnigram:
+		t.model = readSentencePiece(&r, t.unknown)
 	}
 	if r.failed || r.rest != "" {
 		return nil, errDamaged
@@ -103,6 +112,29 @@ func readBPE(r *reader) model {
 		merges[rank] = merge{pair{r.id(), r.id()}, r.id()}
 	}
 	return newBPE(s, bytes, merges)
+}
+
+func (t sentencePiece) marshal(w *writer) {
+	w.number(kindUnigram)
+	w.string(t.normalizer.data)
+	w.number(len(t.model.tokens))
+	for id, token := range t.model.tokens {
+		w.string(token)
+		*w = binary.LittleEndian.AppendUint64(*w, math.Float64bits(t.model.scores[id]))
+	}
+}
+
+func readSentencePiece(r *reader, unknown int32) model {
+	normalizer, ok := newCharsMap(r.string())
+	if !ok {
+		r.fail()
+	}
+	tokens := make([]string, r.fit(r.number(r.size), 9))
+	scores := make([]float64, len(tokens))
+	for id := range tokens {
+		tokens[id], scores[id] = r.string(), r.float()
+	}
+	return sentencePiece{normalizer, newUnigram(tokens, scores, unknown)}
 }
 
 type writer []byte
@@ -170,6 +202,15 @@ func (r *reader) string() string {
 	s := r.rest[:n]
 	r.rest = r.rest[n:]
 	return s
+}
+
+func (r *reader) float() float64 {
+	if r.fit(8, 1) == 0 {
+		return 0
+	}
+	bits := binary.LittleEndian.Uint64([]byte(r.rest[:8]))
+	r.rest = r.rest[8:]
+	return math.Float64frombits(bits)
 }
 
 func (r *reader) flags(flags ...*bool) {

@@ -36,6 +36,14 @@ func newBPE(settings bpeSettings, bytes [256]int32, merges []merge) *bpe {
 	return m
 }
 
+// appendPart takes in the space before the part, since that is how a word's start is spelt.
+func (m *bpe) appendPart(dst []Piece, s string, start int) ([]Piece, int) {
+	if start > 0 && s[start-1] == ' ' {
+		start--
+	}
+	return m.append(dst, s[start:]), start
+}
+
 func (m *bpe) append(dst []Piece, s string) []Piece {
 	text := s
 	if m.addSpace && s != "" && s[0] != ' ' {
@@ -175,7 +183,9 @@ func (w *merger) merge(m *bpe, word string) []symbol {
 		}
 		left := &w.symbols[c.at]
 		right := &w.symbols[left.next]
-		left.id, left.next, right.id = m.merges[c.rank].result, right.next, absorbed
+		left.id = m.merges[c.rank].result
+		left.next = right.next
+		right.id = absorbed
 		if left.next < len(word) {
 			w.symbols[left.next].prev = c.at
 		}

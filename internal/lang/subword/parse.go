@@ -21,12 +21,9 @@ type tokenizerFile struct {
 		HandleChineseChars bool  `json:"handle_chinese_chars"`
 		StripAccents       *bool `json:"strip_accents"`
 		Lowercase          bool
+		CharsMap           []byte `json:"precompiled_charsmap"`
 	}
-	PreTokenizer struct {
-		Type           string
-		AddPrefixSpace bool  `json:"add_prefix_space"`
-		UseRegex       *bool `json:"use_regex"`
-	} `json:"pre_tokenizer"`
+	PreTokenizer  preTokenizer  `json:"pre_tokenizer"`
 	PostProcessor postProcessor `json:"post_processor"`
 	Model         struct {
 		Type         string // absent from old files
@@ -37,7 +34,31 @@ type tokenizerFile struct {
 		Suffix       string            `json:"end_of_word_suffix"`
 		MaxChars     int               `json:"max_input_chars_per_word"`
 		IgnoreMerges bool              `json:"ignore_merges"`
+		UnkID        *int              `json:"unk_id"`
+		ByteFallback bool              `json:"byte_fallback"`
 	}
+}
+
+type preTokenizer struct {
+	Type           string
+	AddPrefixSpace bool  `json:"add_prefix_space"`
+	UseRegex       *bool `json:"use_regex"`
+	Replacement    string
+	PrependScheme  string `json:"prepend_scheme"` // absent from old files
+	Split          *bool
+	Pretokenizers  []preTokenizer // the steps of a Sequence
+}
+
+// steps returns the pre-tokenizer's type, or those of a Sequence's steps.
+func (p preTokenizer) steps() string {
+	if len(p.Pretokenizers) < 2 {
+		return p.Type
+	}
+	var types []string
+	for _, step := range p.Pretokenizers {
+		types = append(types, step.Type)
+	}
+	return strings.Join(types, ", ")
 }
 
 type postProcessor struct {
@@ -58,6 +79,9 @@ func Parse(tokenizerJSON []byte) (*Tokenizer, error) {
 	kind, err := f.kind()
 	if err != nil {
 		return nil, err
+	}
+	if kind == "Unigram" {
+		return f.sentencePiece()
 	}
 	var vocabulary map[string]int32
 	if json.Unmarshal(f.Model.Vocab, &vocabulary) != nil || len(vocabulary) == 0 {
@@ -80,11 +104,12 @@ func Parse(tokenizerJSON []byte) (*Tokenizer, error) {
 
 func unsupported(part, value string) error {
 	return fmt.Errorf("the tokenizer's %s (%s) is not supported; supported are WordPiece with BertNormalizer and "+
-		"BertPreTokenizer, as in BERT, and BPE with the ByteLevel pre-tokenizer and no normalizer, as in RoBERTa",
+		"BertPreTokenizer, as in BERT; BPE with the ByteLevel pre-tokenizer and no normalizer, as in RoBERTa; and "+
+		"Unigram with the Precompiled normalizer, WhitespaceSplit and Metaspace, as in XLM-RoBERTa",
 		part, cmp.Or(value, "none"))
 }
 
-// kind returns "WordPiece" or "BPE", if this package can follow the whole file.
+// kind returns "WordPiece", "BPE" or "Unigram", if this package can follow the whole file.
 func (f *tokenizerFile) kind() (string, error) {
 	kind := f.Model.Type
 	switch {
@@ -102,14 +127,16 @@ func (f *tokenizerFile) kind() (string, error) {
 		normalizer, preTokenizer = "BertNormalizer", "BertPreTokenizer"
 	case "BPE":
 		preTokenizer = "ByteLevel"
+	case "Unigram":
+		normalizer, preTokenizer = "Precompiled", metaspaceSteps
 	default:
 		return "", unsupported("model", kind)
 	}
 	if f.Normalizer.Type != "" && f.Normalizer.Type != normalizer {
 		return "", unsupported("normalizer", f.Normalizer.Type)
 	}
-	if f.PreTokenizer.Type != preTokenizer {
-		return "", unsupported("pre-tokenizer", f.PreTokenizer.Type)
+	if steps := f.PreTokenizer.steps(); steps != preTokenizer {
+		return "", unsupported("pre-tokenizer", steps)
 	}
 	for _, added := range f.AddedTokens {
 		if !added.Special {
@@ -129,7 +156,8 @@ func (f *tokenizerFile) specials(vocabulary map[string]int32) (*Tokenizer, error
 	for _, ids := range []map[string]int32{vocabulary, added} {
 		for token, id := range ids {
 			if id < 0 || id >= maxSize {
-				return nil, fmt.Errorf("the tokenizer gives %q the id %d; ids must be from 0 to %d", token, id, maxSize-1)
+				const message = "the tokenizer gives %q the id %d; ids must be from 0 to %d"
+				return nil, fmt.Errorf(message, token, id, maxSize-1)
 			}
 			t.size = max(t.size, int(id)+1)
 		}
@@ -148,7 +176,8 @@ func (f *tokenizerFile) specials(vocabulary map[string]int32) (*Tokenizer, error
 				}
 			}
 		}
-		missing = cmp.Or(missing, fmt.Errorf("the tokenizer has no %s token, which an encoder needs", strings.Join(names, " or ")))
+		err := fmt.Errorf("the tokenizer has no %s token, which an encoder needs", strings.Join(names, " or "))
+		missing = cmp.Or(missing, err)
 		return 0
 	}
 	var first, last string
@@ -173,12 +202,14 @@ func (p postProcessor) steps() []postProcessor {
 
 func (f *tokenizerFile) wordPiece(vocabulary map[string]int32, t *Tokenizer) (model, error) {
 	if n := f.Model.MaxChars; n < 1 || n > maxWordChars {
-		return nil, fmt.Errorf("the tokenizer's max_input_chars_per_word is %d; it must be from 1 to %d", n, maxWordChars)
+		const message = "the tokenizer's max_input_chars_per_word is %d; it must be from 1 to %d"
+		return nil, fmt.Errorf(message, n, maxWordChars)
 	}
 	tokens := make([]string, t.size)
 	for token, id := range vocabulary {
 		if other := tokens[id]; other != "" {
-			return nil, fmt.Errorf("the tokenizer gives both %q and %q the id %d", min(token, other), max(token, other), id)
+			first, second := min(token, other), max(token, other)
+			return nil, fmt.Errorf("the tokenizer gives both %q and %q the id %d", first, second, id)
 		}
 		tokens[id] = token
 	}

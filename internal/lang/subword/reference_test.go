@@ -14,7 +14,7 @@ import (
 )
 
 // tinyNames are the tokenizers in testdata.
-var tinyNames = []string{"uncased", "cased", "unclean", "bpe", "bpe-prefix", "bpe-untrimmed"}
+var tinyNames = []string{"uncased", "cased", "unclean", "bpe", "bpe-prefix", "bpe-untrimmed", "unigram"}
 
 func must[T any](value T, err error) T {
 	if err != nil {

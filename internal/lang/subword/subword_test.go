@@ -72,6 +72,37 @@ func TestHugeWord(t *testing.T) {
 	if got := slicesOf(tiny("bpe"), s); strings.Join(got, "") != s || len(got) > len(s)/2 {
 		t.Errorf("BPE gives %d pieces, which are unmerged or do not spell the word", len(got))
 	}
+	if got := tiny("unigram").Append(nil, s); got[len(got)-1].End != len(s) {
+		t.Errorf("Unigram stops at %v", got[len(got)-1])
+	}
+}
+
+func TestPartsAreSpeltAsInTheWholeText(t *testing.T) {
+	const s = "the (ALD) films"
+	for _, name := range []string{"uncased", "bpe", "unigram"} {
+		tokenizer := tiny(name)
+		var got []Piece
+		for _, part := range [][2]int{{0, 3}, {4, 9}, {10, 15}} {
+			got = tokenizer.AppendPart(got, s, part[0], part[1])
+		}
+		if want := tokenizer.Append(nil, s); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestAnAttachedPartStartsNoWord(t *testing.T) {
+	tokenizer := tiny("unigram")
+	tokens := tokenizer.model.(sentencePiece).model.tokens
+	for s, want := range map[string]string{"( films": "▁films", "((films": "films"} {
+		got := ""
+		for _, piece := range tokenizer.AppendPart(nil, s, 2, len(s)) {
+			got += tokens[piece.ID]
+		}
+		if got != want {
+			t.Errorf("the end of %q is spelt %q, want %q", s, got, want)
+		}
+	}
 }
 
 func TestAppendKeepsDstAndAllocatesNothing(t *testing.T) {
@@ -143,7 +174,7 @@ func TestSpecialsAndSize(t *testing.T) {
 func TestParseErrors(t *testing.T) {
 	for _, tc := range []struct{ name, old, replacement, want string }{
 		{"uncased", `{`, `<html>`, "not a tokenizer.json"},
-		{"uncased", `"WordPiece"`, `"Unigram"`, "model (Unigram) is not supported; supported are WordPiece"},
+		{"uncased", `"WordPiece"`, `"WordLevel"`, "model (WordLevel) is not supported; supported are WordPiece"},
 		{"uncased", `"BertNormalizer"`, `"NFKC"`, "normalizer (NFKC)"},
 		{"uncased", `"BertPreTokenizer"`, `"Metaspace"`, "pre-tokenizer (Metaspace)"},
 		{"uncased", `"special":true`, `"special":false`, `added word ("[PAD]")`},
@@ -158,6 +189,13 @@ func TestParseErrors(t *testing.T) {
 		{"bpe", `"!":`, `"!!":`, "byte 0x21"},
 		{"bpe", `"merges":[`, `"merges":["q q",`, `merge "q q"`},
 		{"bpe", `"merges":[`, `"merges":[["a"],`, `merge ["a"]`},
+		{"unigram", `{"type":"WhitespaceSplit"}`, `{"type":"Digits"}`, "pre-tokenizer (Digits, Metaspace)"},
+		{"unigram", `"always"`, `"first"`, "prepend_scheme (first)"},
+		{"unigram", `"split":true`, `"split":false`, "split (false)"},
+		{"unigram", `"byte_fallback":false`, `"byte_fallback":true`, "byte_fallback"},
+		{"unigram", `"unk_id":3`, `"unk_id":null`, "unk_id"},
+		{"unigram", `"vocab":[`, `"vocab":[["a","b"],`, "model.vocab"},
+		{"unigram", `_charsmap":"`, `_charsmap":"////`, "precompiled_charsmap is damaged"},
 	} {
 		if _, err := edited(t, tc.name, tc.old, tc.replacement); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%+v: got %v", tc, err)
@@ -176,7 +214,7 @@ func sealed(body []byte) []byte {
 }
 
 func TestDamagedData(t *testing.T) {
-	for _, name := range []string{"uncased", "bpe"} {
+	for _, name := range []string{"uncased", "bpe", "unigram"} {
 		good := body(name)
 		for i := range good {
 			flipped := sealed(good)

@@ -57,6 +57,10 @@ type char struct {
 
 var words = sync.Pool{New: func() any { return new(word) }}
 
+func (m *wordPiece) appendPart(dst []Piece, s string, start int) ([]Piece, int) {
+	return m.append(dst, s[start:]), start
+}
+
 func (m *wordPiece) append(dst []Piece, s string) []Piece {
 	w := words.Get().(*word)
 	ascii := asciiClasses()
