@@ -40,7 +40,8 @@ var Kind = model.HeadKind{Name: headName, Job: text.Keywords, Prepare: prepare, 
 
 func prepare(part *model.Part, corpora []*model.Corpus) error {
 	if !slices.ContainsFunc(model.Documents(corpora), func(doc text.Document) bool { return len(doc.Keywords) > 0 }) {
-		return errors.New(`the training data has no keywords; give records with "text" and "keywords", or an export that has authors' keywords`)
+		return errors.New(`the training data has no keywords; ` +
+			`give records with "text" and "keywords", or an export that has authors' keywords`)
 	}
 	if _, existed := part.Head(headName); !existed { // about one candidate in fifty is a keyword
 		part.Tensors["keyword.logit.bias"] = tensors.Filled(-4, 1)

@@ -18,6 +18,12 @@ import (
 
 func indexOf(t *testing.T, title, s string) *index {
 	t.Helper()
+	r := tinyEncoder(t).ReadTitled(title, s)
+	return newIndex(r, s, languageOf(r))
+}
+
+func tinyEncoder(t *testing.T) *encoder.Encoder {
+	t.Helper()
 	file, err := model.Open("../../testdata/models/keyphrases-finetune")
 	if err != nil {
 		t.Fatal(err)
@@ -27,7 +33,7 @@ func indexOf(t *testing.T, title, s string) *index {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newIndex(e.ReadTitled(title, s), s)
+	return e
 }
 
 // favouring selects as if the network had put the mentions with these spellings first, in this order.

@@ -9,16 +9,23 @@ import (
 )
 
 var (
-	backHeading = regexp.MustCompile(`(?i)^[#*\s]*(?:(?:\d+|[ivx]+)\.?\s*)?(?:references?(?: and notes| cited)?|bibliography|` +
-		`(?:literature|works) cited|acknowledge?ments?)[:.*\s]*$`)
+	backHeading = regexp.MustCompile(`(?i)^[#*\s]*(?:(?:\d+|[ivx]+)\.?\s*)?` +
+		`(?:references?(?: and notes| cited)?|bibliography|` +
+		`(?:literature|works) cited|acknowledge?ments?|` + foreignBackHeadings + `)[:.*\s]*$`)
 	runInHeading    = regexp.MustCompile(`(?i)^[#*\s]*(?:acknowledge?ments?|funding)\s*[.:—]`)
 	appendixHeading = regexp.MustCompile(`(?i)^[#*\s]*(?:appendix|annex|chapter)\b`)
 )
 
+const foreignBackHeadings = `r[eé]f[eéê]r[eêé]nc(?:e|ia)s(?: bibliogr[aá]\pL+)?|bibliogra(?:phie|fie|f[ií]a)|` +
+	`remerciements|agradecim(?:ie|e)ntos|ringraziamenti|literaturverzeichnis|danksagung|список литературы|` +
+	`参考文献|致谢|謝辞|참고 ?문헌|المراجع`
+
 const (
 	longestHeading = 120 // bytes
 	// A line is a running header if it has a few words and stands on several pages.
-	headerWords, headerRepeats, shortestPage = 3, 3, 1000
+	headerWords   = 3
+	headerRepeats = 3
+	shortestPage  = 1000 // bytes
 )
 
 // sideMatter returns the lines of a whole paper that say nothing of its subject, in order: the acknowledgements, the

@@ -69,13 +69,17 @@ func stems(keywords []text.Keyword) (all []string) {
 }
 
 // Stem returns a phrase's runs of letters and digits, in lower case and as Porter (1980) stems them.
-func Stem(phrase string) string {
-	words := strings.FieldsFunc(strings.ToLower(phrase), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+func Stem(phrase string) string { return stemWith(porter.Stem, phrase) }
+
+// stemWith keeps marks with their letters, since they are the vowels of Thai and of India's scripts.
+func stemWith(stemmer func(*snowballstem.Env) bool, phrase string) string {
+	isBetweenWords := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
+	words := strings.FieldsFunc(strings.ToLower(phrase), isBetweenWords)
 	env := snowballstem.NewEnv("")
 	for i, word := range words {
-		if len(word) > 2 { // as in Porter's own program
+		if len(word) > 2 && stemmer != nil { // as in Porter's own program
 			env.SetCurrent(word)
-			porter.Stem(env)
+			stemmer(env)
 			words[i] = env.Current()
 		}
 	}

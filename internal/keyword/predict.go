@@ -40,8 +40,9 @@ func (h *Head) observe(docs []text.Document, finish func(doc int, e *evidence)) 
 }
 
 func (o *observer) Start(doc int, r *encoder.Reading, _ int) {
-	x := newIndex(r, o.docs[doc].Text)
-	o.evidence[doc] = &evidence{index: x, keyword: make([]float32, len(x.mentions)), phrase: make([]float32, len(x.mentions))}
+	x := newIndex(r, o.docs[doc].Text, languageOf(r))
+	n := len(x.mentions)
+	o.evidence[doc] = &evidence{index: x, keyword: make([]float32, n), phrase: make([]float32, n)}
 }
 
 func (o *observer) Observe(s *model.States) {

@@ -45,7 +45,7 @@ func (s Selection) keywords(x *index, logits []float32) []text.Keyword {
 			continue
 		}
 		spelling := x.commonestSpelling(mentions[term])
-		stem := Stem(spelling)
+		stem := x.language.stem(spelling)
 		if shown[stem] {
 			continue
 		}
@@ -56,7 +56,8 @@ func (s Selection) keywords(x *index, logits []float32) []text.Keyword {
 			}
 		}
 		if !slices.ContainsFunc(mentions[term], func(m mention) bool { return s.Never.Has(x.Form(m.tokens)) }) {
-			keywords = append(keywords, text.Keyword{Text: spelling, Score: nn.Sigmoid(logits[term]), Spans: x.spansOf(mentions[term])})
+			keyword := text.Keyword{Text: spelling, Score: nn.Sigmoid(logits[term]), Spans: x.spansOf(mentions[term])}
+			keywords = append(keywords, keyword)
 		}
 	}
 	return keywords
@@ -64,7 +65,8 @@ func (s Selection) keywords(x *index, logits []float32) []text.Keyword {
 
 // standsAlone reports whether the term is mentioned anywhere but within better keywords.
 func standsAlone(mentions []mention, taken []bool) bool {
-	return slices.ContainsFunc(mentions, func(m mention) bool { return slices.Contains(taken[m.tokens.Lo:m.tokens.Hi], false) })
+	hasFreeToken := func(m mention) bool { return slices.Contains(taken[m.tokens.Lo:m.tokens.Hi], false) }
+	return slices.ContainsFunc(mentions, hasFreeToken)
 }
 
 func (x *index) mentionsByTerm() [][]mention {

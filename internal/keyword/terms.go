@@ -17,6 +17,7 @@ const maxWords = 5
 // index holds a document's candidates. Plurals, hyphens, case, and an abbreviation with its long form make one term.
 type index struct {
 	*encoder.Reading
+	language *language
 	words    []word
 	mentions []mention // by position
 	terms    []term
@@ -42,9 +43,9 @@ type term struct {
 
 // newIndex finds the candidates in the reading of s: the runs of words within a sentence that cross no punctuation,
 // and neither start nor end with a stop word.
-func newIndex(r *encoder.Reading, s string) *index {
-	x := &index{Reading: r, words: wordsOf(r, s)}
-	longForms := abbreviations(s)
+func newIndex(r *encoder.Reading, s string, l *language) *index {
+	x := &index{Reading: r, language: l, words: l.wordsOf(r, s)}
+	longForms := l.abbreviations(s)
 	termOf := map[string]int32{}
 	var key []byte
 	for first := range x.words {
@@ -88,7 +89,10 @@ func (x *index) countLonger() {
 
 // canExtend reports whether a run that starts at first may go on to last.
 func (x *index) canExtend(first, last int) bool {
-	return last < min(first+maxWords, len(x.words)) && x.words[last].role != nowhere && x.Tokens[last].Sentence == x.Tokens[first].Sentence
+	if last >= min(first+maxWords, len(x.words)) {
+		return false
+	}
+	return x.words[last].role != nowhere && x.Tokens[last].Sentence == x.Tokens[first].Sentence
 }
 
 func (x *index) isCandidate(tokens nn.Range) bool {
@@ -99,19 +103,19 @@ func (x *index) isCandidate(tokens nn.Range) bool {
 
 // abbreviations maps the key of each abbreviation that s defines to that of its long form. One that is defined twice
 // keeps its first meaning.
-func abbreviations(s string) map[string]string {
+func (l *language) abbreviations(s string) map[string]string {
 	longForms := map[string]string{}
 	for _, d := range slices.Backward(keyphrase.Definitions(s)) {
-		longForms[keyOf(d.Short)] = keyOf(d.Long)
+		longForms[l.keyOf(d.Short)] = l.keyOf(d.Long)
 	}
 	return longForms
 }
 
-func keyOf(phrase string) string {
+func (l *language) keyOf(phrase string) string {
 	var key strings.Builder
 	phrase = text.Tidy(phrase)
 	for _, token := range text.Tokens(phrase) {
-		key.WriteString(describe(token.In(phrase)).key)
+		key.WriteString(l.describe(token.In(phrase)).key)
 	}
 	return key.String()
 }

@@ -23,11 +23,19 @@ func (h *Head) Examples(c *model.Corpus, doc int, random *rand.Rand) []model.Exa
 	return model.EachAlone(slices.Clone(windows[:1+sample]))
 }
 
+// unlistedShare is the share of windows that a multilingual encoder learns without their stop words. From those it
+// learns that no keyword starts or ends with a function word, which it needs for the languages that have no list.
+const unlistedShare = 0.3
+
 // AddLoss teaches a document's terms as a list, in which each has the logit of its best mention.
 func (h *Head) AddLoss(s *model.States, c *model.Corpus) {
 	for i, w := range s.Windows {
 		doc := c.Docs[w.Doc]
-		x, gold := newIndex(w.Reading, doc.Text), stems(doc.Keywords)
+		l := languageOf(w.Reading)
+		if w.Multilingual && s.Graph.Random().Float64() < unlistedShare {
+			l = unlisted
+		}
+		x, gold := newIndex(w.Reading, doc.Text, l), stems(doc.Keywords)
 		here := x.startingIn(w.Core)
 		mentions := x.mentions[here.Lo:here.Hi]
 		logits := h.logits(s, i, x, mentions)

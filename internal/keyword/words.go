@@ -29,7 +29,7 @@ type word struct {
 }
 
 // wordsOf describes the tokens of the reading of s.
-func wordsOf(r *encoder.Reading, s string) []word {
+func (l *language) wordsOf(r *encoder.Reading, s string) []word {
 	words := make([]word, len(r.Tokens))
 	known := map[string]word{}
 	for first := 0; first < len(words); {
@@ -37,7 +37,7 @@ func wordsOf(r *encoder.Reading, s string) []word {
 		for end < len(words) && r.Tokens[end].Sentence == r.Tokens[first].Sentence {
 			end++
 		}
-		describeSentence(words[first:end], r.Tokens[first:end], known)
+		l.describeSentence(words[first:end], r.Tokens[first:end], known)
 		first = end
 	}
 	for _, span := range append(sideMatter(s), keyphrase.FindBoilerplate(s)...) {
@@ -47,7 +47,7 @@ func wordsOf(r *encoder.Reading, s string) []word {
 	return words
 }
 
-func describeSentence(words []word, tokens []encoder.Token, known map[string]word) {
+func (l *language) describeSentence(words []word, tokens []encoder.Token, known map[string]word) {
 	for i, token := range tokens {
 		form := token.Form
 		if isShouted(tokens, i) {
@@ -55,12 +55,19 @@ func describeSentence(words []word, tokens []encoder.Token, known map[string]wor
 		}
 		w, ok := known[form]
 		if !ok {
-			w = describe(form)
+			w = l.describe(form)
 			known[form] = w
 		}
 		words[i] = w
 	}
 
+	if !l.capitalisesNouns {
+		markNames(words, tokens)
+	}
+}
+
+// markNames finds a sentence's names by their capitals.
+func markNames(words []word, tokens []encoder.Token) {
 	// In a heading every word has a capital, and none is a name for that.
 	capitalised, plain := 0, 0
 	for i, token := range tokens {
@@ -79,18 +86,20 @@ func describeSentence(words []word, tokens []encoder.Token, known map[string]wor
 	}
 }
 
-func describe(form string) word {
+func (l *language) describe(form string) word {
 	lower := strings.TrimSuffix(strings.ToLower(form), ".")
-	isAcronym := len(form) > 1 && isInCapitals(form) // WHO, IT
+	isAcronym := utf8.RuneCountInString(strings.TrimSuffix(form, "'")) > 1 && isInCapitals(form) // WHO, IT
 	switch {
 	case !text.IsWord(form) || strings.Contains(lower, "://") || strings.Contains(lower, "@"):
 		return word{}
-	case linkingWords()[lower] && !isAcronym:
+	case l.linkingWords[lower] && !isAcronym:
 		return word{key: lower, role: inside}
-	case stopWords()[lower] && !isAcronym:
+	case l.stopWords[lower] && !isAcronym:
 		return word{}
 	case !strings.ContainsFunc(form, unicode.IsLetter) || utf8.RuneCountInString(form) == 1 && form[0] < utf8.RuneSelf:
 		return word{key: lower, role: numeral}
+	case l.inflected && !isAcronym:
+		return word{key: l.stem(lower), role: anywhere}
 	}
 	return word{key: keyphrase.Key(form), role: anywhere}
 }
@@ -102,7 +111,11 @@ func isShouted(tokens []encoder.Token, i int) bool {
 		return false
 	}
 	for _, step := range []int{-1, 1} {
-		for j := i + step; 0 <= j && j < len(tokens) && max(j-i, i-j) <= maxWords && isInCapitals(tokens[j].Form); j += step {
+		for distance := 1; distance <= maxWords; distance++ {
+			j := i + step*distance
+			if j < 0 || j >= len(tokens) || !isInCapitals(tokens[j].Form) {
+				break
+			}
 			if len(tokens[j].Form) > longestAcronym {
 				return true
 			}
