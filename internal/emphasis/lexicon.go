@@ -9,7 +9,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// The closed classes of English that the picks need to know. Open classes are the heads' affair.
+// The closed classes of words that the picks need to know. Open classes are the heads' affair.
 
 type wordSet map[string]bool
 
