@@ -25,6 +25,7 @@ copy_licences() {
 	cp LICENSE NOTICE.md "$1"
 	mkdir "$1/licenses"
 	cp internal/format/typeset/fonts/OFL.txt "$1/licenses/fonts.txt"
+	cp text/internal/dictionary/LICENSE.txt "$1/licenses/dictionaries.txt"
 	cp internal/format/paper/pdf/LICENSES.txt "$1/licenses/pdfium.txt"
 	cat "$(go env GOROOT)/LICENSE" >"$1/licenses/go.txt"
 	modules=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/salient)

@@ -29,7 +29,17 @@ var negations = newWordSet(`not no never nothing nobody none neither nor nowhere
 // IsNegation reports whether a word negates what follows it.
 func IsNegation(word string) bool { return isNegation(fold(word)) }
 
-func isNegation(folded string) bool { return negations[folded] || strings.HasSuffix(folded, "n't") }
+func isNegation(folded string) bool {
+	return negations[folded] || strings.HasSuffix(folded, "n't") || foreignNegations[folded]
+}
+
+// foreignNegations are those of other languages that stand before what they negate, and that are no English words.
+var foreignNegations = newWordSet(`ne jamais aucun aucune nunca jamás nadie ningún ninguna não nem ninguém non nessun
+	nicht kein keine keinen keinem keiner nie niemals niemand ohne niet geen nooit inte aldrig не ні никогда нельзя без
+	لا لم لن ليس नहीं मत 不 不要 不能 不会 不是 不得 别 別 没 沒 没有 沒有 永不 绝不 从不 请勿 ไม่ อย่า ห้าม 안 못`)
+
+// negativeEndings follow what they negate, in Japanese.
+var negativeEndings = newWordSet(`ない なく なか なかっ なけれ ません ませ ず`)
 
 // particles can end a phrasal verb.
 var particles = newWordSet(`up down out off on in over away back around about along aside apart ahead forward through

@@ -103,6 +103,12 @@ func TestDefaultPicks(t *testing.T) {
 		{"a closed negation", poster, "Guests{40} may not{x} smoke{80n}", "Guests"},
 		{"the author's negation", prose, "Guests may not{b} smoke{80n}", "smoke"},
 
+		{"a negation in German", poster, "Bitte nicht füttern{70}", "nicht füttern"},
+		{"a negation in Chinese", poster, "我们不要放弃{70}梦想", "不要 放弃"},
+		{"a negation in Japanese", poster, "夢をあきらめ{70}ない", "あきらめ ない"},
+		{"a clause without spaces", poster, "我们研究气候{70}的影响", "气候"},
+		{"a term without spaces", poster, "我们研究气候{70}变化{j}的影响", "气候 变化"},
+
 		{"name", poster, "Visit South Korea{70j}", "South Korea"},
 		{"half a name is closed", poster, "Visit{40} South{x} Korea{70j}", "Visit"},
 		{"phrasal verb", poster, "Never give{70pn} up{pn}", "Never give up"},

@@ -45,6 +45,8 @@ func (p *picker) goesOn(i int) bool {
 	switch {
 	case w.gap == "" && !isUnspaced(before.folded) && !isUnspaced(w.folded): // a corpus's "do" and "n't"
 		return true
+	case w.gap == "" && negativeEndings[w.folded]:
+		return true
 	case w.sentence != before.sentence || !binding.MatchString(w.gap) || p.rules.lined && w.opensLine():
 		return false
 	case p.sharedInContrast(i-1, i) || p.sharedInContrast(i, i-1) || particles[w.folded] && p.tags(i).Contrast != 0:
