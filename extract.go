@@ -49,6 +49,9 @@ func (m *Model) extract(ctx context.Context, part *loadedPart, docs []text.Docum
 		Threshold:  opts.Threshold,
 		Labels:     opts.Labels,
 	}
+	if request.Members, err = m.extractorsBesides(part); err != nil {
+		return nil, err
+	}
 	if err := m.extractWithKeywords(ctx, part, docs, request, keyword.Selection{Never: filter.Never}); err != nil {
 		return err
 	}
@@ -85,6 +88,23 @@ func (m *Model) extractWithKeywords(
 		return err
 	}
 	return loaded.keywords.Extract(ctx, docs, selection)
+}
+
+// extractorsBesides returns those of the model's other parts for phrases, with which that part makes an ensemble.
+func (m *Model) extractorsBesides(first *loadedPart) (others []keyphrase.Extractor, err error) {
+	for _, part := range m.parts {
+		if !part.Serves(text.Keyphrases) {
+			continue
+		}
+		loaded, err := part.load()
+		if err != nil {
+			return nil, err
+		}
+		if loaded != first {
+			others = append(others, loaded.extractor)
+		}
+	}
+	return others, nil
 }
 
 // partForPhrases returns the part that can give the types which the options name.

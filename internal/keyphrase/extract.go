@@ -28,6 +28,8 @@ type Request struct {
 	Labels []string
 	// Along are other predictions for the same pass of a network's encoder.
 	Along []model.Prediction
+	// Members are other extractors. A network finds and types phrases together with those that give the same types.
+	Members []Extractor
 }
 
 // finder is a head that finds and types phrases, among a set of types. Its spans are ranges of token rows.
@@ -52,7 +54,7 @@ func (e networkExtractor) Extract(ctx context.Context, docs []text.Document, r R
 	if err != nil {
 		return err
 	}
-	p := newPrediction(docs, f, model.HeadOf[*Relations](e.Network), r)
+	p := newPrediction(docs, e.withMembers(f, r), model.HeadOf[*Relations](e.Network), r)
 	return e.Predict(ctx, docs, "", append([]model.Prediction{p}, r.Along...)...)
 }
 

@@ -10,18 +10,17 @@ import (
 // rereadCut takes another encoder's window whole, unless this one needs far more pieces for it.
 var rereadCut = Cut{Limit: 384, Aim: 200, RunOn: 384}
 
-// Reread encodes the text of another encoder's windows. It returns a row for each token that those see, which is the
-// mean state of this encoder's pieces in the token's place.
-func (e *Encoder) Reread(g *nn.Graph, others []Window) *nn.Tensor {
+// Reread makes a batch of the text of another encoder's windows. It also returns the rows that stand in the place of
+// each token that those windows see.
+func (e *Encoder) Reread(others []Window) (batch Batch, rows []nn.Range) {
 	var windows []Window
 	firsts := make([]int, len(others)+1) // of each other window's own
 	for i, other := range others {
 		windows = append(windows, e.Windows(e.Read(other.Form(other.Seen)), i, rereadCut)...)
 		firsts[i+1] = len(windows)
 	}
-	batch := e.Stack(windows)
+	batch = e.Stack(windows)
 
-	var rows []nn.Range
 	for i, other := range others {
 		start := other.cleaned(other.SpanOf(other.Seen)).Start
 		for _, token := range other.Tokens[other.Seen.Lo:other.Seen.Hi] {
@@ -30,7 +29,7 @@ func (e *Encoder) Reread(g *nn.Graph, others []Window) *nn.Tensor {
 			rows = append(rows, batch.rowsAt(nn.Range{Lo: firsts[i], Hi: firsts[i+1]}, span))
 		}
 	}
-	return g.Pick(e.Encode(g, batch.IDs, batch.Texts, nil), rows)
+	return batch, rows
 }
 
 // rowsAt returns the rows of a span of one text, which has that range of the batch's windows.

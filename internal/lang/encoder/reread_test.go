@@ -20,6 +20,12 @@ func ownTokenStates(e *Encoder, s string) []float32 {
 	return g.Pick(e.Encode(g, batch.IDs, batch.Texts, nil), rows).Data
 }
 
+func rereadStates(e *Encoder, others []Window) *nn.Tensor {
+	g := nn.NewGraph(1)
+	batch, rows := e.Reread(others)
+	return g.Pick(e.Encode(g, batch.IDs, batch.Texts, nil), rows)
+}
+
 func TestRereadGivesTheStatesOfTheSameTokens(t *testing.T) {
 	first, second := must(Open("testdata/roberta", nn.Int8)), must(Open("testdata/bert", nn.Int8))
 	sentences := []string{"Thin ﬁlms  cool fast.", "We dried them."}
@@ -32,7 +38,7 @@ func TestRereadGivesTheStatesOfTheSameTokens(t *testing.T) {
 		windows = append(windows, Window{Reading: reading, Seen: seen, Core: seen})
 		want = append(want, ownTokenStates(second, sentence)...)
 	}
-	if got := second.Reread(nn.NewGraph(1), windows); !slices.Equal(got.Data, want) {
+	if got := rereadStates(second, windows); !slices.Equal(got.Data, want) {
 		t.Errorf("the %d rows are not the second encoder's own %d", got.Rows, len(want)/got.Cols)
 	}
 }
@@ -41,7 +47,7 @@ func TestRereadTakesAWindowThatIsTooLongForIt(t *testing.T) {
 	first, second := must(Open("testdata/roberta", nn.Int8)), must(Open("testdata/bert", nn.Int8))
 	reading := first.Read(strings.Repeat("small steps every day ", second.Positions))
 	all := nn.Range{Hi: len(reading.Tokens)}
-	got := second.Reread(nn.NewGraph(1), []Window{{Reading: reading, Seen: all, Core: all}})
+	got := rereadStates(second, []Window{{Reading: reading, Seen: all, Core: all}})
 	if got.Rows != all.Len() {
 		t.Fatalf("got %d rows for %d tokens", got.Rows, all.Len())
 	}
