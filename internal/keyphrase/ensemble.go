@@ -8,8 +8,8 @@ import (
 	"github.com/salient/salient/internal/model"
 )
 
-// ensemble is the mean of several networks' finders, which have the same types. The first network cuts the windows,
-// and each of the others reads them again.
+// ensemble is the mean of several networks' finders, which have the same types. The first network gives the
+// threshold and cuts the windows, and each of the others reads those again.
 type ensemble []member
 
 type member struct {
@@ -35,15 +35,9 @@ func (e networkExtractor) withMembers(own finder, r Request) finder {
 	return all
 }
 
-func (e ensemble) types() []string  { return e[0].types() }
-func (e ensemble) nesting() float64 { return e[0].nesting() }
-
-func (e ensemble) threshold() (mean float64) {
-	for _, m := range e {
-		mean += m.threshold() / float64(len(e))
-	}
-	return mean
-}
+func (e ensemble) types() []string    { return e[0].types() }
+func (e ensemble) threshold() float64 { return e[0].threshold() }
+func (e ensemble) nesting() float64   { return e[0].nesting() }
 
 // leastOfMember is the score under which a member may give zero. It is fixed, so that no score depends on the threshold.
 const leastOfMember = 0.01
