@@ -20,8 +20,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// These tests hold the built-in models to docs/reference/accuracy.md. With -v they print its figures, and with -short they check
-// only the main ones.
+// These tests hold the built-in models to docs/reference/accuracy.md. With -v they print its figures, and with -short
+// they check only the main ones.
 
 // exam is a model and the corpora.
 type exam struct {
@@ -167,14 +167,21 @@ type reliability [5]struct{ count, scores, outcomes float64 }
 
 func (r *reliability) add(score, outcome float64) {
 	bin := &r[min(int(5*score), 4)]
-	bin.count, bin.scores, bin.outcomes = bin.count+1, bin.scores+score, bin.outcomes+outcome
+	bin.count = bin.count + 1
+	bin.scores = bin.scores + score
+	bin.outcomes = bin.outcomes + outcome
 }
 
 func (r *reliability) check(e exam, what string) {
 	for i, bin := range r {
 		if bin.count > 0 {
 			row := fmt.Sprintf("%s at %.1f to %.1f", what, float64(i)/5, float64(i+1)/5)
-			e.published(row, bin.outcomes/bin.count, 0.03, fmt.Sprintf("for %.3f (%.0f)", bin.scores/bin.count, bin.count))
+			e.published(
+				row,
+				bin.outcomes/bin.count,
+				0.03,
+				fmt.Sprintf("for %.3f (%.0f)", bin.scores/bin.count, bin.count),
+			)
 		}
 	}
 }
@@ -203,7 +210,13 @@ func TestIntegersCostLittle(t *testing.T) {
 			match[i] = sure(emphasis.Evaluate(e.emphasize(nil))).Mean()
 			f1[i] = sure(keyphrase.Evaluate(e.extract("dev", GivenNothing, 0))).Overall().F1()
 		}
-		e.Logf("Match_m is %.4f in integers and %.4f in floats; the overall F1 is %.4f and %.4f", match[0], match[1], f1[0], f1[1])
+		e.Logf(
+			"Match_m is %.4f in integers and %.4f in floats; the overall F1 is %.4f and %.4f",
+			match[0],
+			match[1],
+			f1[0],
+			f1[1],
+		)
 		if match[1]-match[0] > 0.004 || f1[1]-f1[0] > 0.01 {
 			e.Fail()
 		}

@@ -37,6 +37,13 @@ func BenchmarkExtract16(b *testing.B) {
 func BenchmarkFineTune(b *testing.B) {
 	doc := must(small().Emphasize(b.Context(), poster, salient.EmphasisOptions{}))
 	for b.Loop() {
-		must(salient.Train(b.Context(), text.Emphasis, slices.Repeat([]text.Document{doc}, 512), salient.TrainOptions{Epochs: 2}))
+		must(
+			salient.Train(
+				b.Context(),
+				text.Emphasis,
+				slices.Repeat([]text.Document{doc}, 512),
+				salient.TrainOptions{Epochs: 2},
+			),
+		)
 	}
 }

@@ -17,7 +17,8 @@ func checkWords(doc text.Document) error {
 			return err
 		}
 		if i > 0 && w.Start < doc.Words[i-1].Start {
-			return fmt.Errorf("document %.40q: the word at byte %d follows the one at %d; give words in order", nameOf(doc), w.Start, doc.Words[i-1].Start)
+			return documentError(doc, "the word at byte %d follows the one at %d; give words in order",
+				w.Start, doc.Words[i-1].Start)
 		}
 	}
 	return nil
@@ -31,10 +32,10 @@ func checkLayout(doc text.Document) error {
 	}
 	outside := func(at int) bool { return at < 0 || at > len(doc.Text) || isInCharacter(doc.Text, at) }
 	if !slices.IsSorted(doc.Slides) || slices.ContainsFunc(doc.Slides, outside) {
-		return fmt.Errorf("document %.40q: its slides must start at offsets of its text, in order", nameOf(doc))
+		return documentError(doc, "its slides must start at offsets of its text, in order")
 	}
 	if !slices.IsSortedFunc(doc.Marked, func(a, b text.Span) int { return a.Start - b.Start }) {
-		return fmt.Errorf("document %.40q: give the marked spans in order", nameOf(doc))
+		return documentError(doc, "give the marked spans in order")
 	}
 	return nil
 }
@@ -45,7 +46,7 @@ func checkPhrases(doc text.Document, typed bool) error {
 			return err
 		}
 		if typed && p.Type == "" {
-			return fmt.Errorf("document %.40q: the phrase %q needs a type", nameOf(doc), p.In(doc.Text))
+			return documentError(doc, "the phrase %q needs a type", p.In(doc.Text))
 		}
 	}
 	return nil
@@ -54,8 +55,8 @@ func checkPhrases(doc text.Document, typed bool) error {
 func checkRelations(doc text.Document) error {
 	for _, r := range doc.Relations {
 		if min(r.From, r.To) < 0 || max(r.From, r.To) >= len(doc.Phrases) || r.Type == "" {
-			return fmt.Errorf("document %.40q: the relation %q from %d to %d needs a type, and ends that index its %d phrases",
-				nameOf(doc), r.Type, r.From, r.To, len(doc.Phrases))
+			return documentError(doc, "the relation %q from %d to %d needs a type, and ends that index its %d phrases",
+				r.Type, r.From, r.To, len(doc.Phrases))
 		}
 	}
 	return nil
@@ -63,13 +64,15 @@ func checkRelations(doc text.Document) error {
 
 func checkMark(doc text.Document, span text.Span, score float64) error {
 	if span.Start < 0 || span.Start >= span.End || span.End > len(doc.Text) {
-		return fmt.Errorf("document %.40q: the span %d-%d is empty or outside its %d bytes", nameOf(doc), span.Start, span.End, len(doc.Text))
+		return documentError(doc, "the span %d-%d is empty or outside its %d bytes",
+			span.Start, span.End, len(doc.Text))
 	}
 	if isInCharacter(doc.Text, span.Start) || isInCharacter(doc.Text, span.End) {
-		return fmt.Errorf("document %.40q: the span %d-%d cuts a character; offsets count bytes, and text.NewOffsets converts others", nameOf(doc), span.Start, span.End)
+		return documentError(doc, "the span %d-%d cuts a character; "+
+			"offsets count bytes, and text.NewOffsets converts others", span.Start, span.End)
 	}
 	if !(score >= 0 && score <= 1) {
-		return fmt.Errorf("document %.40q: %q has the score %v; give a number between 0 and 1", nameOf(doc), span.In(doc.Text), score)
+		return documentError(doc, "%q has the score %v; give a number between 0 and 1", span.In(doc.Text), score)
 	}
 	return nil
 }
@@ -84,4 +87,7 @@ func isInCharacter(s string, at int) bool {
 	return false
 }
 
-func nameOf(doc text.Document) string { return cmp.Or(doc.ID, doc.Text) }
+// documentError says which document a fault is in, by its id or else by the start of its text.
+func documentError(doc text.Document, format string, args ...any) error {
+	return fmt.Errorf("document %.40q: %s", cmp.Or(doc.ID, doc.Text), fmt.Sprintf(format, args...))
+}

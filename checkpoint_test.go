@@ -22,7 +22,14 @@ func laterRelease(t *testing.T, base string, job text.Job) []byte {
 	if job == text.Keyphrases {
 		corpus = salient.Corpus{Documents: recipes(20, 5), Heads: []string{"spans", "names"}}
 	}
-	m := must(salient.TrainCorpora(t.Context(), job, []salient.Corpus{corpus}, salient.TrainOptions{Encoder: base, Epochs: 3}))
+	m := must(
+		salient.TrainCorpora(
+			t.Context(),
+			job,
+			[]salient.Corpus{corpus},
+			salient.TrainOptions{Encoder: base, Epochs: 3},
+		),
+	)
 	path := filepath.Join(t.TempDir(), "later")
 	must(0, m.Save(path))
 	return must(os.ReadFile(path))
@@ -74,7 +81,17 @@ func TestACheckpointOfVersion1OutlivesTheBuiltInWeights(t *testing.T) {
 		name := string(job) + "-finetune"
 		base, checkpoint := filepath.Join("testdata/models", name), filepath.Join("testdata/checkpoints", name)
 		model.Version1Checksums[salient.Small] = must(salient.Inspect(base)).Checksum
-		if resumeFrom(t, checkpoint, job, must(os.ReadFile(base))) != resumeFrom(t, checkpoint, job, laterRelease(t, base, job)) {
+		if resumeFrom(
+			t,
+			checkpoint,
+			job,
+			must(os.ReadFile(base)),
+		) != resumeFrom(
+			t,
+			checkpoint,
+			job,
+			laterRelease(t, base, job),
+		) {
 			t.Errorf("%s: the later weights changed the resumed run", job)
 		}
 	}

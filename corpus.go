@@ -16,10 +16,12 @@ import (
 type Corpus struct {
 	Name      string // for messages
 	Documents []text.Document
-	// Weight is how often each document is learnt in an epoch, and zero means once. A fraction draws that share of them.
+	// Weight is how often each document is learnt in an epoch, and zero means once. A fraction draws that share of
+	// them.
 	Weight float64
-	// Heads names the heads that the corpus teaches: "spans", "relations", "names" and "keywords", which share an encoder,
-	// or "emphasis". The default is those of the job. The first decides how the documents are cut into examples.
+	// Heads names the heads that the corpus teaches: "spans", "relations", "names" and "keywords", which share an
+	// encoder, or "emphasis". The default is those of the job. The first decides how the documents are cut into
+	// examples.
 	Heads []string
 	// Types and Relations are the labels that the corpus annotates, by default those that its documents have. Other
 	// labels in them are passed over, and what they leave unmarked may still be of another corpus's type.
@@ -38,7 +40,7 @@ const maxWeight = 1000
 // prepare checks a corpus, and fills in all of its defaults but the heads.
 func (c Corpus) prepare(job text.Job, warn func(string)) (*model.Corpus, error) {
 	if !(c.Weight >= 0 && c.Weight <= maxWeight) {
-		return nil, fmt.Errorf("%w: the weight is %v; give a number from 0 to %d, such as 0.5 or 3", ErrOption, c.Weight, maxWeight)
+		return nil, optionError("the weight is %v; give a number from 0 to %d, such as 0.5 or 3", c.Weight, maxWeight)
 	}
 	if err := cmp.Or(checkStyle(c.Style), checkHeads(job, c.Heads)); err != nil {
 		return nil, err
@@ -91,7 +93,7 @@ func checkHeads(job text.Job, heads []string) error {
 	}
 	for _, head := range heads {
 		if !slices.Contains(known, head) {
-			return fmt.Errorf("%w: a model for %s has no head %q; use %s", ErrOption, job, head, strings.Join(known, ", "))
+			return optionError("a model for %s has no head %q; use %s", job, head, strings.Join(known, ", "))
 		}
 	}
 	return nil

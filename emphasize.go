@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/salient/salient/internal/emphasis"
@@ -42,7 +41,7 @@ func (o EmphasisOptions) Validate() error {
 		}
 	}
 	if set > 1 {
-		return fmt.Errorf("%w: top, threshold and rate each decide how many words are stressed; give only one", ErrOption)
+		return optionError("top, threshold and rate each decide how many words are stressed; give only one")
 	}
 	return errors.Join(
 		checkTop(o.Top), checkShare("threshold", o.Threshold), checkShare("rate", o.Rate), checkStyle(o.Style),
@@ -51,7 +50,7 @@ func (o EmphasisOptions) Validate() error {
 
 func checkStyle(style text.Style) error {
 	if style != "" && !slices.Contains(emphasis.Styles, style) {
-		return fmt.Errorf("%w: style is %q; use poster, slide, prose or speech", ErrOption, style)
+		return optionError("style is %q; use poster, slide, prose or speech", style)
 	}
 	return nil
 }

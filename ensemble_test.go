@@ -51,3 +51,33 @@ func TestPhrasesComeWithTheKeywordsOfAnotherPart(t *testing.T) {
 		t.Errorf("got %v: %s", got.Keywords, diff)
 	}
 }
+
+func TestThePartsThatGiveTheSameTypesAreAveraged(t *testing.T) {
+	doc := text.Document{
+		Text:    clinicNote,
+		Phrases: []text.Phrase{{Span: text.Span{Start: 14, End: 20}, Type: "disease"}},
+	}
+	slight := salient.TrainOptions{Epochs: 2, LearningRate: 2e-5}
+	other := must(salient.Train(t.Context(), text.Keyphrases, []text.Document{doc}, slight))
+	scoreOfAsthma := func(m *salient.Model) float64 {
+		found := must(m.Extract(t.Context(), clinicNote, salient.KeyphraseOptions{Labels: []string{"disease"}})).Phrases
+		if len(found) == 0 || found[0].Text != "asthma" {
+			t.Fatalf("found %v", found)
+		}
+		return found[0].Score
+	}
+	ofOther, ofSmall := scoreOfAsthma(other), scoreOfAsthma(small())
+	got := scoreOfAsthma(withSmallBehind(t, other))
+	if math.Abs(got-(ofOther+ofSmall)/2) > 1e-6 || math.Abs(ofOther-ofSmall) < 1e-3 {
+		t.Errorf("it scores %v, where the members give %v and %v", got, ofOther, ofSmall)
+	}
+}
+
+func TestAPartWithOtherTypesIsNoMember(t *testing.T) {
+	const s = "we ate rice with oil today"
+	want := must(tinyModel(t).Extract(t.Context(), s, salient.KeyphraseOptions{})).Phrases
+	got := must(withSmallBehind(t, tinyModel(t)).Extract(t.Context(), s, salient.KeyphraseOptions{})).Phrases
+	if diff := cmp.Diff(want, got); diff != "" || len(got) == 0 {
+		t.Errorf("got %v: %s", got, diff)
+	}
+}

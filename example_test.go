@@ -33,7 +33,11 @@ func ExampleModel_Extract() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	doc, err := model.Extract(ctx, "We deposited zinc oxide films by atomic layer deposition (ALD) on silicon wafers.", salient.KeyphraseOptions{})
+	doc, err := model.Extract(
+		ctx,
+		"We deposited zinc oxide films by atomic layer deposition (ALD) on silicon wafers.",
+		salient.KeyphraseOptions{},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

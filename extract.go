@@ -3,7 +3,6 @@ package salient
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,9 +19,9 @@ func (m *Model) Extract(ctx context.Context, s string, opts KeyphraseOptions) (t
 }
 
 // ExtractAll is Extract for many documents, on all cores. It returns marked copies, in order.
-// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. A model that gives
-// keywords also sets Keywords, in the same pass of its encoder where it can. A copy shares its Words with the original.
-// Text that the model cannot read gives a [LanguageError].
+// The Phrases that a document has are used as opts.Given says; its Relations and Summary are replaced. A model that
+// gives keywords also sets Keywords, in the same pass of its encoder where it can. A copy shares its Words with the
+// original. Text that the model cannot read gives a [LanguageError].
 func (m *Model) ExtractAll(ctx context.Context, docs []text.Document, opts KeyphraseOptions) ([]text.Document, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
@@ -50,7 +49,7 @@ func (m *Model) extract(ctx context.Context, part *loadedPart, docs []text.Docum
 		Labels:     opts.Labels,
 	}
 	if request.Members, err = m.extractorsBesides(part); err != nil {
-		return nil, err
+		return err
 	}
 	if err := m.extractWithKeywords(ctx, part, docs, request, keyword.Selection{Never: filter.Never}); err != nil {
 		return err
@@ -68,7 +67,8 @@ func (m *Model) extract(ctx context.Context, part *loadedPart, docs []text.Docum
 	})
 }
 
-// extractWithKeywords takes the keywords from the part that finds the phrases, or else from another, if the model has one.
+// extractWithKeywords takes the keywords from the part that finds the phrases, or else from another, if the model has
+// one.
 func (m *Model) extractWithKeywords(
 	ctx context.Context, part *loadedPart, docs []text.Document, request keyphrase.Request, selection keyword.Selection,
 ) error {
@@ -121,16 +121,18 @@ func (m *Model) partForPhrases(opts KeyphraseOptions) (*loadedPart, error) {
 			return ok
 		})
 		if !ok {
-			return nil, fmt.Errorf("%w: the model %s takes no labels, and knows only its own types; use %q, or a model that was trained from it",
-				ErrOption, m.name, Small)
+			return nil, optionError("the model %s takes no labels, and knows only its own types; "+
+				"use %q, or a model that was trained from it",
+				m.name, Small)
 		}
 		if part, err = named.load(); err != nil {
 			return nil, err
 		}
 	}
 	for _, name := range opts.Types {
-		if opts.Given != GivenPhrases && !slices.ContainsFunc(types, func(t string) bool { return strings.EqualFold(t, name) }) {
-			return nil, fmt.Errorf("%w: the model has no type %q; its types are %s", ErrOption, name, strings.Join(types, ", "))
+		known := slices.ContainsFunc(types, func(t string) bool { return strings.EqualFold(t, name) })
+		if !known && opts.Given != GivenPhrases {
+			return nil, optionError("the model has no type %q; its types are %s", name, strings.Join(types, ", "))
 		}
 	}
 	return part, nil

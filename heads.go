@@ -35,9 +35,26 @@ type course struct {
 }
 
 var courses = map[text.Job]course{
-	text.Emphasis:   {part: model.EmphasisPart, view: emphasis.View, epochs: 6, heads: justHead(emphasis.Kind), adjust: emphasis.Adjust},
-	text.Keyphrases: {part: model.PhrasesPart, view: keyphrase.View, epochs: 8, heads: keyphrase.DefaultHeads, adjust: keyphrase.Adjust},
-	text.Keywords:   {part: model.PhrasesPart, view: keyphrase.View, epochs: 2, heads: justHead(keyword.Kind)},
+	text.Emphasis: {
+		part:   model.EmphasisPart,
+		view:   emphasis.View,
+		epochs: 6,
+		heads:  justHead(emphasis.Kind),
+		adjust: emphasis.Adjust,
+	},
+	text.Keyphrases: {
+		part:   model.PhrasesPart,
+		view:   keyphrase.View,
+		epochs: 8,
+		heads:  keyphrase.DefaultHeads,
+		adjust: keyphrase.Adjust,
+	},
+	text.Keywords: {
+		part:   model.PhrasesPart,
+		view:   keyphrase.View,
+		epochs: 2,
+		heads:  justHead(keyword.Kind),
+	},
 }
 
 func justHead(kind model.HeadKind) func(model.Part, []*model.Corpus) []string {

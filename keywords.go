@@ -8,7 +8,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Keywords says what s is about, in a short ranked list. [Model.Extract], by contrast, marks every term where it stands.
+// Keywords says what s is about, in a short ranked list. [Model.Extract], by contrast, marks every term where it
+// stands.
 func (m *Model) Keywords(ctx context.Context, s string, opts KeywordOptions) (text.Document, error) {
 	return only(m.KeywordsAll(ctx, []text.Document{{Text: s}}, opts))
 }

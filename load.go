@@ -2,13 +2,10 @@ package salient
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -19,34 +16,8 @@ import (
 	"github.com/salient/salient/internal/model"
 )
 
-// The models that are built into every program that imports this package. Each does every job.
-const (
-	// Small is fast, and needs no network and no files.
-	Small = "small"
-	// Best is more accurate, and some thirty times slower. It adapts roberta-large, which is downloaded once (1.4 GB).
-	// For the heads and the styles that it has not learnt, it uses those of Small.
-	Best = "best"
-)
-
-var (
-	//go:embed models/small/emphasis.safetensors
-	smallEmphasis []byte
-	//go:embed models/small/keyphrases.safetensors
-	smallPhrasesFile []byte
-	//go:embed models/small/shared.safetensors
-	smallShared []byte
-	//go:embed models/best.safetensors
-	bestFile []byte
-
-	builtIn = map[string][][]byte{Small: {smallEmphasis, smallPhrasesFile, smallShared}, Best: {bestFile}} // their shards
-	loaded  sync.Map                                                                                       // the built-in models so far, by name
-)
-
-// BuiltInModels returns the names of the models that are built in, with [Small] first.
-func BuiltInModels() []string {
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(builtIn)), func(name string) bool { return name == Small })
-	return append([]string{Small}, others...)
-}
+// loadedBuiltIn has the built-in models that have been loaded, by name.
+var loadedBuiltIn sync.Map
 
 // Load opens the built-in model of that name, or else the model file at that path. If the model needs a pretrained
 // encoder, Load takes it from the Hugging Face cache, or downloads it there in silence; see [Download].
@@ -55,12 +26,12 @@ func Load(ctx context.Context, name string) (*Model, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if m, ok := loaded.Load(name); ok {
+	if m, ok := loadedBuiltIn.Load(name); ok {
 		return m.(*Model), nil
 	}
 	m, err := load(ctx, name, nn.Int8)
 	if _, ok := builtIn[name]; ok && err == nil {
-		loaded.Store(name, m)
+		loadedBuiltIn.Store(name, m)
 	}
 	return m, err
 }
@@ -98,14 +69,12 @@ func Download(ctx context.Context, name string, progress func(Progress)) error {
 }
 
 func readFile(name string) (model.File, error) {
-	if shards, ok := builtIn[name]; ok {
-		file, err := model.Trusted(shards...)
-		for i := range file.Parts {
-			file.Parts[i].EnglishOnly = name == Small || name == Best
-		}
-		return file, err
+	if builtIn[name] != nil {
+		return readBuiltIn(name)
 	}
-	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() && !model.IsFolder(name) {
+	info, err := os.Stat(name)
+	isOtherFolder := err == nil && info.IsDir() && !model.IsFolder(name)
+	if errors.Is(err, fs.ErrNotExist) || isOtherFolder {
 		return model.File{}, noModelError(name)
 	}
 	return model.Open(name)

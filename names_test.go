@@ -34,7 +34,16 @@ func TestTheFormAndOrderOfNamesChangeOnlyHowTheyAreSpelt(t *testing.T) {
 	want := strings.Join(named(t, small(), s, "disease", "drug", "political party"), "|")
 	for _, labels := range [][]string{{"political party", "drug", "disease"}, {"Diseases", "DRUGS", "Political_Parties"}} {
 		got := strings.Join(named(t, small(), s, labels...), "|")
-		got = strings.NewReplacer("Diseases", "disease", "DRUGS", "drug", "Political_Parties", "political party").Replace(got)
+		got = strings.NewReplacer(
+			"Diseases",
+			"disease",
+			"DRUGS",
+			"drug",
+			"Political_Parties",
+			"political party",
+		).Replace(
+			got,
+		)
 		if got != want || !strings.Contains(got, ":political party") {
 			t.Errorf("%q gave %s, want %s", labels, got, want)
 		}

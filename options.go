@@ -10,6 +10,11 @@ import (
 // ErrOption is wrapped by every error that an option's value causes.
 var ErrOption = errors.New("bad option")
 
+// optionError returns an error that wraps ErrOption.
+func optionError(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrOption, fmt.Sprintf(format, args...))
+}
+
 // Given says which part of a keyphrase result the caller's documents already hold.
 type Given string
 
@@ -43,10 +48,11 @@ type KeyphraseOptions struct {
 // Validate reports the first option that is out of range.
 func (o KeyphraseOptions) Validate() error {
 	if o.Given != GivenNothing && o.Given != GivenSpans && o.Given != GivenPhrases {
-		return fmt.Errorf("%w: given is %q; use %q or %q", ErrOption, o.Given, GivenSpans, GivenPhrases)
+		return optionError("given is %q; use %q or %q", o.Given, GivenSpans, GivenPhrases)
 	}
 	if len(o.Labels) > 0 && o.Given == GivenPhrases {
-		return fmt.Errorf("%w: phrases that are given keep their types, so labels would do nothing; give only their spans", ErrOption)
+		return optionError("phrases that are given keep their types, so labels would do nothing; " +
+			"give only their spans")
 	}
 	return errors.Join(checkTop(o.Top), checkShare("threshold", o.Threshold), checkLabels(o.Labels))
 }
@@ -65,15 +71,15 @@ func (o KeywordOptions) Validate() error { return checkTop(o.Top) }
 func checkLabels(labels []string) error {
 	const most, longest = 1000, 100
 	if len(labels) > most {
-		return fmt.Errorf("%w: there are %d labels, and at most %d are taken; give fewer", ErrOption, len(labels), most)
+		return optionError("there are %d labels, and at most %d are taken; give fewer", len(labels), most)
 	}
 	for i, label := range labels {
 		if !text.IsWord(text.Tidy(label)) {
-			return fmt.Errorf("%w: label %d is empty, or has no letter or digit; give a name such as \"disease\"", ErrOption, i+1)
+			return optionError("label %d is empty, or has no letter or digit; give a name such as \"disease\"", i+1)
 		}
 		if len(label) > longest {
-			return fmt.Errorf("%w: the label %.30q… has %d bytes, and at most %d are taken; name the type in a few words",
-				ErrOption, label, len(label), longest)
+			return optionError("the label %.30q… has %d bytes, and at most %d are taken; name the type in a few words",
+				label, len(label), longest)
 		}
 	}
 	return nil
@@ -81,14 +87,14 @@ func checkLabels(labels []string) error {
 
 func checkTop(n int) error {
 	if n < 0 {
-		return fmt.Errorf("%w: top is %d; give 1 or more", ErrOption, n)
+		return optionError("top is %d; give 1 or more", n)
 	}
 	return nil
 }
 
 func checkShare(name string, v float64) error {
 	if !(v >= 0 && v <= 1) { // also refuses NaN
-		return fmt.Errorf("%w: %s is %v; give a number between 0 and 1", ErrOption, name, v)
+		return optionError("%s is %v; give a number between 0 and 1", name, v)
 	}
 	return nil
 }

@@ -47,7 +47,10 @@ func TestKeywordScoresAreAsPublished(t *testing.T) {
 func withOnly(docs []text.Document, types []string) []text.Document {
 	docs = slices.Clone(docs)
 	for i := range docs {
-		docs[i].Phrases = slices.DeleteFunc(slices.Clone(docs[i].Phrases), func(p text.Phrase) bool { return !slices.Contains(types, p.Type) })
+		docs[i].Phrases = slices.DeleteFunc(
+			slices.Clone(docs[i].Phrases),
+			func(p text.Phrase) bool { return !slices.Contains(types, p.Type) },
+		)
 	}
 	return docs
 }
@@ -60,7 +63,9 @@ func (e exam) entities(name string) (gold []text.Document, types []string) {
 }
 
 func (e exam) findByName(m *Model, gold []text.Document, labels []string) keyphrase.Evaluation {
-	return sure(keyphrase.Evaluate(gold, sure(m.ExtractAll(e.Context(), gold, KeyphraseOptions{Labels: labels, Flat: true}))))
+	return sure(
+		keyphrase.Evaluate(gold, sure(m.ExtractAll(e.Context(), gold, KeyphraseOptions{Labels: labels, Flat: true}))),
+	)
 }
 
 func (e exam) publishedTypes(row string, scores keyphrase.Evaluation) float64 {
@@ -89,6 +94,11 @@ func TestWhatOneNameSwallowsIsAsPublished(t *testing.T) {
 	for row, name := range map[string]string{"CrossNER ai": "unseen/crossner_ai/test", "SciERC": "train/scierc/dev", "SOFC-Exp": "train/sofc/test"} {
 		gold, _ := e.entities(name)
 		counts := e.findByName(e.model, gold, []string{"disease"}).Classify()
-		e.published("`disease` in "+row, 100*float64(counts.Predicted)/float64(counts.Gold), 0.2, fmt.Sprintf("(%d for %d)", counts.Predicted, counts.Gold))
+		e.published(
+			"`disease` in "+row,
+			100*float64(counts.Predicted)/float64(counts.Gold),
+			0.2,
+			fmt.Sprintf("(%d for %d)", counts.Predicted, counts.Gold),
+		)
 	}
 }

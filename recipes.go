@@ -26,11 +26,14 @@ type recipe struct {
 	train func(context.Context, model.Training) (model.Part, error)
 	load  func(model.Part, nn.Use) (*loadedPart, error)
 
-	// A recipe that trains an encoder can start from a model, by default this built-in one, or else from a pretrained
-	// encoder, which start reads and returns with a checksum.
+	// A recipe that trains an encoder can start from a model, by default this built-in one, or from a pretrained
+	// encoder.
 	builtIn string
-	start   func(ctx context.Context, client *hub.Client, name string) (model.Part, string, error)
+	start   startFunc
 }
+
+// startFunc reads the named pretrained encoder, and returns it as the part to train.
+type startFunc func(ctx context.Context, client *hub.Client, name string) (base model.Part, checksum string, err error)
 
 // loadedPart is a part that is ready for work. It has what the jobs that it serves need.
 type loadedPart struct {
@@ -46,16 +49,22 @@ const defaultRecipe = "finetune"
 var recipes = map[string]recipe{
 	defaultRecipe:   networkRecipe(Small, model.WholeEncoder),
 	"adapters":      networkRecipe(Best, model.NewAdapters),
-	"last-base":     lastRecipe(last.TrainBase, anEncoder, anELMo),
-	"last-extended": lastRecipe(last.TrainExtended, anEncoder, anELMo, aCoNLLU),
+	"last-base":     lastRecipe(last.TrainBase, encoderInput, elmoInput),
+	"last-extended": lastRecipe(last.TrainExtended, encoderInput, elmoInput, conlluInput),
 	"char-cnn":      eelectionRecipe(eelection.Counts{CharCNNs: 1}),
-	"stacker":       eelectionRecipe(eelection.Counts{Stackers: 1}, someVectors),
-	"ab-lstm":       eelectionRecipe(eelection.Counts{ABLSTMs: 1}, someVectors),
-	"eelection":     eelectionRecipe(eelection.DefaultCounts, someVectors, someMembers),
+	"stacker":       eelectionRecipe(eelection.Counts{Stackers: 1}, vectorsInput),
+	"ab-lstm":       eelectionRecipe(eelection.Counts{ABLSTMs: 1}, vectorsInput),
+	"eelection":     eelectionRecipe(eelection.DefaultCounts, vectorsInput, membersInput),
 }
 
-func networkRecipe(builtIn string, start func(context.Context, *hub.Client, string) (model.Part, string, error)) recipe {
-	return recipe{takes: []input{anEncoder}, train: model.TrainNetwork, load: loadNetwork, builtIn: builtIn, start: start}
+func networkRecipe(builtIn string, start startFunc) recipe {
+	return recipe{
+		takes:   []input{encoderInput},
+		train:   model.TrainNetwork,
+		load:    loadNetwork,
+		builtIn: builtIn,
+		start:   start,
+	}
 }
 
 func loadNetwork(part model.Part, use nn.Use) (*loadedPart, error) {
@@ -124,13 +133,13 @@ func loadPart(part model.Part, use nn.Use) (*loadedPart, error) {
 
 func findRecipe(job text.Job, name string) (recipe, error) {
 	if _, ok := courses[job]; !ok {
-		return recipe{}, fmt.Errorf("%w: the job is %q; use one of %q", ErrOption, job, slices.Sorted(maps.Keys(courses)))
+		return recipe{}, optionError("the job is %q; use one of %q", job, slices.Sorted(maps.Keys(courses)))
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(recipes)), func(name string) bool {
 		return recipes[name].job != "" && recipes[name].job != job
 	})
 	if !slices.Contains(names, name) {
-		return recipe{}, fmt.Errorf("%w: there is no recipe %q; use %s", ErrOption, name, strings.Join(names, ", "))
+		return recipe{}, optionError("there is no recipe %q; use %s", name, strings.Join(names, ", "))
 	}
 	return recipes[name], nil
 }

@@ -20,7 +20,11 @@ import (
 	"github.com/salient/salient/text"
 )
 
-var addFixtures = flag.Bool("add-fixtures", false, "write the stored models and checkpoints that testdata lacks; those that exist are never changed")
+var addFixtures = flag.Bool(
+	"add-fixtures",
+	false,
+	"write the stored models and checkpoints that testdata lacks; those that exist are never changed",
+)
 
 // tinyHub serves the tiny encoders as org/bert and org/roberta.
 func tinyHub(t *testing.T) {
@@ -56,7 +60,9 @@ type tinyRecipe struct {
 }
 
 func tinyRecipes(t *testing.T, docs []text.Document) map[string]tinyRecipe {
-	vectors := []string{written(t, []byte("rice 1 0\ntoast 0.9 0.1\nfish 0.8 0\noil 0 1\njam 0.1 0.9\ncream 0 0.8\nwith -1 -1\n"))}
+	vectors := []string{
+		written(t, []byte("rice 1 0\ntoast 0.9 0.1\nfish 0.8 0\noil 0 1\njam 0.1 0.9\ncream 0 0.8\nwith -1 -1\n")),
+	}
 	recipes := map[string]tinyRecipe{}
 	for _, r := range []tinyRecipe{
 		{text.Emphasis, salient.TrainOptions{Recipe: "finetune", Encoder: "org/bert", LearningRate: 0.004}},
@@ -98,22 +104,40 @@ func TestEveryRecipeLearnsSavesAndLoads(t *testing.T) {
 			want := marked(t, trained, asked)
 			must(0, errors.Join(trained.Save(path), os.RemoveAll(r.opts.Checkpoint)))
 			loaded := must(salient.Load(t.Context(), path))
-			if diff := cmp.Diff(want, marked(t, loaded, asked)); diff != "" || !slices.IsSorted(done) || done[len(done)-1] < 0.99 {
+			if diff := cmp.Diff(
+				want,
+				marked(t, loaded, asked),
+			); diff != "" || !slices.IsSorted(done) ||
+				done[len(done)-1] < 0.99 {
 				t.Errorf("after the progress %.2f, loading changed: %s", done, diff)
 			}
 			for i, doc := range want {
 				if diff := cmp.Diff(doc, marked(t, loaded, asked[i:i+1])[0]); diff != "" {
 					t.Errorf("a text on its own: %s", diff)
 				}
-				stressed := slices.EqualFunc(doc.Words, asked[i].Words, func(a, b text.Word) bool { return a.Emphasized == (b.Score == 1) })
-				typed := slices.EqualFunc(doc.Phrases, asked[i].Phrases, func(a, b text.Phrase) bool { return a.Type == b.Type })
+				stressed := slices.EqualFunc(
+					doc.Words,
+					asked[i].Words,
+					func(a, b text.Word) bool { return a.Emphasized == (b.Score == 1) },
+				)
+				typed := slices.EqualFunc(
+					doc.Phrases,
+					asked[i].Phrases,
+					func(a, b text.Phrase) bool { return a.Type == b.Type },
+				)
 				if r.job == text.Emphasis && !stressed || r.job == text.Keyphrases && !typed {
 					t.Errorf("it did not learn: %+v", doc)
 				}
 			}
 			if fixture := filepath.Join("testdata/models", name); *addFixtures {
 				if _, err := os.Stat(fixture); errors.Is(err, fs.ErrNotExist) {
-					must(0, errors.Join(loaded.Save(fixture), os.WriteFile(fixture+".json", must(json.Marshal(want[:2])), 0o666)))
+					must(
+						0,
+						errors.Join(
+							loaded.Save(fixture),
+							os.WriteFile(fixture+".json", must(json.Marshal(want[:2])), 0o666),
+						),
+					)
 				}
 			}
 		})
@@ -124,7 +148,9 @@ func TestATyperTypesWhatSmallFinds(t *testing.T) {
 	const s = "We deposited zinc oxide films on silicon wafers."
 	opts := salient.KeyphraseOptions{Threshold: 0.3}
 	want := must(small().Extract(t.Context(), s, opts)).Phrases
-	got := must(must(salient.Load(t.Context(), "testdata/models/keyphrases-eelection")).Extract(t.Context(), s, opts)).Phrases
+	got := must(
+		must(salient.Load(t.Context(), "testdata/models/keyphrases-eelection")).Extract(t.Context(), s, opts),
+	).Phrases
 	if len(want) == 0 || !slices.EqualFunc(got, want, func(a, b text.Phrase) bool {
 		return a.Span == b.Span && a.Score == b.Score && (a.Type == "Dish" || a.Type == "Sauce")
 	}) {
@@ -140,7 +166,13 @@ func TestOptionsThatARecipeWouldPassOverAreRefused(t *testing.T) {
 		"cannot start from the model small": {text.Emphasis, salient.TrainOptions{Recipe: "last-base", Encoder: salient.Small}},
 		"use adapters, finetune, last-base": {text.Emphasis, salient.TrainOptions{Recipe: "stacker"}},
 	} {
-		if _, err := salient.Train(t.Context(), r.job, recipes(1, 1), r.opts); !errors.Is(err, salient.ErrOption) || !strings.Contains(err.Error(), want) {
+		if _, err := salient.Train(
+			t.Context(),
+			r.job,
+			recipes(1, 1),
+			r.opts,
+		); !errors.Is(err, salient.ErrOption) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -1,9 +1,9 @@
 // Package salient marks what matters in a text. It picks the words to stress, says what a document is about, and finds,
 // types and links the terms of scientific text.
 //
-// [Load] a model once and share it: [Model.Emphasize], [Model.Keywords] and [Model.Extract] take one text, and their All
-// forms take many and use every core. [Train] makes a model from your own labels. Results are the types of package text,
-// with offsets in bytes of the text that you gave.
+// [Load] a model once and share it: [Model.Emphasize], [Model.Keywords] and [Model.Extract] take one text, and their
+// All forms take many and use every core. [Train] makes a model from your own labels. Results are the types of package
+// text, with offsets in bytes of the text that you gave.
 //
 // A document's result depends on nothing but the document, the options and the model: not on its batch, nor on the
 // number of cores. Texts of any length are read whole.
@@ -25,7 +25,7 @@ import (
 type Model struct {
 	name  string
 	file  model.File
-	parts []lazyPart // the file's, and then those that it borrows
+	parts []lazyPart
 }
 
 // lazyPart lays out its weights on first use, so that a program pays only for the jobs that it does.
@@ -39,7 +39,7 @@ var errZeroModel = errors.New("the model is empty; get one from salient.Load or 
 // newModel takes a use other than nn.Int8 only from the tests that measure what integers cost.
 func newModel(name string, file model.File, use nn.Use) *Model {
 	m := &Model{name: name, file: file}
-	for _, part := range withBorrowedParts(name, file).Parts {
+	for _, part := range file.Parts {
 		m.parts = append(m.parts, lazyPart{part, sync.OnceValues(func() (*loadedPart, error) {
 			loaded, err := loadPart(part, use)
 			if err != nil {
@@ -49,15 +49,6 @@ func newModel(name string, file model.File, use nn.Use) *Model {
 		})})
 	}
 	return m
-}
-
-// withBorrowedParts adds Small's parts behind those of Best, for the heads that Best has not learnt.
-func withBorrowedParts(name string, file model.File) model.File {
-	if name == Best {
-		small, _ := readFile(Small) // it is built in
-		file.Parts = slices.Concat(file.Parts, small.Parts)
-	}
-	return file
 }
 
 // find returns the first part that passes the test.
@@ -76,7 +67,8 @@ func (m *Model) partFor(job text.Job) (*loadedPart, error) {
 	}
 	part, ok := m.find(func(p model.Part) bool { return p.Serves(job) })
 	if !ok {
-		return nil, fmt.Errorf("the model %s is for %s, not for %s; use %q, or train one for this job", m.name, m.file.Jobs()[0], job, Small)
+		return nil, fmt.Errorf("the model %s is for %s, not for %s; use %q, or train one for this job",
+			m.name, m.file.Jobs()[0], job, Small)
 	}
 	return part.load()
 }
@@ -120,7 +112,6 @@ func Inspect(name string) (Info, error) {
 }
 
 func describe(name string, file model.File) Info {
-	file = withBorrowedParts(name, file)
 	info := Info{Name: name, Jobs: file.Jobs(), Recipe: file.Parts[0].Recipe, Checksum: file.Checksum}
 	for _, part := range file.Parts {
 		for _, head := range part.Heads {

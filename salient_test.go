@@ -42,8 +42,34 @@ func markAll(m *salient.Model, texts ...string) []text.Document {
 
 var awkwardText = rapid.Custom(func(t *rapid.T) string {
 	bits := rapid.OneOf(rapid.StringN(0, 4, -1), rapid.SampledFrom([]string{
-		" ", " ", " ", ". ", "\r\n", "\n\n", "zinc oxide ", "X-ray ", "(ALD) ", "such as ", "Don’t ", "$4.99", "Ca(OH)2", "depo-\nsition",
-		"🎉", "👩🏽\u200d🔬", "Cafe\u0301", "İZMİR", "实验室", "Teﬂon™", "\u00ad", "\u200b", "\xff", "\x00", "[SEP]", "(", ")", `"`,
+		" ",
+		" ",
+		" ",
+		". ",
+		"\r\n",
+		"\n\n",
+		"zinc oxide ",
+		"X-ray ",
+		"(ALD) ",
+		"such as ",
+		"Don’t ",
+		"$4.99",
+		"Ca(OH)2",
+		"depo-\nsition",
+		"🎉",
+		"👩🏽\u200d🔬",
+		"Cafe\u0301",
+		"İZMİR",
+		"实验室",
+		"Teﬂon™",
+		"\u00ad",
+		"\u200b",
+		"\xff",
+		"\x00",
+		"[SEP]",
+		"(",
+		")",
+		`"`,
 	}))
 	return strings.Join(rapid.SliceOfN(bits, 0, 14).Draw(t, "bits"), "")
 })
@@ -77,7 +103,8 @@ func checkMarks(t rapid.TB, doc text.Document) {
 		boundaries[end] = true
 	}
 	check := func(span text.Span, s string, score float64) {
-		if s == "" || span.In(doc.Text) != s || !boundaries[span.Start] || !boundaries[span.End] || !(score >= 0 && score <= 1) {
+		if s == "" || span.In(doc.Text) != s || !boundaries[span.Start] || !boundaries[span.End] ||
+			!(score >= 0 && score <= 1) {
 			t.Fatalf("%q at %v with the score %v, in %q", s, span, score, doc.Text)
 		}
 	}
@@ -123,19 +150,28 @@ func TestEmptyTextGivesAnEmptyResult(t *testing.T) {
 }
 
 func TestGivenMarksAreKeptAndTheCallersAreLeftAlone(t *testing.T) {
-	docs := []text.Document{{
-		Text:      abstract,
-		Words:     []text.Word{{Span: text.Span{Start: 3, End: 8}}},
-		Phrases:   []text.Phrase{{Span: text.Span{Start: 58, End: 61}, Type: "Ours"}, {Span: text.Span{Start: 33, End: 56}, Type: "Ours"}, {Span: text.Span{Start: 2, End: 3}, Type: "Space"}},
-		Relations: []text.Relation{{Type: "Stale", From: 0, To: 2}},
-	}}
+	docs := []text.Document{
+		{
+			Text:  abstract,
+			Words: []text.Word{{Span: text.Span{Start: 3, End: 8}}},
+			Phrases: []text.Phrase{
+				{Span: text.Span{Start: 58, End: 61}, Type: "Ours"},
+				{Span: text.Span{Start: 33, End: 56}, Type: "Ours"},
+				{Span: text.Span{Start: 2, End: 3}, Type: "Space"},
+			},
+			Relations: []text.Relation{{Type: "Stale", From: 0, To: 2}},
+		},
+	}
 	before := fmt.Sprint(docs)
-	if words := must(small().EmphasizeAll(t.Context(), docs, salient.EmphasisOptions{}))[0].Words; len(words) != 1 || words[0].Text != "depos" || words[0].Score == 0 {
+	if words := must(small().EmphasizeAll(t.Context(), docs, salient.EmphasisOptions{}))[0].Words; len(words) != 1 ||
+		words[0].Text != "depos" ||
+		words[0].Score == 0 {
 		t.Errorf("the given word came back as %+v", words)
 	}
 	for given, want := range map[salient.Given]string{salient.GivenSpans: text.Process, salient.GivenPhrases: "Ours"} {
 		doc := must(small().ExtractAll(t.Context(), docs, salient.KeyphraseOptions{Given: given}))[0]
-		if len(doc.Phrases) != 3 || doc.Phrases[1].Text != "atomic layer deposition" || doc.Phrases[1].Type != want || doc.Phrases[2].Type != want {
+		if len(doc.Phrases) != 3 || doc.Phrases[1].Text != "atomic layer deposition" || doc.Phrases[1].Type != want ||
+			doc.Phrases[2].Type != want {
 			t.Errorf("given %s: %+v", given, doc.Phrases)
 		}
 		if got := relations(doc); !slices.Equal(got, []string{"atomic layer deposition Synonym-of ALD"}) {
@@ -167,7 +203,13 @@ func TestBadCallsAreErrors(t *testing.T) {
 	ctx, m := t.Context(), small()
 	cancelled, cancel := context.WithCancel(ctx)
 	cancel()
-	outside := []text.Document{{Text: "tin", Words: []text.Word{{Span: text.Span{Start: 1, End: 9}}}, Phrases: []text.Phrase{{Span: text.Span{Start: 1, End: 9}}}}}
+	outside := []text.Document{
+		{
+			Text:    "tin",
+			Words:   []text.Word{{Span: text.Span{Start: 1, End: 9}}},
+			Phrases: []text.Phrase{{Span: text.Span{Start: 1, End: 9}}},
+		},
+	}
 	second := func(_ any, err error) error { return err }
 	for i, c := range []struct {
 		err, is error

@@ -62,8 +62,10 @@ func TestPhrasesAreWholeTerms(t *testing.T) {
 			t.Errorf("%q has only %q", s, found)
 		}
 		for _, p := range found {
-			torn := strings.HasPrefix(p, "volatile") || strings.HasPrefix(p, "ray") || strings.Trim(p, "-\u2010\u2011,") != p
-			if torn || strings.Contains(p, ". Sensors") || strings.Count(p, "(") != strings.Count(p, ")") || strings.Count(p, "[") != strings.Count(p, "]") {
+			torn := strings.HasPrefix(p, "volatile") || strings.HasPrefix(p, "ray") ||
+				strings.Trim(p, "-\u2010\u2011,") != p
+			if torn || strings.Contains(p, ". Sensors") || strings.Count(p, "(") != strings.Count(p, ")") ||
+				strings.Count(p, "[") != strings.Count(p, "]") {
 				t.Errorf("%q has the phrase %q", s, p)
 			}
 		}
@@ -103,13 +105,19 @@ func TestLongTextIsReadToItsEnd(t *testing.T) {
 		}
 	}
 	words := must(small().Emphasize(t.Context(), leads[2]+last, salient.EmphasisOptions{})).Words
-	if len(words) != 165+7 || slices.ContainsFunc(words, func(w text.Word) bool { return w.Score == 0 || w.Score == 0.5 }) {
+	if len(words) != 165+7 ||
+		slices.ContainsFunc(words, func(w text.Word) bool { return w.Score == 0 || w.Score == 0.5 }) {
 		t.Errorf("of %d words, some have no score of their own", len(words))
 	}
 }
 
 func TestCapitalsDoNotChangeTheScores(t *testing.T) {
-	docs := markAll(small(), "NEVER STOP LEARNING NEW THINGS", "Never Stop Learning New Things", "never stop learning new things")
+	docs := markAll(
+		small(),
+		"NEVER STOP LEARNING NEW THINGS",
+		"Never Stop Learning New Things",
+		"never stop learning new things",
+	)
 	for _, doc := range docs[1:] {
 		for i, w := range doc.Words {
 			if want := docs[0].Words[i]; math.Abs(w.Score-want.Score) > 0.05 || w.Emphasized != want.Emphasized {
@@ -124,7 +132,11 @@ func TestShortTextsGetTheirTopWords(t *testing.T) {
 		"Do you still have questions?": "questions", "Go!": "Go", "It is the courage to continue that counts.": "courage",
 	} {
 		words := must(small().Emphasize(t.Context(), s, salient.EmphasisOptions{Top: 1})).Words
-		if i := slices.IndexFunc(words, func(w text.Word) bool { return w.Emphasized }); i < 0 || words[i].Text != want {
+		if i := slices.IndexFunc(
+			words,
+			func(w text.Word) bool { return w.Emphasized },
+		); i < 0 ||
+			words[i].Text != want {
 			t.Errorf("%q gave %+v, want %q", s, words, want)
 		}
 	}

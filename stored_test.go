@@ -25,7 +25,12 @@ func TestStoredModelsStillGiveTheirPredictions(t *testing.T) {
 		fixture := filepath.Join("testdata/models", name)
 		must(0, json.Unmarshal(must(os.ReadFile(fixture+".json")), &want))
 		got := marked(t, must(salient.Load(t.Context(), fixture)), recipes(2, 2))
-		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 0.02), cmpopts.EquateEmpty()); diff != "" { // processors round differently
+		if diff := cmp.Diff(
+			want,
+			got,
+			cmpopts.EquateApprox(0, 0.02),
+			cmpopts.EquateEmpty(),
+		); diff != "" { // processors round differently
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -58,7 +63,11 @@ func TestStoredModelsStillMarkRawText(t *testing.T) {
 		options := cmp.Options{cmpopts.EquateApprox(0, 0.02), cmpopts.EquateEmpty()}
 		if typesOnly := r.job == text.Keyphrases && r.opts.Encoder == ""; typesOnly {
 			got = must(m.ExtractAll(t.Context(), want, salient.KeyphraseOptions{Given: salient.GivenSpans}))
-			options = append(options, cmpopts.IgnoreFields(text.Phrase{}, "Score"), cmpopts.IgnoreFields(text.Document{}, "Relations", "Summary"))
+			options = append(
+				options,
+				cmpopts.IgnoreFields(text.Phrase{}, "Score"),
+				cmpopts.IgnoreFields(text.Document{}, "Relations", "Summary"),
+			)
 		}
 		if diff := cmp.Diff(want, got, options); diff != "" {
 			t.Errorf("%s: %s", name, diff)

@@ -62,7 +62,9 @@ func TestStyleScoresAreAsPublished(t *testing.T) {
 			records := e.records(c.file, format.Words)
 			gold, style := documentsOf(records), records[0].EmphasisStyle()
 			measure := emphasis.BenchmarkFor(style, gold).Overall.Score
-			results := sure(emphasis.Evaluate(gold, sure(e.model.EmphasizeAll(t.Context(), gold, EmphasisOptions{Style: style}))))
+			results := sure(
+				emphasis.Evaluate(gold, sure(e.model.EmphasizeAll(t.Context(), gold, EmphasisOptions{Style: style}))),
+			)
 			e.published(c.row, measure(results), 0.008, interval(bootstrap.Interval(results, 1, measure)))
 			if measure(results) < c.least {
 				t.Errorf("the score is %.3f, and must be at least %.3f", measure(results), c.least)

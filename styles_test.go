@@ -34,7 +34,9 @@ func TestEachStyleLearnsItsOwnCorpus(t *testing.T) {
 
 	// Prose was not learnt, and so is the first style that was.
 	for style, want := range map[text.Style]string{text.Slide: "oil", text.Speech: "rice", text.Prose: "oil"} {
-		doc := must(m.Emphasize(t.Context(), "we ate rice with oil today", salient.EmphasisOptions{Style: style, Top: 1}))
+		doc := must(
+			m.Emphasize(t.Context(), "we ate rice with oil today", salient.EmphasisOptions{Style: style, Top: 1}),
+		)
 		if got := plain.Mark(doc); !strings.Contains(got, "**"+want+"**") {
 			t.Errorf("%s: got %q, want %s stressed", style, got, want)
 		}
@@ -68,7 +70,14 @@ func TestSpeechIsReadAfterWhatWasSaid(t *testing.T) {
 		scores := scoresIn(t, m, text.Speech, text.Document{Text: strings.Repeat(before, 8) + next})
 		return scores[len(scores)-len(text.Words(next)):]
 	}
-	if a, b := last("The last bus to town had left an hour ago. "), last("The car would not start in the cold night. "); slices.Equal(a, b) {
+	if a, b := last(
+		"The last bus to town had left an hour ago. ",
+	), last(
+		"The car would not start in the cold night. ",
+	); slices.Equal(
+		a,
+		b,
+	) {
 		t.Errorf("the sentence scores %v whatever came before it", a)
 	}
 }
@@ -79,7 +88,13 @@ func TestSlidesAndMarksMustLieInTheText(t *testing.T) {
 		{Text: "a b", Marked: []text.Span{{Start: 2, End: 4}}},
 		{Text: "a b", Marked: []text.Span{{Start: 2, End: 3}, {Start: 0, End: 1}}},
 	} {
-		if _, err := tinyModel(t).EmphasizeAll(t.Context(), []text.Document{doc}, salient.EmphasisOptions{}); err == nil {
+		if _, err := tinyModel(
+			t,
+		).EmphasizeAll(
+			t.Context(),
+			[]text.Document{doc},
+			salient.EmphasisOptions{},
+		); err == nil {
 			t.Errorf("%+v was taken", doc)
 		}
 	}
@@ -96,7 +111,9 @@ func TestTheBuiltInModelKnowsUnits(t *testing.T) {
 		want := group.FindStringSubmatchIndex(s)
 		span := text.Span{Start: want[0], End: want[1] - 2}
 		for _, style := range []text.Style{text.Poster, text.Slide, text.Prose, text.Speech} {
-			doc := must(m.Emphasize(t.Context(), group.ReplaceAllString(s, "$1"), salient.EmphasisOptions{Style: style}))
+			doc := must(
+				m.Emphasize(t.Context(), group.ReplaceAllString(s, "$1"), salient.EmphasisOptions{Style: style}),
+			)
 			stressed := map[bool]bool{}
 			for _, w := range doc.Words {
 				if span.Contains(w.Span) {

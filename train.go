@@ -20,11 +20,11 @@ import (
 type Progress struct {
 	Download string        // the file that is being fetched; empty once training has begun
 	Size     int64         // of that file, in bytes
-	Wait     time.Duration // if not zero, the hub has asked for this pause in the download, and only Download is set besides
+	Wait     time.Duration // a pause that the hub has asked for; only Download is then set besides
 	Done     float64       // the share of the download, or of all training
 	Epoch    int           // from 1; the papers' recipes leave it and what follows at 0
 	Loss     float64       // the epoch's mean so far
-	Score    float64       // the best of the finished epochs on the validation documents: Match_m, F1@10, or F1 on typed spans
+	Score    float64       // the best epoch's on the validation documents: Match_m, F1@10, or F1 on typed spans
 }
 
 // Train makes a model for one job. For emphasis it learns the Score of each document's Words, which is the share of
@@ -99,7 +99,13 @@ func newRun(job text.Job, opts TrainOptions) *run {
 			opts.Progress(Progress{Done: p.Done, Epoch: p.Epoch, Loss: p.Loss, Score: p.Score})
 		},
 	}
-	training := model.Training{Plan: plan, Warn: opts.Warn, Kinds: headKinds, DefaultEpochs: courses[job].epochs, Inputs: opts.inputs()}
+	training := model.Training{
+		Plan:          plan,
+		Warn:          opts.Warn,
+		Kinds:         headKinds,
+		DefaultEpochs: courses[job].epochs,
+		Inputs:        opts.inputs(),
+	}
 	return &run{Training: training, job: job, course: courses[job], opts: opts}
 }
 

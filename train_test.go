@@ -28,7 +28,9 @@ func recipes(n int, seed uint64) (docs []text.Document) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
 	for i := range n {
-		lead, dish, sauce := pick("we ate ", "they had ", "so, i got "), pick("rice", "thin toast", "fish"), pick("oil", "hot jam", "cream")
+		lead := pick("we ate ", "they had ", "so, i got ")
+		dish := pick("rice", "thin toast", "fish")
+		sauce := pick("oil", "hot jam", "cream")
 		doc := text.Document{ID: fmt.Sprint(i), Text: lead + dish + " with " + sauce + pick(" today", " again", "")}
 		first := text.Span{Start: len(lead), End: len(lead + dish)}
 		second := text.Span{Start: first.End + 6, End: first.End + 6 + len(sauce)}
@@ -74,13 +76,15 @@ func tinyModel(t *testing.T) *salient.Model {
 
 func TestNewLabelsAreLearnt(t *testing.T) {
 	m := tinyModel(t)
-	if info := m.Info(); !slices.Equal(info.PhraseTypes, []string{"Dish", "Sauce"}) || !slices.Equal(info.RelationTypes, []string{"On"}) {
+	if info := m.Info(); !slices.Equal(info.PhraseTypes, []string{"Dish", "Sauce"}) ||
+		!slices.Equal(info.RelationTypes, []string{"On"}) {
 		t.Errorf("the model is %+v", info)
 	}
 	for _, want := range recipes(10, 2) {
 		doc := must(m.Extract(t.Context(), want.Text, salient.KeyphraseOptions{}))
 		link := want.Phrases[1].In(want.Text) + " On " + want.Phrases[0].In(want.Text)
-		if !slices.Equal(relations(doc), []string{link}) || len(doc.Phrases) != 2 || doc.Phrases[0].Type != "Dish" || doc.Phrases[1].Type != "Sauce" {
+		if !slices.Equal(relations(doc), []string{link}) || len(doc.Phrases) != 2 || doc.Phrases[0].Type != "Dish" ||
+			doc.Phrases[1].Type != "Sauce" {
 			t.Errorf("%q has %+v and %q", doc.Text, doc.Phrases, relations(doc))
 		}
 		for i, w := range must(m.Emphasize(t.Context(), want.Text, salient.EmphasisOptions{Threshold: 0.5})).Words {
@@ -98,7 +102,11 @@ func TestPicksWithoutScoresAreLabels(t *testing.T) {
 			doc.Words[i] = text.Word{Span: w.Span, Emphasized: w.Score == 1}
 		}
 	}
-	opts := salient.TrainOptions{Encoder: "testdata/models/emphasis-finetune", Epochs: 1, Checkpoint: filepath.Join(t.TempDir(), "new", "checkpoint")}
+	opts := salient.TrainOptions{
+		Encoder:    "testdata/models/emphasis-finetune",
+		Epochs:     1,
+		Checkpoint: filepath.Join(t.TempDir(), "new", "checkpoint"),
+	}
 	want := must(salient.Train(t.Context(), text.Emphasis, scored, opts)).Info().Checksum
 	must(os.Stat(filepath.Dir(opts.Checkpoint)))
 	opts.Checkpoint = ""
@@ -126,41 +134,69 @@ func TestAStoppedRunEndsInTheSameModel(t *testing.T) {
 	if _, err := salient.Train(ctx, text.Keyphrases, docs, opts); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	if _, err := salient.Train(t.Context(), text.Keyphrases, docs[1:], opts); err == nil || !strings.Contains(err.Error(), "other data") {
+	if _, err := salient.Train(
+		t.Context(),
+		text.Keyphrases,
+		docs[1:],
+		opts,
+	); err == nil ||
+		!strings.Contains(err.Error(), "other data") {
 		t.Errorf("resuming with other data: %v", err)
 	}
 	got := must(salient.Train(t.Context(), text.Keyphrases, docs, opts))
 	if diff := cmp.Diff(want.Info(), got.Info()); diff != "" || !slices.IsSorted(epochs) {
 		t.Errorf("after the epochs %v: %s", epochs, diff)
 	}
-	if _, err := got.Emphasize(t.Context(), "tin", salient.EmphasisOptions{}); err == nil || !strings.Contains(err.Error(), "is for keyphrases, not for emphasis") {
+	if _, err := got.Emphasize(
+		t.Context(),
+		"tin",
+		salient.EmphasisOptions{},
+	); err == nil ||
+		!strings.Contains(err.Error(), "is for keyphrases, not for emphasis") {
 		t.Errorf("for the other job: %v", err)
 	}
 }
 
 func TestTrainingGoesOnFromAModelAndCountsWhatItSnaps(t *testing.T) {
 	doc := text.Document{Text: "TiO2-coated glass ", Phrases: []text.Phrase{
-		{Span: text.Span{Start: 0, End: 4}, Type: "Coat"}, {Span: text.Span{Start: 12, End: 17}, Type: "Base"}, {Span: text.Span{Start: 11, End: 12}, Type: "Gap"},
+		{
+			Span: text.Span{Start: 0, End: 4},
+			Type: "Coat",
+		},
+		{Span: text.Span{Start: 12, End: 17}, Type: "Base"},
+		{Span: text.Span{Start: 11, End: 12}, Type: "Gap"},
 	}}
 	var warnings []string
-	opts := salient.TrainOptions{Encoder: written(t, tinyFile()), Epochs: 1, Warn: func(s string) { warnings = append(warnings, s) }}
+	opts := salient.TrainOptions{
+		Encoder: written(t, tinyFile()),
+		Epochs:  1,
+		Warn:    func(s string) { warnings = append(warnings, s) },
+	}
 	m := must(salient.Train(t.Context(), text.Keyphrases, []text.Document{doc}, opts))
-	if len(m.Info().PhraseTypes) != 3 || len(warnings) != 1 || !strings.Contains(warnings[0], "of 3 spans, 1 snapped to whole words and 1 dropped") {
+	if len(m.Info().PhraseTypes) != 3 || len(warnings) != 1 ||
+		!strings.Contains(warnings[0], "of 3 spans, 1 snapped to whole words and 1 dropped") {
 		t.Errorf("%+v, with the warnings %q", m.Info(), warnings)
 	}
 
 	m = must(salient.Train(t.Context(), text.Emphasis, recipes(1, 1), opts))
-	if words := must(m.Emphasize(t.Context(), "we ate fish with cream", salient.EmphasisOptions{})).Words; words[4].Score < 0.8 {
+	if words := must(
+		m.Emphasize(t.Context(), "we ate fish with cream", salient.EmphasisOptions{}),
+	).Words; words[4].Score < 0.8 {
 		t.Errorf("one step on from a trained model gave %+v", words)
 	}
 }
 
 func TestOneCorrectionIsLearntAndNoTypeIsForgotten(t *testing.T) {
-	doc := text.Document{Text: "we ate fish with cream", Phrases: []text.Phrase{{Span: text.Span{Start: 7, End: 11}, Type: "Sauce"}}}
+	doc := text.Document{
+		Text:    "we ate fish with cream",
+		Phrases: []text.Phrase{{Span: text.Span{Start: 7, End: 11}, Type: "Sauce"}},
+	}
 	opts := salient.TrainOptions{Encoder: written(t, tinyFile()), LearningRate: tinyOptions.LearningRate}
 	m := must(salient.Train(t.Context(), text.Keyphrases, []text.Document{doc}, opts))
 	got := must(m.Extract(t.Context(), doc.Text, salient.KeyphraseOptions{})).Phrases
-	if info := m.Info(); len(got) != 1 || got[0].Type != "Sauce" || got[0].Text != "fish" || len(info.PhraseTypes) != 2 || len(info.RelationTypes) != 1 {
+	if info := m.Info(); len(got) != 1 || got[0].Type != "Sauce" || got[0].Text != "fish" ||
+		len(info.PhraseTypes) != 2 ||
+		len(info.RelationTypes) != 1 {
 		t.Errorf("%+v gave %+v", info, got)
 	}
 }
@@ -196,7 +232,11 @@ func TestBadModelFilesAreExplained(t *testing.T) {
 		{edited(func(p *model.Part) { p.Body.Encoder.Heads = 0 }), "must be positive"},
 	} {
 		path := written(t, []byte(c.content))
-		if _, err := salient.Load(t.Context(), path); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), path) {
+		if _, err := salient.Load(
+			t.Context(),
+			path,
+		); err == nil || !strings.Contains(err.Error(), c.want) ||
+			!strings.Contains(err.Error(), path) {
 			t.Errorf("file %d: got %v, want %q", i, err, c.want)
 		}
 	}
@@ -214,7 +254,10 @@ func TestAdaptersNeedTheEncoderThatTheyWereTrainedOn(t *testing.T) {
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	opts, path := salient.TrainOptions{Recipe: "adapters", Encoder: "org/tiny", LearningRate: 0.004}, written(t, nil)
 	must(0, must(salient.Train(t.Context(), text.Emphasis, recipes(80, 1), opts)).Save(path))
-	if info := must(salient.Inspect(path)); info.Recipe != "adapters" || !slices.Equal(info.Encoders, []string{"org/tiny@" + commit}) {
+	if info := must(
+		salient.Inspect(path),
+	); info.Recipe != "adapters" ||
+		!slices.Equal(info.Encoders, []string{"org/tiny@" + commit}) {
 		t.Errorf("the model is %+v", info)
 	}
 
@@ -232,14 +275,19 @@ func TestAdaptersNeedTheEncoderThatTheyWereTrainedOn(t *testing.T) {
 		must(salient.Train(t.Context(), text.Emphasis, recipes(1, 1), salient.TrainOptions{Encoder: path, Epochs: 1})),
 	} {
 		words := must(m.Emphasize(t.Context(), "we ate fish with cream", salient.EmphasisOptions{})).Words
-		if words[4].Score < 0.8 || words[2].Score > 0.2 || m.Info().Recipe != "adapters" || downloaded != "model.safetensors" {
+		if words[4].Score < 0.8 || words[2].Score > 0.2 || m.Info().Recipe != "adapters" ||
+			downloaded != "model.safetensors" {
 			t.Errorf("after downloading %q, %s gave %+v", downloaded, m.Info().Name, words)
 		}
 	}
 
 	weights := filepath.Join(cache, "models--org--tiny", "snapshots", commit, "model.safetensors")
 	must(0, errors.Join(os.Remove(weights), os.WriteFile(weights, changed, 0o600)))
-	if _, err := salient.Load(t.Context(), path); err == nil || !strings.Contains(err.Error(), "not the file that the model was trained with") {
+	if _, err := salient.Load(
+		t.Context(),
+		path,
+	); err == nil ||
+		!strings.Contains(err.Error(), "not the file that the model was trained with") {
 		t.Errorf("with other weights: %v", err)
 	}
 }

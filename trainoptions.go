@@ -2,7 +2,6 @@ package salient
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -14,27 +13,29 @@ import (
 // TrainOptions say how to train. The zero value fine-tunes the built-in model, with settings that suit the data.
 type TrainOptions struct {
 	// Recipe is the kind of model. For any job, "finetune" trains a whole encoder, and "adapters" trains small
-	// additions to one that stays as it is, which suits a large one. The default is the recipe of the model that Encoder
-	// names, or else "finetune".
+	// additions to one that stays as it is, which suits a large one. The default is the recipe of the model that
+	// Encoder names, or else "finetune".
 	//
-	// The systems of the LAST paper, for emphasis, are "last-base" and "last-extended". Those of the EELECTION paper type
-	// the keyphrases that Small finds: "char-cnn", "stacker", "ab-lstm", and "eelection", a vote among many of each.
+	// The systems of the LAST paper, for emphasis, are "last-base" and "last-extended". Those of the EELECTION paper
+	// type the keyphrases that Small finds: "char-cnn", "stacker", "ab-lstm", and "eelection", a vote among many of
+	// each.
 	Recipe string
 	// Encoder is what to start from: a model as Load takes it, or a pretrained encoder of the BERT or RoBERTa family,
 	// as a folder or by its name on the Hugging Face hub. The default is Small, or Best for adapters. LAST takes only a
 	// pretrained encoder, by default the paper's.
 	Encoder string
-	// Validation documents are not learnt from. With "finetune" and "adapters", training stops when it no longer gains on
-	// them and keeps the epoch that did best, and a keyphrase model calibrates its scores and picks its threshold on them.
+	// Validation documents are not learnt from. With "finetune" and "adapters", training stops when it no longer gains
+	// on them and keeps the epoch that did best, and a keyphrase model calibrates its scores and picks its threshold on
+	// them.
 	Validation []text.Document
 
 	Epochs       int     // zero for the recipe's choice; for LAST, the number of trees
 	LearningRate float64 // at its peak; zero for the recipe's choice
 	Seed         uint64  // the same seed, data and options give the same model
 
-	// Checkpoint names a file, or for the papers' recipes a folder, in which the run keeps its state as it goes. The same
-	// call then goes on from there, and gives the model that an unbroken run would. Remove it once the model is saved.
-	// An ensemble reads its members from there, so after that, Load the saved one.
+	// Checkpoint names a file, or for the papers' recipes a folder, in which the run keeps its state as it goes. The
+	// same call then goes on from there, and gives the model that an unbroken run would. Remove it once the model is
+	// saved. An ensemble reads its members from there, so after that, Load the saved one.
 	Checkpoint string
 
 	// ELMo is the folder of ELMo's official files, for LAST, or else a pretrained encoder to use in its place.
@@ -65,32 +66,38 @@ type Members struct {
 type input string
 
 const (
-	anEncoder   input = "encoder"
-	anELMo      input = "ELMo"
-	aCoNLLU     input = "CoNLL-U"
-	someVectors input = "word vectors"
-	someMembers input = "members"
+	encoderInput input = "encoder"
+	elmoInput    input = "ELMo"
+	conlluInput  input = "CoNLL-U"
+	vectorsInput input = "word vectors"
+	membersInput input = "members"
 )
 
 // check refuses options that are out of range, or that the recipe would pass over.
 func (o TrainOptions) check(recipe recipe) error {
 	if o.Epochs < 0 || !(o.LearningRate >= 0 && o.LearningRate < 1) {
-		return fmt.Errorf("%w: the epochs are %d and the learning rate is %v; give a count, and a rate such as 0.0001",
-			ErrOption, o.Epochs, o.LearningRate)
+		return optionError("the epochs are %d and the learning rate is %v; give a count, and a rate such as 0.0001",
+			o.Epochs, o.LearningRate)
 	}
 	if m := o.Members; min(m.Stackers, m.CharCNNs, m.ABLSTMs) < 0 {
-		return fmt.Errorf("%w: the members are %+v; no count may be negative", ErrOption, m)
+		return optionError("the members are %+v; no count may be negative", m)
 	}
 	given := map[input]bool{
-		anEncoder: o.Encoder != "", anELMo: o.ELMo != "", aCoNLLU: o.CoNLLU != "", someVectors: len(o.Vectors) > 0, someMembers: o.Members != Members{},
+		encoderInput: o.Encoder != "",
+		elmoInput:    o.ELMo != "",
+		conlluInput:  o.CoNLLU != "",
+		vectorsInput: len(o.Vectors) > 0,
+		membersInput: o.Members != Members{},
 	}
 	for _, in := range slices.Sorted(maps.Keys(given)) {
 		if given[in] && !slices.Contains(recipe.takes, in) {
-			return fmt.Errorf("%w: the recipe %s takes no %s; leave that out, or choose another recipe", ErrOption, cmp.Or(o.Recipe, defaultRecipe), in)
+			return optionError("the recipe %s takes no %s; leave that out, or choose another recipe",
+				cmp.Or(o.Recipe, defaultRecipe), in)
 		}
 	}
 	if recipe.start == nil && namesModel(o.Encoder) {
-		return fmt.Errorf("%w: the recipe %s cannot start from the model %s; name a pretrained encoder", ErrOption, o.Recipe, o.Encoder)
+		return optionError("the recipe %s cannot start from the model %s; name a pretrained encoder",
+			o.Recipe, o.Encoder)
 	}
 	return nil
 }

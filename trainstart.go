@@ -64,7 +64,8 @@ func (r *run) startFromModel() (checksum string, err error) {
 	r.opts.Recipe = cmp.Or(r.opts.Recipe, r.Base.Recipe)
 	switch {
 	case r.opts.Recipe != r.Base.Recipe:
-		return "", fmt.Errorf("%w: its recipe is %s, not %s; use that, or start from a pretrained encoder", ErrOption, r.Base.Recipe, r.opts.Recipe)
+		return "", optionError("its recipe is %s, not %s; use that, or start from a pretrained encoder",
+			r.Base.Recipe, r.opts.Recipe)
 	case r.Base.Body == nil || recipes[r.Base.Recipe].start == nil:
 		return "", fmt.Errorf("a model of the recipe %s has no encoder", r.Base.Recipe)
 	}
@@ -112,7 +113,8 @@ func (r *run) fingerprint(start string) string {
 
 func (r *run) corporaSettings() (s string) {
 	for _, c := range r.Corpora {
-		s += fmt.Sprintf(" %d %q %v %q %q %q %q", len(c.Docs), c.Heads, c.Weight, c.Style, c.Types, c.Relations, c.Synonyms)
+		s += fmt.Sprintf(" %d %q %v %q %q %q %q",
+			len(c.Docs), c.Heads, c.Weight, c.Style, c.Types, c.Relations, c.Synonyms)
 	}
 	return s
 }

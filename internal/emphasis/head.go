@@ -71,7 +71,7 @@ const unmarkedShare = 0.4
 
 // Examples is part of [model.Head].
 func (h *Head) Examples(c *model.Corpus, index int, random *rand.Rand) []model.Example {
-	doc := vary(c.Docs[index], styleOf(c), random)
+	doc := augment(c.Docs[index], styleOf(c), random)
 	windows := h.network.Windows(h.network.Read(doc, c.Style), index, c.Style)
 	if c.Style == text.Speech {
 		windows = slices.DeleteFunc(windows, func(w encoder.Window) bool {

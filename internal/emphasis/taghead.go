@@ -47,7 +47,7 @@ func (h *tagHead) Stored() model.StoredHead { return h.stored }
 
 // Examples also gives some texts a heading's capitals, so that those alone do not make a name.
 func (h *tagHead) Examples(c *model.Corpus, index int, random *rand.Rand) []model.Example {
-	doc := vary(c.Docs[index], styleOf(c), random)
+	doc := augment(c.Docs[index], styleOf(c), random)
 	if random.IntN(12) == 0 {
 		doc.Text = titleCase(doc.Text)
 	}

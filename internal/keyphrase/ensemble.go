@@ -39,7 +39,8 @@ func (e ensemble) types() []string    { return e[0].types() }
 func (e ensemble) threshold() float64 { return e[0].threshold() }
 func (e ensemble) nesting() float64   { return e[0].nesting() }
 
-// leastOfMember is the score under which a member may give zero. It is fixed, so that no score depends on the threshold.
+// leastOfMember is the score under which a member may give zero. It is fixed, so that no score depends on the
+// threshold.
 const leastOfMember = 0.01
 
 func (e ensemble) scores(s *model.States, spans []nn.Range, _ float64) []float64 {

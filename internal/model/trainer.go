@@ -19,6 +19,8 @@ const (
 	// narrow is the width of MiniLM. Wider encoders have a few columns that would use up the levels of an integer, so
 	// they learn in floats.
 	narrow = 384
+	// baseWidth is that of BERT-base.
+	baseWidth = 768
 	// peakRate is the learning rate of a whole encoder that is narrow.
 	peakRate = 3e-4
 	// leastSteps gives a small data set more epochs, since learning takes steps and not passes.
@@ -67,9 +69,13 @@ func TrainNetwork(ctx context.Context, t Training) (Part, error) {
 	return part, nil
 }
 
-// defaultRate falls with the square of an encoder's width. Adapters take a higher one, whatever the width.
+// defaultRate falls with the square of an encoder's width. Adapters take twice the peak rate, except on a large
+// encoder, which a long run at that rate can push into giving every word the same state.
 func defaultRate(b Body) float64 {
-	if b.Adapters != nil {
+	switch {
+	case b.Adapters != nil && b.Encoder.Width > baseWidth:
+		return peakRate
+	case b.Adapters != nil:
 		return 2 * peakRate
 	}
 	narrowness := min(1, narrow/float64(b.Encoder.Width))

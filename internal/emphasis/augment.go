@@ -7,8 +7,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// vary returns a training text in one of the forms in which users bring such texts. Every offset holds.
-func vary(doc text.Document, style text.Style, random *rand.Rand) text.Document {
+// augment returns a training text in one of the forms in which users bring such texts. Every offset holds.
+func augment(doc text.Document, style text.Style, random *rand.Rand) text.Document {
 	switch random.IntN(12) { // posters shout, and automatic captions have no capitals
 	case 0:
 		doc.Text = swapCase(doc.Text, 'a')
