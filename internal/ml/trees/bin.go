@@ -79,8 +79,9 @@ func (b *binner) bin(cells []cell) *column {
 	below := 0
 	for bin, cut := range c.cuts {
 		n := 0
-		for ; n < len(sorted) && sorted[n].value() <= cut; n++ {
+		for n < len(sorted) && sorted[n].value() <= cut {
 			b.bins[sorted[n].row()] = uint16(bin)
+			n++
 		}
 		if bin == zero {
 			below += b.height - len(cells)
@@ -166,7 +167,8 @@ func (b *binner) appendCuts(cuts []float32, sorted []cell, bins int) []float32 {
 	held := 0
 	if len(runs) <= bins {
 		for i, r := range runs[:len(runs)-1] {
-			if held += int(r.count); held >= minDataInBin {
+			held += int(r.count)
+			if held >= minDataInBin {
 				cutAfter(i)
 				held = 0
 			}
@@ -185,12 +187,16 @@ func (b *binner) appendCuts(cuts []float32, sorted []cell, bins int) []float32 {
 	full := float64(rareRows) / float64(rareBins)
 	for i := 0; i < len(runs)-1 && bins > 1; i++ {
 		rare := runs[i].count < common
-		if held += int(runs[i].count); rare {
+		held += int(runs[i].count)
+		if rare {
 			rareRows -= int(runs[i].count)
 		}
-		if !rare || float64(held) >= full || runs[i+1].count >= common && float64(held) >= full/2 {
+		beforeCommon := runs[i+1].count >= common && float64(held) >= full/2
+		if !rare || float64(held) >= full || beforeCommon {
 			cutAfter(i)
-			if held, bins = 0, bins-1; rare {
+			held = 0
+			bins--
+			if rare {
 				rareBins--
 				full = float64(rareRows) / float64(rareBins)
 			}

@@ -25,14 +25,13 @@ func Boost(ctx context.Context, d *Data, labels []float32, p Params, run Run) (*
 	for _, t := range earlier[:min(len(earlier), p.NumIterations*p.NumClass)] {
 		b.add(t)
 	}
-	for saved := time.Now(); b.model.Iterations() < p.NumIterations && err == nil; {
-		if err = ctx.Err(); err == nil {
-			if err := b.iterate(); err != nil {
-				return nil, err
-			}
-			if run.Progress != nil {
-				run.Progress(b.model.Iterations(), p.NumIterations)
-			}
+	saved := time.Now()
+	for b.model.Iterations() < p.NumIterations && ctx.Err() == nil {
+		if err := b.iterate(); err != nil {
+			return nil, err
+		}
+		if run.Progress != nil {
+			run.Progress(b.model.Iterations(), p.NumIterations)
 		}
 		if time.Since(saved) > checkpointEvery {
 			if err := file.save(b.model); err != nil {
@@ -40,6 +39,9 @@ func Boost(ctx context.Context, d *Data, labels []float32, p Params, run Run) (*
 			}
 			saved = time.Now()
 		}
+	}
+	if b.model.Iterations() < p.NumIterations {
+		err = ctx.Err()
 	}
 	if len(b.model.trees) > len(earlier) {
 		err = errors.Join(err, file.save(b.model))
@@ -69,10 +71,14 @@ type derivative struct{ g, h float64 }
 
 func newBooster(d *Data, labels []float32, p Params, threads int) *booster {
 	b := &booster{
-		Params: p, data: d, rows: d.ascending(), labels: spread(d, labels), bagDraw: -1,
-		model:  &Model{kind: summed, columns: len(d.columns), outputs: p.NumClass},
-		scores: make([]float64, d.height*p.NumClass),
-		grower: newGrower(d, p, threads),
+		Params:  p,
+		data:    d,
+		rows:    d.ascending(),
+		labels:  spread(d, labels),
+		bagDraw: -1,
+		model:   &Model{kind: summed, columns: len(d.columns), outputs: p.NumClass},
+		scores:  make([]float64, d.height*p.NumClass),
+		grower:  newGrower(d, p, threads),
 	}
 	if p.Objective == Multiclass {
 		b.model.kind = softmax
@@ -107,7 +113,8 @@ func (b *booster) iterate() error {
 		columns := sample(b.useful, b.FeatureFraction, rand.NewPCG(b.Seed, uint64(2*len(b.model.trees)+1)))
 		t := b.grower.grow(b.bag, columns, slopes)
 		for i, step := range t.leaves {
-			if t.leaves[i] = start[class] + b.LearningRate*step; !(math.Abs(t.leaves[i]) <= mostLeaf) {
+			t.leaves[i] = start[class] + b.LearningRate*step
+			if !(math.Abs(t.leaves[i]) <= mostLeaf) {
 				return errors.New("boosting has diverged; lower learning_rate")
 			}
 		}
@@ -132,7 +139,8 @@ func (b *booster) average() []float64 {
 		}
 	}
 	for i := range scores {
-		if scores[i] /= float64(len(b.rows)); b.Objective == Multiclass {
+		scores[i] /= float64(len(b.rows))
+		if b.Objective == Multiclass {
 			scores[i] = math.Log(max(scores[i], 1e-15))
 		}
 	}

@@ -39,7 +39,8 @@ func newCheckpoint(path string, d *Data, labels []float32, p Params) checkpoint 
 }
 
 func checksum(set tensors.Set) string {
-	return fmt.Sprintf("%08x%08x", crc32.ChecksumIEEE(set["trees.nodes"].Bytes), crc32.ChecksumIEEE(set["trees.leaves"].Bytes))
+	nodes, leaves := set["trees.nodes"].Bytes, set["trees.leaves"].Bytes
+	return fmt.Sprintf("%08x%08x", crc32.ChecksumIEEE(nodes), crc32.ChecksumIEEE(leaves))
 }
 
 func (c checkpoint) save(m *Model) error {

@@ -38,7 +38,8 @@ func gather[B uint8 | uint16](dst []uint16, bins []B, rows []int32) {
 // readSparse intersects two ascending lists. Either may be far the longer, so each leaps to the other's next row.
 func (c *column) readSparse(dst []uint16, rows []int32) {
 	fill(dst[:len(rows)], c.zero)
-	for i, j := 0, 0; i < len(rows) && j < len(c.rows); {
+	i, j := 0, 0
+	for i < len(rows) && j < len(c.rows) {
 		switch {
 		case rows[i] < c.rows[j]:
 			i += leap(rows[i:], c.rows[j])
@@ -77,10 +78,15 @@ func (r *router) read(c *column, rows []int32) []uint16 {
 // partition rearranges ascending rows into those up to a bin and those above it. Both parts ascend.
 func (r *router) partition(c *column, bin int, rows []int32) (left, right []int32) {
 	r.spare = resize(r.spare, len(rows))
-	bins, spare, n := r.read(c, rows), r.spare, 0
+	return partition(rows, r.read(c, rows), bin, r.spare)
+}
+
+// partition moves the rows whose bin is at most cut to the front, and keeps the order within both parts.
+func partition[B uint8 | uint16](rows []int32, bins []B, cut int, spare []int32) (left, right []int32) {
+	n := 0
 	for i, row := range rows { // written to both sides, since a branch could not be predicted
 		rows[n], spare[i-n] = row, row
-		n += oneIf(int(bins[i]) <= bin)
+		n += oneIf(int(bins[i]) <= cut)
 	}
 	copy(rows[n:], spare)
 	return rows[:n], rows[n:]
@@ -93,7 +99,8 @@ func (r *router) route(t *tree, columns []*column, rows []int32, arrive func(at 
 		rows []int32
 	}
 	r.rows = append(r.rows[:0], rows...)
-	for stack := []branch{{t.root(), r.rows}}; len(stack) > 0; {
+	stack := []branch{{t.root(), r.rows}}
+	for len(stack) > 0 {
 		b := pop(&stack)
 		if b.at.isLeaf() {
 			arrive(b.at, b.rows)

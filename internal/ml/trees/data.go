@@ -19,7 +19,7 @@ const (
 	mostClasses = 1 << 12
 )
 
-// Data is binned features, or a view of some of their rows and columns. It never changes, so any number of runs can
+// Data is binned features, or a view of some of their rows. It never changes, so any number of runs can
 // use it at once.
 type Data struct {
 	columns []*column
@@ -80,16 +80,6 @@ func (d *Data) SelectRows(rows []int) *Data {
 	return &view
 }
 
-// SelectColumns returns a view whose column i is column columns[i]. A model of the view takes only those columns.
-func (d *Data) SelectColumns(columns []int) *Data {
-	view := *d
-	view.columns = make([]*column, len(columns))
-	for i, c := range columns {
-		view.columns[i] = d.columns[c]
-	}
-	return &view
-}
-
 // Join returns a view of the parts side by side. They must have been binned with the same number of rows and the same
 // maxBin, and the same rows must be selected in each.
 func Join(parts ...*Data) (*Data, error) {
@@ -100,7 +90,8 @@ func Join(parts ...*Data) (*Data, error) {
 	view.columns = nil
 	for i, p := range parts {
 		if p.height != view.height || p.maxBin != view.maxBin || !slices.Equal(p.rows, view.rows) {
-			return nil, fmt.Errorf("part %d of the features has other rows or another max_bin than part 0; bin all alike, and select rows after joining", i)
+			return nil, fmt.Errorf("part %d of the features has other rows or another max_bin than part 0; "+
+				"bin all alike, and select rows after joining", i)
 		}
 		view.columns = append(view.columns, p.columns...)
 	}
@@ -122,7 +113,8 @@ func spread[T any](d *Data, values []T) []T {
 func (d *Data) checkLabels(n int) error {
 	switch {
 	case len(d.rows) == 0 || len(d.columns) == 0:
-		return fmt.Errorf("there is nothing to learn from: the features have %d rows and %d columns", len(d.rows), len(d.columns))
+		return fmt.Errorf("there is nothing to learn from: the features have %d rows and %d columns",
+			len(d.rows), len(d.columns))
 	case n != len(d.rows):
 		return fmt.Errorf("there are %d labels for %d rows", n, len(d.rows))
 	}

@@ -9,8 +9,7 @@
 //	scores, err := model.PredictBinned(ctx, all.SelectRows(heldOut))
 //	scores, err = model.Predict(ctx, newEmbeddings, newLemmas)
 //
-// Forest grows a Model too. Store and Load keep one in a model file's tensors, and WriteLightGBM and ReadLightGBM in
-// LightGBM's text format.
+// Forest grows a Model too. Store and Load keep one in a model file's tensors.
 //
 // A model depends on its data, settings and seed alone: not on the number of threads, nor on how often the run was
 // stopped and resumed.

@@ -3,7 +3,6 @@ package trees
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -46,40 +45,37 @@ func ExtraTrees(classes int, c Criterion) ForestParams {
 }
 
 func (p ForestParams) check(d *Data, labels []int) error {
+	columns := d.Columns()
 	return cmp.Or(
 		d.checkLabels(len(labels)),
 		firstBroken(
 			classCount("n_classes", p.Classes),
 			atLeast("n_estimators", p.Trees, 1),
 			rule{"criterion", p.Criterion, p.Criterion == Gini || p.Criterion == Entropy, "gini or entropy"},
-			rule{"max_features", p.MaxFeatures, p.MaxFeatures >= 0 && p.MaxFeatures <= len(d.columns), fmt.Sprint("from 0 to ", len(d.columns))},
+			within("max_features", p.MaxFeatures, 0, columns),
+			within("max_bin", d.maxBin, 2, maxForestBins),
 		),
 		checkClasses(labels, p.Classes),
 	)
 }
 
 // Forest trains a classifier on each row's class, from 0. Its trees grow until their leaves are pure, or no column
-// tells their rows apart. progress, if not nil, hears of each tree, from one goroutine at a time.
-func Forest(ctx context.Context, d *Data, labels []int, p ForestParams, progress func(done, total int)) (*Model, error) {
+// tells their rows apart.
+func Forest(ctx context.Context, d *Data, labels []int, p ForestParams) (*Model, error) {
 	if err := p.check(d, labels); err != nil {
 		return nil, err
 	}
-	p.MaxFeatures = cmp.Or(p.MaxFeatures, int(math.Sqrt(float64(len(d.columns)))))
-	f := &forest{ForestParams: p, data: d, rows: d.ascending(), labels: spread(d, labels), purity: newPurity(p.Criterion, len(labels))}
-	m := &Model{kind: averaged, columns: len(d.columns), outputs: p.Classes, trees: make([]tree, p.Trees)}
-	planters := sync.Pool{New: func() any { return newPlanter(f) }}
-	var mu sync.Mutex
-	done := 0
+	p.MaxFeatures = cmp.Or(p.MaxFeatures, int(math.Sqrt(float64(d.Columns()))))
+	set := newTrainingSet(d, labels, p.Classes)
+	score := newPurity(p.Criterion, set.rows)
+	builders := sync.Pool{New: func() any {
+		return &treeBuilder{ForestParams: p, data: d, set: set, splitter: newSplitter(score, p.Classes)}
+	}}
+	m := &Model{kind: averaged, columns: d.Columns(), outputs: p.Classes, trees: make([]tree, p.Trees)}
 	err := parallel.Each(ctx, p.Trees, func(i int) {
-		planter := planters.Get().(*planter)
-		defer planters.Put(planter)
-		m.trees[i] = planter.plant(rand.New(rand.NewPCG(p.Seed, uint64(i))))
-		if progress != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			progress(done, p.Trees)
-		}
+		builder := builders.Get().(*treeBuilder)
+		defer builders.Put(builder)
+		m.trees[i] = builder.build(rand.New(rand.NewPCG(p.Seed, uint64(i))))
 	})
 	if err != nil {
 		return nil, err
@@ -87,106 +83,110 @@ func Forest(ctx context.Context, d *Data, labels []int, p ForestParams, progress
 	return m, nil
 }
 
-// forest is what the threads of a run share. Its slices of rows go by the columns' row numbers, not the view's.
-type forest struct {
+// treeBuilder grows a forest's trees, one at a time and depth first. Its rows are those of the training set.
+type treeBuilder struct {
 	ForestParams
-	data   *Data
-	rows   []int32 // ascending
-	labels []int
-	purity purity
-}
-
-// planter grows a forest's trees, one at a time and depth first.
-type planter struct {
-	*forest
+	data *Data
+	set  *trainingSet
 	splitter
-	tree    tree
-	weights []int32  // how often each row was drawn
-	order   []int32  // the columns, which each split shuffles as far as it needs
-	bins    []uint16 // of a node's rows, in some columns
-	router  router
+
+	tree       tree
+	random     *rand.Rand
+	draws      []int32 // how often each row was drawn
+	columns    []int32 // each split shuffles them as far as it needs
+	pureLeaves []ref   // by class: nearly all leaves are pure, and those of a class are stored once
+	bins       []uint8 // of a node's rows, in some columns
+	spare      []int32
 }
 
-func newPlanter(f *forest) *planter {
-	return &planter{forest: f, splitter: newSplitter(f), weights: make([]int32, f.data.height)}
-}
-
-func (p *planter) plant(random *rand.Rand) tree {
-	clear(p.weights)
-	for _, row := range p.rows {
-		if p.Bootstrap {
-			row = p.rows[random.IntN(len(p.rows))]
+func (b *treeBuilder) build(random *rand.Rand) tree {
+	b.random = random
+	b.draws = make([]int32, b.set.rows)
+	for row := range b.set.rows {
+		if b.Bootstrap {
+			row = random.IntN(b.set.rows)
 		}
-		p.weights[row]++
+		b.draws[row]++
 	}
-	p.order = upTo(len(p.data.columns))
-	p.tree = tree{splits: p.tree.splits[:0], leaves: p.tree.leaves[:0]}
-	pure := make([]ref, p.Classes) // nearly all leaves are pure, and those of a class are stored once
-	p.grow(slices.DeleteFunc(slices.Clone(p.rows), func(row int32) bool { return p.weights[row] == 0 }), pure, random)
-	return tree{splits: slices.Clone(p.tree.splits), leaves: slices.Clone(p.tree.leaves)}
+	b.columns = upTo(b.set.columns)
+	b.pureLeaves = make([]ref, b.Classes)
+	b.spare = resize(b.spare, b.set.rows)
+	b.tree = tree{splits: b.tree.splits[:0], leaves: b.tree.leaves[:0]}
+	b.grow(slices.DeleteFunc(upTo(b.set.rows), func(row int32) bool { return b.draws[row] == 0 }))
+	return tree{splits: slices.Clone(b.tree.splits), leaves: slices.Clone(b.tree.leaves)}
 }
 
 // grow adds the subtree for some ascending rows.
-func (p *planter) grow(rows []int32, pure []ref, random *rand.Rand) ref {
-	p.enter(rows, p.labels, p.weights)
-	if class := p.labels[rows[0]]; p.total[class] == p.weight {
-		if !pure[class].isLeaf() {
-			pure[class] = p.addLeaf()
+func (b *treeBuilder) grow(rows []int32) ref {
+	b.enter(b.set, rows, b.draws)
+	if class := slices.Index(b.total, b.weight); class >= 0 {
+		if !b.pureLeaves[class].isLeaf() {
+			b.pureLeaves[class] = b.addLeaf()
 		}
-		return pure[class]
+		return b.pureLeaves[class]
 	}
-	column, bin := p.choose(rows, random)
+	column, cut := b.chooseSplit(rows)
 	if column < 0 {
-		return p.addLeaf()
+		return b.addLeaf()
 	}
-	at, c := len(p.tree.splits), p.data.columns[column]
-	p.tree.splits = append(p.tree.splits, split{column: column, threshold: c.cuts[bin]})
-	left, right := p.router.partition(c, bin, rows)
-	children := [2]ref{p.grow(left, pure, random), p.grow(right, pure, random)}
-	p.tree.splits[at].children = children
+	at := len(b.tree.splits)
+	b.tree.splits = append(b.tree.splits, split{column: column, threshold: b.data.columns[column].cuts[cut]})
+	b.set.read(b.bins, []int32{column}, rows)
+	left, right := partition(rows, b.bins, cut, b.spare)
+	children := [2]ref{b.grow(left), b.grow(right)}
+	b.tree.splits[at].children = children
 	return ref(at)
 }
 
-func (p *planter) addLeaf() ref {
-	at := leafRef(len(p.tree.leaves) / p.Classes)
-	for _, n := range p.total {
-		p.tree.leaves = append(p.tree.leaves, float64(n)/float64(p.weight))
+func (b *treeBuilder) addLeaf() ref {
+	at := leafRef(len(b.tree.leaves) / b.Classes)
+	for _, n := range b.total {
+		b.tree.leaves = append(b.tree.leaves, float64(n)/float64(b.weight))
 	}
 	return at
 }
 
-// choose returns the best split among MaxFeatures random columns, or −1 if all columns are constant in the rows.
+// chooseSplit returns the best split among MaxFeatures random columns, or −1 if all columns are constant in the rows.
 // As in scikit-learn, a constant column counts as drawn, and drawing goes on until one is not constant.
-func (p *planter) choose(rows []int32, random *rand.Rand) (column int32, bin int) {
-	column, best := -1, math.Inf(-1)
-	for drawn := 0; drawn < len(p.order) && (drawn < p.MaxFeatures || column < 0); {
-		n := max(1, min(p.MaxFeatures-drawn, binsAtOnce/len(rows)))
-		for i := drawn; i < drawn+n; i++ {
-			j := i + random.IntN(len(p.order)-i)
-			p.order[i], p.order[j] = p.order[j], p.order[i]
-		}
-		batch := p.order[drawn : drawn+n]
+func (b *treeBuilder) chooseSplit(rows []int32) (column int32, cut int) {
+	column = -1
+	best, perfect := math.Inf(-1), b.score.perfect(b.weight)
+	drawn := 0
+	for drawn < b.MaxFeatures || column < 0 && drawn < len(b.columns) {
+		n := max(1, min(b.MaxFeatures-drawn, binsAtOnce/len(rows)))
+		batch := b.drawColumns(drawn, n)
 		drawn += n
-		p.bins = resize(p.bins, n*len(rows))
-		for i, c := range batch {
-			p.data.columns[c].read(p.bins[i*len(rows):], rows)
-		}
-		for i, c := range batch {
-			var cut int
-			var purity float64
-			if bins := p.bins[i*len(rows):][:len(rows)]; p.RandomSplits {
-				cut, purity = p.randomCut(bins, random)
-			} else {
-				cut, purity = p.bestCut(bins, len(p.data.columns[c].cuts))
-			}
+		b.bins = resize(b.bins, n*len(rows))
+		b.set.read(b.bins, batch, rows)
+		for i, candidate := range batch {
+			candidateCut, purity := b.cutColumn(b.bins[i*len(rows):][:len(rows)])
 			if purity > best {
-				column, bin, best = c, cut, purity
+				column, cut = candidate, candidateCut
+				best = purity
+			}
+			if best >= perfect {
+				return column, cut
 			}
 		}
 	}
-	return column, bin
+	return column, cut
 }
 
-// binsAtOnce is how many bins choose reads before it scores any. A small node waits for memory, not for arithmetic,
-// and reading many columns in a row lets those waits overlap.
-const binsAtOnce = 8192
+// binsAtOnce is how many bins chooseSplit reads before it scores any. They fit a core's first cache.
+const binsAtOnce = 16 << 10
+
+// drawColumns returns n random columns, apart from those that were drawn for this split before.
+func (b *treeBuilder) drawColumns(drawn, n int) []int32 {
+	for i := drawn; i < drawn+n; i++ {
+		j := i + b.random.IntN(len(b.columns)-i)
+		b.columns[i], b.columns[j] = b.columns[j], b.columns[i]
+	}
+	return b.columns[drawn : drawn+n]
+}
+
+func (b *treeBuilder) cutColumn(bins []uint8) (cut int, purity float64) {
+	if b.RandomSplits {
+		return b.randomCut(bins, b.random)
+	}
+	return b.bestCut(bins)
+}

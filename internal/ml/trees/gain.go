@@ -41,17 +41,18 @@ type search struct {
 	total sums
 	best  candidate
 
-	lambda, s, slope, penalty float64 // slope is G/S
-	leastHessian, leastGain   float64
-	bar                       float64 // what (G_right − R·G/S)²/(L·R) must reach to be worth a closer look
+	lambda, penalty         float64
+	hessian, slope          float64 // S and G/S
+	leastHessian, leastGain float64
+	bar                     float64 // what (G_right − R·G/S)²/(L·R) must reach to be worth a closer look
 }
 
 // search starts a search in a leaf. Like LightGBM, it has no counts in its histograms, and takes a side's share of
 // the rows to be its share of the Hessian. For regression that is exact.
 func (l limits) search(total sums, rows int) search {
 	g, h := total.g(), total.h()
-	s := search{total: total, lambda: l.lambda, s: h + 2*l.lambda, leastGain: l.gain}
-	s.slope, s.penalty = g/s.s, g*g/(h+l.lambda)-g*g/s.s
+	s := search{total: total, lambda: l.lambda, hessian: h + 2*l.lambda, leastGain: l.gain}
+	s.slope, s.penalty = g/s.hessian, g*g/(h+l.lambda)-g*g/s.hessian
 	s.leastHessian = max(l.hessian, (float64(l.rows)-0.5)*h/float64(rows))
 	s.open = rows >= 2*max(1, l.rows) && h >= 2*s.leastHessian
 	s.raiseBar(l.gain)
@@ -59,7 +60,7 @@ func (l limits) search(total sums, rows int) search {
 }
 
 // raiseBar leaves a margin for rounding, so that no split is missed for the columns that were scanned before it.
-func (s *search) raiseBar(gain float64) { s.bar = (gain + s.penalty) / s.s * (1 - 1e-9) }
+func (s *search) raiseBar(gain float64) { s.bar = (gain + s.penalty) / s.hessian * (1 - 1e-9) }
 
 // scan tries every split of a column. It goes from the right, as LightGBM does, so that among cuts with no rows
 // between them both choose the highest.
@@ -68,16 +69,18 @@ func (s *search) scan(column int32, histogram []sums) {
 		return
 	}
 	bin, right := len(histogram)-1, sums(0)
-	for ; bin > 0 && (right+histogram[bin]).h() < s.leastHessian; bin-- {
+	for bin > 0 && (right+histogram[bin]).h() < s.leastHessian {
 		right += histogram[bin]
+		bin--
 	}
 	for bin > 0 {
-		if bin, right = s.nextOverBar(histogram[:bin+1], right); bin < 0 || (s.total-right).h() < s.leastHessian {
+		bin, right = s.nextOverBar(histogram[:bin+1], right)
+		if bin < 0 || (s.total-right).h() < s.leastHessian {
 			return
 		}
 		r := right.h() + s.lambda
 		d := right.g() - r*s.slope
-		if gain := d*d*s.s/((s.s-r)*r) - s.penalty; gain > s.leastGain {
+		if gain := d*d*s.hessian/((s.hessian-r)*r) - s.penalty; gain > s.leastGain {
 			s.best.keepBetter(candidate{gain, column, bin, right})
 			s.raiseBar(s.best.gain)
 		}
@@ -87,7 +90,8 @@ func (s *search) scan(column int32, histogram []sums) {
 // nextOverBar moves bins from the end of a histogram to the right side, until the split reaches the bar. It returns
 // the last bin that is left, or −1.
 func (s *search) nextOverBar(histogram []sums, right sums) (int, sums) {
-	lambda, total, slope, bar := s.lambda, s.s, s.slope, s.bar
+	lambda, total := s.lambda, s.hessian // copies stay in registers
+	slope, bar := s.slope, s.bar
 	for bin := len(histogram) - 1; bin > 0; bin-- {
 		right += histogram[bin]
 		r := right.h() + lambda

@@ -46,13 +46,17 @@ type work struct {
 
 func newShard(d *Data) *shard { return &shard{data: d, tables: new(tables)} }
 
-// take makes the shard part i of n of a tree's columns.
-func (s *shard) take(columns []int32, i, n int) {
+// take makes the shard one of several parts of a tree's columns.
+func (s *shard) take(columns []int32, part, parts int) {
 	if slices.Equal(columns, s.taken) {
 		return
 	}
-	s.taken, s.narrow, s.wide, s.sparse, s.size = columns, s.narrow[:0], s.wide[:0], s.sparse[:0], 0
-	for ; i < len(columns); i += n {
+	s.taken = columns
+	s.narrow = s.narrow[:0]
+	s.wide = s.wide[:0]
+	s.sparse = s.sparse[:0]
+	s.size = 0
+	for i := part; i < len(columns); i += parts {
 		m := member{s.data.columns[columns[i]], columns[i], s.size}
 		s.size += len(m.cuts)
 		switch {
@@ -109,7 +113,8 @@ func (s *shard) do(w work) {
 func doDense[B uint8 | uint16](s *shard, w work, members []member, bins func(member) []B) {
 	for group := range slices.Chunk(members, abreast) {
 		last := len(group) - 1 // a short group counts its last column again
-		count(s.tables, w.rows, w.values, bins(group[0]), bins(group[min(1, last)]), bins(group[min(2, last)]), bins(group[last]))
+		binsAt := func(i int) []B { return bins(group[min(i, last)]) }
+		count(s.tables, w.rows, w.values, binsAt(0), binsAt(1), binsAt(2), binsAt(3))
 		for i := range abreast {
 			counted := s.tables[i][:len(group[min(i, last)].cuts)]
 			if i <= last {
@@ -126,7 +131,11 @@ func doDense[B uint8 | uint16](s *shard, w work, members []member, bins func(mem
 
 // count is where most of boosting's time goes.
 func count[B uint8 | uint16](dst *tables, rows []int32, values []sums, a, b, c, d []B) {
-	values, b, c, d = values[:len(rows)], b[:len(a)], c[:len(a)], d[:len(a)]
+	// Equal lengths spare the loop its checks of bounds.
+	values = values[:len(rows)]
+	b = b[:len(a)]
+	c = c[:len(a)]
+	d = d[:len(a)]
 	for i, row := range rows {
 		v := values[i]
 		dst[0][a[row]] += v

@@ -45,62 +45,73 @@ func (p purity) of(left, total []int32, weight int32) float64 {
 	return (float64(leftSquares)*r + float64(rightSquares)*l) / (l * r)
 }
 
+// perfect is what a split of that weight reaches if it leaves both sides pure, with a margin for rounding.
+func (p purity) perfect(weight int32) float64 {
+	const margin = 1e-6
+	if p.nLogN != nil {
+		return -margin
+	}
+	return float64(weight) - margin
+}
+
 // splitter finds where to cut a column, for one node of a forest's tree at a time. Its methods take the bins of the
 // node's rows, and return the last bin on the left and the split's purity, which is −∞ if the bins are all alike.
 type splitter struct {
-	score  purity
-	votes  []vote  // of the node's rows
-	total  []int32 // their weight in each class
-	weight int32   // and in all
+	score     purity
+	weights   []int32 // of the node's rows
+	classEnds []int   // where each class ends among them
+	total     []int32 // their weight in each class
+	weight    int32   // and in all
 
-	left     []int32  // (classes)
-	counts   []int32  // (bins, classes); zeros between calls
-	occupied []uint64 // a bit for each bin that has rows; zeros between calls
+	left   []int32 // (classes)
+	counts []int32 // (bins, classes); zeros between calls
 }
 
-type vote struct{ class, weight int32 }
-
-func newSplitter(f *forest) splitter {
-	bins := 0
-	for _, c := range f.data.columns {
-		bins = max(bins, len(c.cuts))
-	}
+func newSplitter(score purity, classes int) splitter {
 	return splitter{
-		score: f.purity, total: make([]int32, f.Classes), left: make([]int32, f.Classes),
-		counts: make([]int32, bins*f.Classes), occupied: make([]uint64, (bins+63)/64),
+		score:     score,
+		classEnds: make([]int, classes),
+		total:     make([]int32, classes),
+		left:      make([]int32, classes),
+		counts:    make([]int32, maxForestBins*classes),
 	}
 }
 
-// enter turns to the node with the given rows.
-func (s *splitter) enter(rows []int32, labels []int, weights []int32) {
-	clear(s.total)
-	s.votes, s.weight = resize(s.votes, len(rows)), 0
-	for i, row := range rows {
-		s.votes[i] = vote{int32(labels[row]), weights[row]}
-		s.total[labels[row]] += weights[row]
-		s.weight += weights[row]
+// enter turns to the node with the given rows. draws has the weight of every row of the set.
+func (s *splitter) enter(set *trainingSet, rows, draws []int32) {
+	set.classEndsIn(s.classEnds, rows)
+	s.weights = resize(s.weights, len(rows))
+	s.weight = 0
+	start := 0
+	for class, end := range s.classEnds {
+		var total int32
+		for i := start; i < end; i++ {
+			s.weights[i] = draws[rows[i]]
+			total += s.weights[i]
+		}
+		s.total[class] = total
+		s.weight += total
+		start = end
 	}
 }
 
 // bestCut tries every cut. Most nodes have far fewer rows than the column has bins, so it visits only the occupied
 // ones, and cuts midway between two of them.
-func (s *splitter) bestCut(bins []uint16, width int) (cut int, best float64) {
-	left, counts, occupied, classes := s.left, s.counts, s.occupied[:(width+63)/64], len(s.left)
-	for i, v := range s.votes[:len(bins)] {
-		counts[int(bins[i])*classes+int(v.class)] += v.weight
-		occupied[bins[i]/64] |= 1 << (bins[i] % 64)
-	}
+func (s *splitter) bestCut(bins []uint8) (cut int, best float64) {
+	occupied := s.count(bins)
+	left := s.left
 	clear(left)
 	previous, best := -1, math.Inf(-1)
 	for i, word := range occupied {
-		for ; word != 0; word &= word - 1 {
+		for word != 0 {
 			bin := 64*i + bits.TrailingZeros64(word)
+			word &= word - 1
 			if previous >= 0 {
 				if purity := s.score.of(left, s.total, s.weight); purity > best {
 					cut, best = (previous+bin-1)/2, purity
 				}
 			}
-			inBin := counts[bin*classes:][:len(left)]
+			inBin := s.counts[bin*len(left):][:len(left)]
 			for class := range left {
 				left[class] += inBin[class]
 				inBin[class] = 0
@@ -108,13 +119,27 @@ func (s *splitter) bestCut(bins []uint16, width int) (cut int, best float64) {
 			previous = bin
 		}
 	}
-	clear(occupied)
 	return cut, best
+}
+
+// count fills s.counts, and returns a bit for each bin that has rows.
+func (s *splitter) count(bins []uint8) (occupied [maxForestBins / 64]uint64) {
+	classes := len(s.total)
+	start := 0
+	for class, end := range s.classEnds {
+		counts, weights := s.counts[class:], s.weights[start:end]
+		for i, bin := range bins[start:end] {
+			counts[int(bin)*classes] += weights[i]
+			occupied[bin/64] |= 1 << (bin % 64)
+		}
+		start = end
+	}
+	return occupied
 }
 
 // randomCut draws a cut evenly between the rows' least and greatest bin. Bins hold about equal counts, so this is
 // extra trees on the features' quantiles.
-func (s *splitter) randomCut(bins []uint16, random *rand.Rand) (cut int, purity float64) {
+func (s *splitter) randomCut(bins []uint8, random *rand.Rand) (cut int, purity float64) {
 	low, high := int(bins[0]), int(bins[0])
 	for _, bin := range bins {
 		low, high = min(low, int(bin)), max(high, int(bin))
@@ -123,10 +148,18 @@ func (s *splitter) randomCut(bins []uint16, random *rand.Rand) (cut int, purity 
 		return 0, math.Inf(-1)
 	}
 	cut = low + random.IntN(high-low)
-	left := s.left
-	clear(left)
-	for i, v := range s.votes[:len(bins)] {
-		left[v.class] += v.weight * int32(oneIf(int(bins[i]) <= cut))
+	start := 0
+	for class, end := range s.classEnds {
+		s.left[class] = weightUpTo(cut, bins[start:end], s.weights[start:end])
+		start = end
 	}
-	return cut, s.score.of(left, s.total, s.weight)
+	return cut, s.score.of(s.left, s.total, s.weight)
+}
+
+func weightUpTo(cut int, bins []uint8, weights []int32) (sum int32) {
+	weights = weights[:len(bins)]
+	for i, bin := range bins {
+		sum += weights[i] * int32(oneIf(int(bin) <= cut))
+	}
+	return sum
 }

@@ -148,7 +148,8 @@ func (m *Model) checkBins(d *Data) error {
 	for _, t := range m.trees {
 		for _, s := range t.splits {
 			if _, found := slices.BinarySearch(d.columns[s.column].cuts, s.threshold); !found {
-				return errors.New("the trees learnt from features that were binned otherwise; predict from the unbinned features")
+				return errors.New("the trees learnt from features that were binned otherwise; " +
+					"predict from the unbinned features")
 			}
 		}
 	}

@@ -42,7 +42,8 @@ type Params struct {
 // Defaults returns LightGBM's defaults.
 func Defaults() Params {
 	return Params{
-		Objective: Regression, NumClass: 1, NumIterations: 100, LearningRate: 0.1, BoostFromAverage: true, MaxBin: DefaultMaxBin,
+		Objective: Regression, NumClass: 1, NumIterations: 100, LearningRate: 0.1,
+		BoostFromAverage: true, MaxBin: DefaultMaxBin,
 		NumLeaves: 31, MaxDepth: -1, MinDataInLeaf: 20, MinSumHessianInLeaf: 1e-3,
 		BaggingFraction: 1, FeatureFraction: 1,
 	}
@@ -92,25 +93,29 @@ func atLeast[T int | float64](name string, value, least T) rule {
 	return rule{name, value, value >= least && finite(float64(value)), fmt.Sprint("at least ", least)}
 }
 
+func within(name string, value, least, most int) rule {
+	return rule{name, value, least <= value && value <= most, fmt.Sprintf("from %d to %d", least, most)}
+}
+
 func share(name string, value float64) rule {
 	return rule{name, value, value > 0 && value <= 1, "over 0 and at most 1"}
 }
 
-func classCount(name string, value int) rule {
-	return rule{name, value, value >= 2 && value <= mostClasses, fmt.Sprint("from 2 to ", mostClasses)}
-}
+func classCount(name string, value int) rule { return within(name, value, 2, mostClasses) }
 
 func (p Params) check(d *Data, labels []float32) error {
 	classes := rule{"num_class", p.NumClass, p.NumClass == 1, "1 for regression"}
 	if p.Objective == Multiclass {
 		classes = classCount("num_class", p.NumClass)
 	}
+	known := p.Objective == Regression || p.Objective == Multiclass
+	binned := fmt.Sprintf("the %d that the features were binned with", d.maxBin)
 	err := firstBroken(
-		rule{"objective", p.Objective, p.Objective == Regression || p.Objective == Multiclass, "regression or multiclass"},
+		rule{"objective", p.Objective, known, "regression or multiclass"},
 		classes,
 		atLeast("num_iterations", p.NumIterations, 1),
 		rule{"learning_rate", p.LearningRate, p.LearningRate > 0 && finite(p.LearningRate), "over 0"},
-		rule{"max_bin", p.MaxBin, p.MaxBin == d.maxBin, fmt.Sprintf("the %d that the features were binned with", d.maxBin)},
+		rule{"max_bin", p.MaxBin, p.MaxBin == d.maxBin, binned},
 		atLeast("num_leaves", p.NumLeaves, 2),
 		atLeast("min_data_in_leaf", p.MinDataInLeaf, 0),
 		atLeast("min_sum_hessian_in_leaf", p.MinSumHessianInLeaf, 0),

@@ -37,7 +37,7 @@ func against(tb testing.TB, p problem, labels []float32, peer string, params any
 
 	var file bytes.Buffer
 	if peer == "lightgbm" {
-		must(0, model.WriteLightGBM(&file))
+		must(0, model.writeLightGBM(&file))
 	}
 	for name, content := range map[string][]byte{"features": tensors.Of(p.features.Values).Bytes, "labels": tensors.Of(labels).Bytes, "ours.txt": file.Bytes()} {
 		must(0, os.WriteFile(filepath.Join(dir, name), content, 0o600))
@@ -46,7 +46,9 @@ func against(tb testing.TB, p problem, labels []float32, peer string, params any
 	if _, timed := tb.(*testing.B); !timed { // OpenMP's threads spin, and crawl beside other tests
 		cmd.Env = append(os.Environ(), "OMP_NUM_THREADS=1")
 	}
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(must(json.Marshal(map[string]any{"folder": dir, "learnt": p.learnt, "peer": peer, "params": params}))), os.Stderr
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(
+		must(json.Marshal(map[string]any{"folder": dir, "learnt": p.learnt, "peer": peer, "params": params})),
+	), os.Stderr
 	var answer struct {
 		Seconds           float64
 		Predictions, Ours []float64
@@ -55,8 +57,9 @@ func against(tb testing.TB, p problem, labels []float32, peer string, params any
 	m.theirs, m.theirLoss = time.Duration(answer.Seconds*float64(time.Second)), p.loss(answer.Predictions)
 	if peer == "lightgbm" {
 		near := func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }
-		theirs := must(ReadLightGBM(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "theirs.txt"))))))
-		if !slices.EqualFunc(p.predict(theirs), answer.Predictions, near) || !slices.EqualFunc(p.predict(model), answer.Ours, near) {
+		theirs := must(readLightGBM(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "theirs.txt"))))))
+		if !slices.EqualFunc(p.predict(theirs), answer.Predictions, near) ||
+			!slices.EqualFunc(p.predict(model), answer.Ours, near) {
 			tb.Error("a model predicts differently on the other side")
 		}
 	}
@@ -72,7 +75,12 @@ func TestAgainstLightGBM(t *testing.T) {
 		within float64
 	}{{Defaults(), p.values, 1.01}, {sampled(400, 0.03, 0.2), p.values, 1.01}, {multiclass, p.labels, 1.03}} { // a count of errors is noisier
 		m := against(t, p, c.labels, "lightgbm", c.params, func() *Model { return p.boost(c.params, Run{}) })
-		if t.Logf("%s: %.4f, and LightGBM %.4f", c.params.Objective, m.ourLoss, m.theirLoss); m.ourLoss > c.within*m.theirLoss {
+		if t.Logf(
+			"%s: %.4f, and LightGBM %.4f",
+			c.params.Objective,
+			m.ourLoss,
+			m.theirLoss,
+		); m.ourLoss > c.within*m.theirLoss {
 			t.Fail()
 		}
 	}
@@ -83,14 +91,25 @@ func stacked(p problem, each func(name string, run func(testing.TB) match)) {
 	for _, c := range []Criterion{Gini, Entropy} {
 		for peer, params := range map[string]ForestParams{"random forest": RandomForest(3, c), "extra trees": ExtraTrees(3, c)} {
 			each(peer+", "+string(c), func(tb testing.TB) match {
-				return against(tb, p, p.labels, peer, map[string]any{"criterion": c}, func() *Model { return p.forest(params) })
+				return against(
+					tb,
+					p,
+					p.labels,
+					peer,
+					map[string]any{"criterion": c},
+					func() *Model { return p.forest(params) },
+				)
 			})
 		}
 	}
 	each("xgboost", func(tb testing.TB) match {
 		ours := XGBoost(3)
 		ours.NumIterations = 40
-		params := map[string]any{"n_estimators": ours.NumIterations, "max_depth": ours.MaxDepth, "learning_rate": ours.LearningRate}
+		params := map[string]any{
+			"n_estimators":  ours.NumIterations,
+			"max_depth":     ours.MaxDepth,
+			"learning_rate": ours.LearningRate,
+		}
 		return against(tb, p, p.labels, "xgboost", params, func() *Model { return p.boost(ours, Run{}) })
 	})
 }

@@ -27,7 +27,8 @@ func (m *Model) Store(set tensors.Set, name string) {
 	put(storeVersion, int(m.kind), m.columns, m.outputs, len(m.trees))
 	for _, t := range m.trees {
 		put(len(t.splits), len(t.leaves)/m.leafWidth())
-		for stack := []ref{t.root()}; len(stack) > 0; {
+		stack := []ref{t.root()}
+		for len(stack) > 0 {
 			at := pop(&stack)
 			if at.isLeaf() {
 				put(2*at.leaf() + 1)
@@ -54,12 +55,19 @@ func Load(set tensors.Set, name string) (*Model, error) {
 	if !hasNodes || !hasLeaves {
 		return nil, fmt.Errorf("the tensor %[1]s.nodes or %[1]s.leaves is missing", name)
 	}
-	d := decoder{nodes: nodes.Bytes, leaves: leaves.Bytes, damaged: nodes.Type != safetensors.U8 || leaves.Type != safetensors.F64}
+	d := decoder{nodes: nodes.Bytes, leaves: leaves.Bytes}
+	d.damaged = nodes.Type != safetensors.U8 || leaves.Type != safetensors.F64
 	if version := d.number(1, math.MaxInt32); version > storeVersion {
-		return nil, fmt.Errorf("the trees in %s are of version %d, and this Salient reads up to %d; install a newer Salient", name, version, storeVersion)
+		return nil, fmt.Errorf("the trees in %s are of version %d, and this Salient reads up to %d; "+
+			"install a newer Salient", name, version, storeVersion)
 	}
-	m := &Model{kind: kind(d.number(0, int(averaged))), columns: d.number(1, math.MaxInt32), outputs: d.number(1, mostClasses)}
-	for n := d.number(0, len(d.nodes)); n > 0 && !d.damaged; n-- {
+	m := &Model{
+		kind:    kind(d.number(0, int(averaged))),
+		columns: d.number(1, math.MaxInt32),
+		outputs: d.number(1, mostClasses),
+	}
+	count := d.number(0, len(d.nodes))
+	for len(m.trees) < count && !d.damaged {
 		m.trees = append(m.trees, d.tree(m))
 	}
 	if d.damaged || len(d.nodes)+len(d.leaves) > 0 || m.check() != nil {
@@ -116,17 +124,20 @@ func (d *decoder) tree(m *Model) tree {
 	}
 	t := tree{splits: make([]split, 0, splits), leaves: make([]float64, leaves*m.leafWidth())}
 	for i := range t.leaves {
-		t.leaves[i], d.leaves = math.Float64frombits(binary.LittleEndian.Uint64(d.leaves)), d.leaves[8:]
+		t.leaves[i] = math.Float64frombits(binary.LittleEndian.Uint64(d.leaves))
+		d.leaves = d.leaves[8:]
 	}
 	// The nodes come in preorder, and each fills the next open place. So no bytes can make a cycle.
-	for open := []*ref{new(ref)}; len(open) > 0 && !d.damaged; {
+	open := []*ref{new(ref)}
+	for len(open) > 0 && !d.damaged {
 		place, n := pop(&open), d.number(0, math.MaxInt32)
 		switch index := n / 2; {
 		case n%2 == 1 && index < leaves:
 			*place = leafRef(index)
 		case n%2 == 0 && index < m.columns && len(t.splits) < splits && len(d.nodes) >= 4:
 			*place = ref(len(t.splits))
-			t.splits = append(t.splits, split{column: int32(index), threshold: math.Float32frombits(binary.LittleEndian.Uint32(d.nodes))})
+			threshold := math.Float32frombits(binary.LittleEndian.Uint32(d.nodes))
+			t.splits = append(t.splits, split{column: int32(index), threshold: threshold})
 			d.nodes = d.nodes[4:]
 			open = append(open, &t.splits[*place].children[1], &t.splits[*place].children[0])
 		default:

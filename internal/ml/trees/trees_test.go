@@ -38,20 +38,33 @@ func newProblem(learnt, held, columns int) problem {
 			causes[i] = random.NormFloat64()
 		}
 		for j := range columns {
-			p.features.Values = append(p.features.Values, float32(causes[j%16]+0.5*causes[j/16%16]+0.5*random.NormFloat64()))
+			p.features.Values = append(
+				p.features.Values,
+				float32(causes[j%16]+0.5*causes[j/16%16]+0.5*random.NormFloat64()),
+			)
 		}
 		value := causes[0] + math.Abs(causes[1]) + causes[2]*causes[3]/2 + random.NormFloat64()/2
-		p.values, p.labels = append(p.values, float32(value)), append(p.labels, float32(oneIf(value > 0.5)+oneIf(value > 2)))
+		p.values, p.labels = append(
+			p.values,
+			float32(value),
+		), append(
+			p.labels,
+			float32(oneIf(value > 0.5)+oneIf(value > 2)),
+		)
 	}
 	return p
 }
 
 func (p problem) bin(maxBin int) *Data {
-	return must(Bin(context.Background(), maxBin, Dense{p.features.Columns, p.features.Values[:p.learnt*p.features.Columns]}))
+	return must(
+		Bin(context.Background(), maxBin, Dense{p.features.Columns, p.features.Values[:p.learnt*p.features.Columns]}),
+	)
 }
 
 func (p problem) predict(m *Model) []float64 {
-	return must(m.Predict(context.Background(), Dense{p.features.Columns, p.features.Values[p.learnt*p.features.Columns:]}))
+	return must(
+		m.Predict(context.Background(), Dense{p.features.Columns, p.features.Values[p.learnt*p.features.Columns:]}),
+	)
 }
 
 func (p problem) forest(params ForestParams) *Model {
@@ -59,7 +72,7 @@ func (p problem) forest(params ForestParams) *Model {
 	for i := range classes {
 		classes[i] = int(p.labels[i])
 	}
-	return must(Forest(context.Background(), p.bin(DefaultMaxBin), classes, params, nil))
+	return must(Forest(context.Background(), p.bin(DefaultMaxBin), classes, params))
 }
 
 func (p problem) boost(params Params, run Run) *Model {
@@ -100,10 +113,20 @@ func TestOneSplitIsTheBestAndItsLeavesAreMeans(t *testing.T) {
 	features := Dense{Columns: 2}
 	var labels []float32
 	for i := range 30 {
-		features.Values, labels = append(features.Values, float32(i%2), float32(i/3)), append(labels, float32(1+4*oneIf(i >= 12)+i%2))
+		features.Values, labels = append(
+			features.Values,
+			float32(i%2),
+			float32(i/3),
+		), append(
+			labels,
+			float32(1+4*oneIf(i >= 12)+i%2),
+		)
 	}
 	m := must(Boost(t.Context(), must(Bin(t.Context(), p.MaxBin, features)), labels, p, Run{}))
-	if got := must(m.Predict(t.Context(), Dense{2, []float32{0, 3, 1, 4}})); math.Abs(got[0]-1.5) > 1e-9 || math.Abs(got[1]-5.5) > 1e-9 {
+	if got := must(
+		m.Predict(t.Context(), Dense{2, []float32{0, 3, 1, 4}}),
+	); math.Abs(got[0]-1.5) > 1e-9 ||
+		math.Abs(got[1]-5.5) > 1e-9 {
 		t.Errorf("got %v, want 1.5 and 5.5", got)
 	}
 }
@@ -122,10 +145,24 @@ func TestEveryKindLearnsAndSurvivesStoring(t *testing.T) {
 		if loss := p.loss(want); loss > c.most || !slices.Equal(p.predict(must(Load(set, "m"))), want) {
 			t.Errorf("%s has the loss %.3f, or changed in storing", name, loss)
 		}
-		var file bytes.Buffer
-		if err := c.model.WriteLightGBM(&file); (err != nil) != (c.model.kind == averaged) || err == nil && !slices.Equal(p.predict(must(ReadLightGBM(&file))), want) {
-			t.Errorf("%s in LightGBM's format: %v", name, err)
-		}
+	}
+}
+
+func TestBoostingKeepsToItsLimits(t *testing.T) {
+	p, params := newProblem(1000, 0, 8), Defaults()
+	params.NumIterations = 1
+	leaves := func() int { return len(p.boost(params, Run{}).trees[0].leaves) }
+	params.NumLeaves = 7
+	if got := leaves(); got != 7 {
+		t.Errorf("num_leaves 7 gave %d", got)
+	}
+	params.MaxDepth = 2
+	if got := leaves(); got != 4 {
+		t.Errorf("max_depth 2 gave %d leaves", got)
+	}
+	params.MinDataInLeaf = 400
+	if got := leaves(); got != 2 {
+		t.Errorf("min_data_in_leaf 400 gave %d leaves of 1,000 rows", got)
 	}
 }
 
@@ -140,7 +177,14 @@ func TestNeitherThreadsNorAStopChangeTheModel(t *testing.T) {
 			stop()
 		}
 	}}
-	if m, err := Boost(ctx, data, p.values[:p.learnt], params, run); !errors.Is(err, context.Canceled) || m.Iterations() != 13 {
+	if m, err := Boost(
+		ctx,
+		data,
+		p.values[:p.learnt],
+		params,
+		run,
+	); !errors.Is(err, context.Canceled) ||
+		m.Iterations() != 13 {
 		t.Fatal(err)
 	}
 	if _, err := Boost(t.Context(), data, p.labels[:p.learnt], params, run); err == nil {
@@ -163,17 +207,29 @@ func TestSparseBlocksAndViewsAreTheSameFeatures(t *testing.T) {
 		}
 	}
 	want := must(p.boost(params, Run{}).Predict(t.Context(), p.features))
-	all := must(Bin(t.Context(), params.MaxBin, sparse))
-	columns, rows := make([]int, 16), []int{700, 3, 41}
-	for i := range columns {
-		columns[i] = i
+	var parts []*Data
+	for _, columns := range [][2]int{{0, 5}, {5, 16}} {
+		part := Sparse{Columns: columns[1] - columns[0], Rows: make([][]Entry, p.learnt)}
+		for row, entries := range sparse.Rows {
+			for _, e := range entries {
+				if column := int(e.Column) - columns[0]; column >= 0 && column < part.Columns {
+					part.Rows[row] = append(part.Rows[row], Entry{int32(column), e.Value})
+				}
+			}
+		}
+		parts = append(parts, must(Bin(t.Context(), params.MaxBin, part)))
 	}
-	joined := must(Join(all.SelectColumns(columns[:5]), all.SelectColumns(columns[5:])))
+	joined, rows := must(Join(parts...)), []int{700, 3, 41}
 	m := must(Boost(t.Context(), joined, p.values, params, Run{}))
 	if !slices.Equal(must(m.Predict(t.Context(), sparse)), want) || slices.Min(want) == slices.Max(want) {
 		t.Error("sparse features gave another model than the same ones dense")
 	}
-	if got := must(m.PredictBinned(t.Context(), joined.SelectRows(rows))); !slices.Equal(got, []float64{want[700], want[3], want[41]}) {
+	if got := must(
+		m.PredictBinned(t.Context(), joined.SelectRows(rows)),
+	); !slices.Equal(
+		got,
+		[]float64{want[700], want[3], want[41]},
+	) {
 		t.Errorf("the rows %v of the view have %v", rows, got)
 	}
 }
@@ -192,20 +248,22 @@ func TestBadFeaturesAndSettingsAreNamed(t *testing.T) {
 	}
 }
 
-func FuzzReaders(f *testing.F) {
-	m, set := newProblem(100, 0, 4).boost(sampled(2, 0.1, 1), Run{}), tensors.Set{}
-	var file bytes.Buffer
-	must(0, m.WriteLightGBM(&file))
-	m.Store(set, "m")
-	f.Add(file.Bytes())
-	f.Add(set["m.nodes"].Bytes)
+// FuzzLoad holds that Load tells whole trees from those that are cut off, and that whatever it accepts predicts finite
+// numbers.
+func FuzzLoad(f *testing.F) {
+	set := tensors.Set{}
+	newProblem(400, 0, 4).boost(sampled(2, 0.1, 1), Run{}).Store(set, "m")
+	whole := set["m.nodes"].Bytes
+	f.Add(whole)
+	f.Add(whole[:len(whole)-1])
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := ReadLightGBM(bytes.NewReader(data))
-		if err != nil {
-			m, err = Load(tensors.Set{"m.nodes": tensors.Of(data, len(data)), "m.leaves": set["m.leaves"]}, "m")
+		m, err := Load(tensors.Set{"m.nodes": tensors.Of(data, len(data)), "m.leaves": set["m.leaves"]}, "m")
+		if bytes.HasPrefix(whole, data) && (err == nil) != (len(data) == len(whole)) {
+			t.Fatalf("%d of %d bytes gave the error %v", len(data), len(whole), err)
 		}
 		if err == nil && m.Columns() < 100 {
-			if got := must(m.Predict(t.Context(), Dense{m.Columns(), make([]float32, m.Columns())})); !finite(got[0]) {
+			got := must(m.Predict(t.Context(), Dense{m.Columns(), make([]float32, m.Columns())}))
+			if !finite(got[0]) {
 				t.Error(got)
 			}
 		}

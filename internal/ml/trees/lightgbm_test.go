@@ -11,6 +11,8 @@ import (
 	"strings"
 )
 
+// This file reads and writes LightGBM's text format, so that the tests can exchange models with LightGBM itself.
+
 // The bits of LightGBM's decision_type.
 const (
 	categorical   = 1
@@ -18,8 +20,8 @@ const (
 	zeroAsMissing = 4
 )
 
-// WriteLightGBM writes a boosted model in LightGBM 4's text format.
-func (m *Model) WriteLightGBM(w io.Writer) error {
+// writeLightGBM writes a boosted model in LightGBM 4's text format.
+func (m *Model) writeLightGBM(w io.Writer) error {
 	objective := string(Regression)
 	switch m.kind {
 	case softmax:
@@ -57,15 +59,7 @@ func (m *Model) WriteLightGBM(w io.Writer) error {
 	return out.Flush()
 }
 
-// ReadLightGBM reads a model in LightGBM's text format, whose objective is regression or multiclass.
-func ReadLightGBM(r io.Reader) (*Model, error) {
-	m, err := readLightGBM(r)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the LightGBM model: %w", err)
-	}
-	return m, nil
-}
-
+// readLightGBM reads a model in LightGBM's text format, whose objective is regression or multiclass.
 func readLightGBM(r io.Reader) (*Model, error) {
 	sections, err := readSections(r)
 	if err != nil {
@@ -154,7 +148,9 @@ func (s section) tree(columns int) (tree, error) {
 	reached := make([]bool, 2*n+1) // by ref, from the last leaf's
 	for i := range t.splits {
 		if decisions[i]&(categorical|zeroAsMissing) != 0 {
-			return tree{}, errors.New("it has a split that is no plain threshold; train it without categorical_feature and zero_as_missing")
+			return tree{}, errors.New(
+				"it has a split that is no plain threshold; train it without categorical_feature and zero_as_missing",
+			)
 		}
 		for _, child := range []int{left[i], right[i]} {
 			if reached[child+n+1] || child >= 0 && child <= i {
