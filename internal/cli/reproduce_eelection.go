@@ -92,7 +92,10 @@ func (r *reproduceRun) eelection(ctx context.Context, counts eelection.Counts, f
 		return err
 	}
 	defer plan.Close()
-	s := eelectionstudy.Plan(plan, o)
+	s, err := eelectionstudy.Plan(plan, o)
+	if err != nil {
+		return err
+	}
 	if err := r.runPlan(ctx, plan); err != nil {
 		return err
 	}

@@ -5,7 +5,9 @@ package study
 import (
 	"context"
 	"fmt"
+	"time"
 
+	"github.com/salient/salient/internal/study/steps"
 	"github.com/salient/salient/text"
 )
 
@@ -17,6 +19,13 @@ type System struct {
 	Name string
 	// Predict marks the gold documents' texts, without seeing their answers.
 	Predict func(ctx context.Context, gold []text.Document) ([]text.Document, error)
+}
+
+// Plan adds a step that marks some documents.
+func (s System) Plan(plan *steps.Plan, cost time.Duration, gold []text.Document) *[]text.Document {
+	return steps.Add(plan, s.Name, cost, func(ctx context.Context, _ steps.Step) ([]text.Document, error) {
+		return s.Predict(ctx, gold)
+	})
 }
 
 // Sign is "<", "=" or ">", as A is significantly worse than B, not different, or better.

@@ -20,8 +20,11 @@ const (
 var filterWidths = [...]int{2, 3, 5, 7}
 
 func drawABLSTM(m *Member, random *rand.Rand) {
-	m.Filters, m.Epochs, m.Rate = 1000, 10, 0.003
-	m.Batch, m.Balanced = oneOf(random, 12, 24, 32), random.IntN(2) == 0
+	m.Filters = 1000
+	m.Epochs = 10
+	m.Rate = 0.003
+	m.Batch = oneOf(random, 12, 24, 32)
+	m.Balanced = random.IntN(2) == 0
 	longest := 5 + random.IntN(36) // of the sequence; a short one takes tokens from both sides
 	m.Side = min(m.Side, (longest-centreTokens)/2)
 }
@@ -49,18 +52,24 @@ func newABLSTM(w *nn.Weights, m Member, task Task) network {
 	}
 	direction := func(name string) attentiveLSTM {
 		return attentiveLSTM{
-			input: w.Dense(name+".input", 4*lstmWidth, n.table.Width()), recurrent: w.Matrix(name+".recurrent", 4*lstmWidth, lstmWidth),
-			ua: w.Matrix(name+".ua", lstmWidth, lstmWidth), ba: w.Embedding(name+".ba", 1, lstmWidth),
-			um: w.Dense(name+".um", lstmWidth, len(filterWidths)*m.Filters), us: w.Dense(name+".us", lstmWidth, lstmWidth),
+			input:     w.Dense(name+".input", 4*lstmWidth, n.table.Width()),
+			recurrent: w.Matrix(name+".recurrent", 4*lstmWidth, lstmWidth),
+			ua:        w.Matrix(name+".ua", lstmWidth, lstmWidth),
+			ba:        w.Embedding(name+".ba", 1, lstmWidth),
+			um:        w.Dense(name+".um", lstmWidth, len(filterWidths)*m.Filters),
+			us:        w.Dense(name+".us", lstmWidth, lstmWidth),
 		}
 	}
-	n.forward, n.backward, n.softmax = direction("forward"), direction("backward"), w.Dense("softmax", task.Classes, 2*lstmWidth)
+	n.forward = direction("forward")
+	n.backward = direction("backward")
+	n.softmax = w.Dense("softmax", task.Classes, 2*lstmWidth)
 	return n.logits
 }
 
 func (n *abLSTM) logits(g *nn.Graph, examples []Example) *nn.Tensor {
 	steps := n.slots()
-	x, texts := g.Zeros(len(examples)*steps, n.table.Width()), make([]nn.Range, len(examples))
+	x := g.Zeros(len(examples)*steps, n.table.Width())
+	texts := make([]nn.Range, len(examples))
 	for i, e := range examples {
 		texts[i] = nn.Range{Lo: i * steps, Hi: (i + 1) * steps}
 		n.embed(x.Data[texts[i].Lo*x.Cols:], e, n.table)
@@ -91,9 +100,9 @@ func (l attentiveLSTM) read(g *nn.Graph, x, attention *nn.Tensor, slot func(t in
 	return h
 }
 
-func trainABLSTM(ctx context.Context, m Member, task Task, examples []Example, progress func(float64)) (tensors.Set, error) {
-	w := m.freshWeights()
-	err := newABLSTM(w, m, task).fit(ctx, w, m, m.plan(train.Adagrad, progress), task.Classes, examples)
+func trainABLSTM(ctx context.Context, t training) (tensors.Set, error) {
+	w := t.freshWeights()
+	err := newABLSTM(w, t.Member, t.task).fit(ctx, w, t, t.plan(train.Adagrad))
 	return w.Store(), err
 }
 

@@ -28,8 +28,12 @@ const (
 )
 
 func drawCharCNN(m *Member, random *rand.Rand) {
-	m.Vectors, m.Epochs, m.Batch, m.Rate = -1, 15, 32, 0.003
-	m.Filters, m.FilterWidth = normal(random, 250, 50), oneOf(random, 2, 2, 3, 3, 3, 4)
+	m.Vectors = NoVectors
+	m.Epochs = 15
+	m.Batch = 32
+	m.Rate = 0.003
+	m.Filters = normal(random, 250, 50)
+	m.FilterWidth = oneOf(random, 2, 2, 3, 3, 3, 4)
 	m.Characters = [3]int{normal(random, 30, 5), normal(random, 50, 10), normal(random, 30, 5)}
 }
 
@@ -67,7 +71,8 @@ func (n *charCNN) logits(g *nn.Graph, examples []Example) *nn.Tensor {
 			rows = n.appendWindow(rows, e, i)
 			texts = append(texts, nn.Range{Lo: first, Hi: len(rows)})
 		}
-		pooled := g.ReLU(g.MaxOverTime(t.filters, g.Windows(g.Pick(t.characters, rows), texts, n.FilterWidth), texts))
+		windows := g.Windows(g.Pick(t.characters, rows), texts, n.FilterWidth)
+		pooled := g.ReLU(g.MaxOverTime(t.filters, windows, texts))
 		// Dropout before the maximum would raise it in training alone.
 		outputs = append(outputs, g.Tanh(g.Linear(t.output, g.Dropout(pooled, cnnDropout))))
 	}
@@ -78,26 +83,33 @@ func (n *charCNN) logits(g *nn.Graph, examples []Example) *nn.Tensor {
 // maximum, so it is left out.
 func (n *charCNN) appendWindow(rows []nn.Range, e Example, tower int) []nn.Range {
 	left, right := n.sides(e)
-	characters, size := []rune(strings.Join([][]string{left, e.Centre, right}[tower], " ")), n.Characters[tower]
-	pad := slices.Repeat([]nn.Range{nn.At(padding)}, min(max(0, size-len(characters)), n.FilterWidth))
+	tokens := [][]string{left, n.Layout.spelled(e.Centre), right}[tower]
+	characters := []rune(strings.Join(tokens, " "))
+	size := min(len(characters), n.Characters[tower])
+	pad := slices.Repeat([]nn.Range{nn.At(padding)}, min(n.Characters[tower]-size, n.FilterWidth))
 	if tower == 0 { // the left context keeps its end, which is next to the phrase
-		rows, pad, characters = append(rows, pad...), nil, characters[max(0, len(characters)-size):]
+		return n.appendCharacters(append(rows, pad...), characters[len(characters)-size:])
 	}
-	for _, c := range characters[:min(len(characters), size)] {
+	return append(n.appendCharacters(rows, characters[:size]), pad...)
+}
+
+func (n *charCNN) appendCharacters(rows []nn.Range, characters []rune) []nn.Range {
+	for _, c := range characters {
 		row := unknown
 		if i, ok := slices.BinarySearch(n.alphabet, c); ok {
 			row = firstCharacter + i
 		}
 		rows = append(rows, nn.At(row))
 	}
-	return append(rows, pad...)
+	return rows
 }
 
 // alphabetOf returns the characters that stand in several words. The rest teach the network what an unknown one means.
 func alphabetOf(examples []Example) []byte {
 	counts, alphabet := map[rune]int{}, []rune{' '}
 	for _, c := range strings.Join(Words(examples), "") {
-		if counts[c]++; counts[c] == 2 && c != ' ' {
+		counts[c]++
+		if counts[c] == 2 && c != ' ' {
 			alphabet = append(alphabet, c)
 		}
 	}
@@ -105,10 +117,10 @@ func alphabetOf(examples []Example) []byte {
 	return []byte(string(alphabet))
 }
 
-func trainCharCNN(ctx context.Context, m Member, task Task, examples []Example, progress func(float64)) (tensors.Set, error) {
-	w, alphabet := m.freshWeights(), alphabetOf(examples)
+func trainCharCNN(ctx context.Context, t training) (tensors.Set, error) {
+	w, alphabet := t.freshWeights(), alphabetOf(t.examples)
 	w.From = tensors.Set{alphabetTensor: tensors.Of(alphabet, len(alphabet))}
-	err := newCharCNN(w, m, task.Classes).fit(ctx, w, m, m.plan(train.Adagrad, progress), task.Classes, examples)
+	err := newCharCNN(w, t.Member, t.task.Classes).fit(ctx, w, t, t.plan(train.Adagrad))
 	return w.Store(), err
 }
 

@@ -27,33 +27,47 @@ type Example struct {
 // Examples returns one for each phrase of each document, in order.
 func Examples(docs []text.Document, types []string) (examples []Example) {
 	for _, doc := range docs {
-		tokens, sentences := text.Tokens(doc.Text), text.Sentences(doc.Text)
-		sentenceAt := func(offset int) int {
-			return sort.Search(len(sentences), func(i int) bool { return sentences[i].End > offset })
-		}
-		// side returns the tokens' forms, and how many are outside the sentence at an offset.
-		side := func(spans []text.Span, offset int) (forms []string, beyond int) {
-			for _, span := range spans {
-				if forms = append(forms, text.Tidy(span.In(doc.Text))); sentenceAt(span.Start) != sentenceAt(offset) {
-					beyond++
-				}
-			}
-			return forms, beyond
-		}
+		s := segmented{doc.Text, text.Tokens(doc.Text), text.Sentences(doc.Text)}
 		for _, p := range doc.Phrases {
-			e, phrase := Example{Class: slices.Index(types, p.Type)}, text.Tidy(p.In(doc.Text))
-			for _, span := range text.Tokens(phrase) {
-				e.Centre = append(e.Centre, span.In(phrase))
-			}
-			e.Centre = e.Centre[:min(len(e.Centre), centreTokens)]
-			lo := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > p.Start })
-			hi := sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= p.End })
-			e.Left, e.LeftBeyond = side(tokens[max(0, lo-widestSide):lo], p.Start)
-			e.Right, e.RightBeyond = side(tokens[hi:min(len(tokens), hi+widestSide)], p.End-1)
+			e := s.example(p.Span)
+			e.Class = slices.Index(types, p.Type)
 			examples = append(examples, e)
 		}
 	}
 	return examples
+}
+
+// segmented is a text with its tokens and sentences.
+type segmented struct {
+	text              string
+	tokens, sentences []text.Span
+}
+
+func (s segmented) example(span text.Span) (e Example) {
+	phrase := text.Tidy(span.In(s.text))
+	for _, token := range text.Tokens(phrase) {
+		e.Centre = append(e.Centre, token.In(phrase))
+	}
+	first := sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].End > span.Start })
+	end := sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].Start >= span.End })
+	e.Left, e.LeftBeyond = s.side(s.tokens[max(0, first-widestSide):first], span.Start)
+	e.Right, e.RightBeyond = s.side(s.tokens[end:min(len(s.tokens), end+widestSide)], span.End-1)
+	return e
+}
+
+// side returns the tokens' forms, and how many are outside the sentence at an offset.
+func (s segmented) side(tokens []text.Span, offset int) (forms []string, beyond int) {
+	for _, token := range tokens {
+		forms = append(forms, text.Tidy(token.In(s.text)))
+		if s.sentenceAt(token.Start) != s.sentenceAt(offset) {
+			beyond++
+		}
+	}
+	return forms, beyond
+}
+
+func (s segmented) sentenceAt(offset int) int {
+	return sort.Search(len(s.sentences), func(i int) bool { return s.sentences[i].End > offset })
 }
 
 // Types lists the types of the documents' phrases, in order.
@@ -88,12 +102,15 @@ func Missing(table *vectors.Table, words []string) (n int) {
 
 // Context says how much a member sees on either side of a phrase.
 type Context struct {
-	Side          int  `json:"side"`           // ℓ and r, in tokens
-	WholeDocument bool `json:"whole_document"` // or else it stops at the edges of the sentence
+	Side          int    `json:"side"`           // ℓ and r, in tokens
+	WholeDocument bool   `json:"whole_document"` // or else it stops at the edges of the sentence
+	Layout        Layout `json:"-"`              // is stored with the weights
 }
 
+// sides returns as much of the example's context as the member sees.
 func (c Context) sides(e Example) (left, right []string) {
-	if left, right = e.Left, e.Right; !c.WholeDocument {
+	left, right = e.Left, e.Right
+	if !c.WholeDocument {
 		left, right = left[e.LeftBeyond:], right[:len(right)-e.RightBeyond]
 	}
 	return left[max(0, len(left)-c.Side):], right[:min(len(right), c.Side)]
@@ -112,6 +129,7 @@ func (c Context) embed(dst []float32, e Example, table *vectors.Table) {
 		}
 	}
 	put(c.Side-len(left), left)
-	put(c.Side, e.Centre)
+	centre, slot := c.Layout.place(e.Centre)
+	put(c.Side+slot, centre)
 	put(c.Side+centreTokens, right)
 }

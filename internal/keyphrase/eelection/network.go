@@ -18,28 +18,42 @@ func (m Member) freshWeights() *nn.Weights {
 	return &nn.Weights{Use: nn.Training, Fresh: rand.New(rand.NewPCG(m.Seed, 0)), RateScale: 1}
 }
 
-func (m Member) plan(optimizer train.Optimizer, progress func(done float64)) train.Plan {
-	return train.Plan{Epochs: m.Epochs, Rate: m.Rate, Seed: m.Seed, Optimizer: optimizer, Progress: func(p train.Progress) { progress(p.Done) }}
+func (t training) plan(optimizer train.Optimizer) train.Plan {
+	return train.Plan{
+		Epochs:    t.Epochs,
+		Rate:      t.Rate,
+		Seed:      t.Seed,
+		Optimizer: optimizer,
+		Progress:  func(p train.Progress) { t.progress(p.Done) },
+	}
+}
+
+// classWeights are all 1, or for a balanced member in inverse proportion to the classes' shares.
+func (t training) classWeights() []float32 {
+	weights := slices.Repeat([]float32{1}, t.task.Classes)
+	if !t.Balanced {
+		return weights
+	}
+	counts := make([]int, len(weights))
+	for _, e := range t.examples {
+		counts[e.Class]++
+	}
+	for class, count := range counts {
+		weights[class] = float32(len(t.examples)) / float32(len(weights)*max(1, count))
+	}
+	return weights
 }
 
 // fit lowers the cross-entropy of the examples' classes.
-func (n network) fit(ctx context.Context, w *nn.Weights, m Member, plan train.Plan, classes int, examples []Example) error {
-	weights := slices.Repeat([]float32{1}, classes)
-	if m.Balanced {
-		counts := make([]int, classes)
-		for _, e := range examples {
-			counts[e.Class]++
-		}
-		for class, count := range counts {
-			weights[class] = float32(len(examples)) / float32(classes*max(1, count))
-		}
-	}
+func (n network) fit(ctx context.Context, w *nn.Weights, t training, plan train.Plan) error {
+	weights := t.classWeights()
 	return train.Run(ctx, w.Params, plan, func(random *rand.Rand) (batches []train.Batch) {
-		for batch := range slices.Chunk(shuffled(examples, random), m.Batch) {
+		for batch := range slices.Chunk(shuffled(t.examples, random), t.Batch) {
 			batches = append(batches, func(g *nn.Graph) {
 				logits := n(g, batch)
 				for i, e := range batch {
-					g.SoftmaxLoss(g.Pick(logits, []nn.Range{nn.At(i)}), []int{e.Class}, weights[e.Class]/float32(len(batch)))
+					row := g.Pick(logits, []nn.Range{nn.At(i)})
+					g.SoftmaxLoss(row, []int{e.Class}, weights[e.Class]/float32(len(batch)))
 				}
 			})
 		}

@@ -16,13 +16,20 @@ import (
 )
 
 func drawStacker(m *Member, _ *rand.Rand) {
-	m.Folds, m.Trees, m.Epochs, m.Batch, m.Rate = 10, 100, 100, 32, 0.002
+	m.Folds = 10
+	m.Trees = 100
+	m.Epochs = 100
+	m.Batch = 32
+	m.Rate = 0.002
 }
+
+// treeLearner trains a base classifier, with the member's seed and number of trees.
+type treeLearner func(ctx context.Context, m Member, d *trees.Data, labels []int, classes int) (*trees.Model, error)
 
 // baseClassifiers are the five that are stacked.
 var baseClassifiers = [...]struct {
 	name  string
-	train func(ctx context.Context, m Member, d *trees.Data, labels []int, classes int) (*trees.Model, error)
+	train treeLearner
 }{
 	{"forest.gini", forest(trees.RandomForest, trees.Gini)},
 	{"forest.entropy", forest(trees.RandomForest, trees.Entropy)},
@@ -31,17 +38,17 @@ var baseClassifiers = [...]struct {
 	{"xgboost", xgboost},
 }
 
-func forest(defaults func(int, trees.Criterion) trees.ForestParams, c trees.Criterion) func(context.Context, Member, *trees.Data, []int, int) (*trees.Model, error) {
+func forest(defaults func(int, trees.Criterion) trees.ForestParams, c trees.Criterion) treeLearner {
 	return func(ctx context.Context, m Member, d *trees.Data, labels []int, classes int) (*trees.Model, error) {
 		p := defaults(classes, c)
 		p.Trees, p.Seed = m.Trees, m.Seed
-		return trees.Forest(ctx, d, labels, p, nil)
+		return trees.Forest(ctx, d, labels, p)
 	}
 }
 
 func xgboost(ctx context.Context, m Member, d *trees.Data, labels []int, classes int) (*trees.Model, error) {
 	p, values := trees.XGBoost(classes), make([]float32, len(labels))
-	p.NumIterations = max(1, m.Trees*40/100)
+	p.NumIterations = max(1, m.Trees*40/100) // 40 rounds beside forests of 100 trees
 	for i, label := range labels {
 		values[i] = float32(label)
 	}
@@ -61,7 +68,8 @@ type stacker struct {
 func newStacker(w *nn.Weights, m Member, task Task) *stacker {
 	const hiddenUnits = 20
 	s := &stacker{Member: m, Task: task}
-	s.hidden, s.norm = w.Dense("meta.hidden", hiddenUnits, s.metaWidth()), w.BatchNorm("meta.norm", hiddenUnits)
+	s.hidden = w.Dense("meta.hidden", hiddenUnits, s.metaWidth())
+	s.norm = w.BatchNorm("meta.norm", hiddenUnits)
 	s.softmax = w.Dense("meta.softmax", task.Classes, hiddenUnits)
 	return s
 }
@@ -94,8 +102,8 @@ func (s *stacker) metaExamples(examples []Example) []Example {
 	return meta
 }
 
-// tell adds a share of a base classifier's probabilities to a meta-example.
-func (s *stacker) tell(meta Example, classifier int, probabilities []float64, share float64) {
+// addToMeta adds a share of a base classifier's probabilities to a meta-example.
+func (s *stacker) addToMeta(meta Example, classifier int, probabilities []float64, share float64) {
 	for class, p := range probabilities[:s.Classes-1] {
 		meta.Extra[classifier*(s.Classes-1)+class] += float32(share * p)
 	}
@@ -117,46 +125,57 @@ func baseName(fold, classifier int) string {
 	return fmt.Sprintf("folds.%d.%s", fold, baseClassifiers[classifier].name)
 }
 
-func trainStacker(ctx context.Context, m Member, task Task, examples []Example, progress func(float64)) (tensors.Set, error) {
-	w, random := m.freshWeights(), rand.New(rand.NewPCG(m.Seed, 1))
-	s, set := newStacker(w, m, task), tensors.Set{}
-	data, err := trees.Bin(ctx, trees.DefaultMaxBin, s.features(examples))
+func trainStacker(ctx context.Context, t training) (tensors.Set, error) {
+	w, random := t.freshWeights(), rand.New(rand.NewPCG(t.Seed, 1))
+	s := newStacker(w, t.Member, t.task)
+	meta, set, err := s.fitBase(ctx, t, random)
 	if err != nil {
 		return nil, err
-	}
-	meta, foldOf := s.metaExamples(examples), stratified(examples, m.Folds, random)
-	for fold := range m.Folds {
-		var learnt, asked, labels []int
-		for i, e := range examples {
-			if foldOf[i] == fold {
-				asked = append(asked, i)
-			} else {
-				learnt, labels = append(learnt, i), append(labels, e.Class)
-			}
-		}
-		for c, classifier := range baseClassifiers {
-			seeded := m
-			seeded.Seed = random.Uint64()
-			model, err := classifier.train(ctx, seeded, data.SelectRows(learnt), labels, task.Classes)
-			if err != nil {
-				return nil, err
-			}
-			probabilities, err := model.PredictBinned(ctx, data.SelectRows(asked))
-			if err != nil {
-				return nil, err
-			}
-			for i, row := range asked {
-				s.tell(meta[row], c, probabilities[i*task.Classes:], 1)
-			}
-			model.Store(set, baseName(fold, c))
-			progress(float64(fold*len(baseClassifiers)+c+1) / float64(m.Folds*len(baseClassifiers)))
-		}
 	}
 	if err := s.fitMeta(ctx, w, shuffled(meta, random)); err != nil {
 		return nil, err
 	}
 	maps.Copy(set, w.Store())
 	return set, nil
+}
+
+// fitBase trains the base classifiers of each fold. It returns the meta-examples, each from the classifiers that did
+// not learn it, and the stored classifiers.
+func (s *stacker) fitBase(ctx context.Context, t training, random *rand.Rand) ([]Example, tensors.Set, error) {
+	data, err := trees.Bin(ctx, trees.DefaultMaxBin, s.features(t.examples))
+	if err != nil {
+		return nil, nil, err
+	}
+	meta, set := s.metaExamples(t.examples), tensors.Set{}
+	foldOf := stratified(t.examples, s.Folds, random)
+	for fold := range s.Folds {
+		var learnt, heldOut, labels []int
+		for i, e := range t.examples {
+			if foldOf[i] == fold {
+				heldOut = append(heldOut, i)
+			} else {
+				learnt, labels = append(learnt, i), append(labels, e.Class)
+			}
+		}
+		for c, classifier := range baseClassifiers {
+			seeded := s.Member
+			seeded.Seed = random.Uint64()
+			model, err := classifier.train(ctx, seeded, data.SelectRows(learnt), labels, s.Classes)
+			if err != nil {
+				return nil, nil, err
+			}
+			probabilities, err := model.PredictBinned(ctx, data.SelectRows(heldOut))
+			if err != nil {
+				return nil, nil, err
+			}
+			for i, row := range heldOut {
+				s.addToMeta(meta[row], c, probabilities[i*s.Classes:], 1)
+			}
+			model.Store(set, baseName(fold, c))
+			t.progress(float64(fold*len(baseClassifiers)+c+1) / float64(s.Folds*len(baseClassifiers)))
+		}
+	}
+	return meta, set, nil
 }
 
 // stratified returns a fold for each example, so that every fold has the classes in the same shares.
@@ -171,42 +190,43 @@ func stratified(examples []Example, folds int, random *rand.Rand) []int {
 
 // fitMeta trains the meta-classifier, and keeps the epoch that is most often right on the first tenth of the examples.
 func (s *stacker) fitMeta(ctx context.Context, w *nn.Weights, meta []Example) error {
-	held, learnt := meta[:len(meta)/10], meta[len(meta)/10:]
+	heldOut, learnt := meta[:len(meta)/10], meta[len(meta)/10:]
 	g := nn.NewGraph(1)
-	settle := func() {
+	settleNorm := func() {
 		g.Reset(nil)
 		s.norm.Settle(s.hiddenLayer(g, learnt))
 	}
-	plan := s.plan(train.Adamax, func(float64) {})
-	plan.Patient, plan.Judge = true, func() (right float64, err error) {
-		settle()
-		opinion, err := network(s.logits).classify(ctx, held)
+	t := training{Member: s.Member, task: s.Task, examples: learnt, progress: func(float64) {}}
+	plan := t.plan(train.Adamax)
+	plan.Patient = true
+	plan.Judge = func() (float64, error) {
+		settleNorm()
+		opinion, err := network(s.logits).classify(ctx, heldOut)
 		if err != nil {
 			return 0, err
 		}
-		for i, e := range held {
-			if likeliest(opinion[i]) == e.Class {
-				right++
-			}
-		}
-		return right / float64(max(1, len(held))), nil
+		return opinion.Accuracy(heldOut), nil
 	}
-	defer settle()
-	return network(s.logits).fit(ctx, w, s.Member, plan, s.Classes, learnt)
+	defer settleNorm()
+	return network(s.logits).fit(ctx, w, t, plan)
 }
 
-func loadStacker(m Member, task Task, set tensors.Set) (_ Classifier, err error) {
+func loadStacker(m Member, task Task, set tensors.Set) (Classifier, error) {
 	w := &nn.Weights{Use: nn.Float32, From: set}
 	s := newStacker(w, m, task)
 	for fold := range m.Folds {
-		s.base = append(s.base, [len(baseClassifiers)]*trees.Model{})
-		for c := range baseClassifiers {
-			if s.base[fold][c], err = trees.Load(set, baseName(fold, c)); err != nil {
+		var models [len(baseClassifiers)]*trees.Model
+		for c := range models {
+			model, err := trees.Load(set, baseName(fold, c))
+			if err != nil {
 				return nil, err
-			} else if s.base[fold][c].Outputs() != task.Classes {
+			}
+			if model.Outputs() != task.Classes {
 				return nil, errors.New("a stacker's trees are for other classes")
 			}
+			models[c] = model
 		}
+		s.base = append(s.base, models)
 	}
 	return s.classify, w.Err
 }
@@ -225,7 +245,7 @@ func (s *stacker) classify(ctx context.Context, examples []Example) (Opinion, er
 					return nil, err
 				}
 				for i := range some {
-					s.tell(meta[first+i], c, probabilities[i*s.Classes:], 1/float64(len(s.base)))
+					s.addToMeta(meta[first+i], c, probabilities[i*s.Classes:], 1/float64(len(s.base)))
 				}
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salient/salient/internal/hub"
 	"github.com/salient/salient/internal/lang/vectors"
 	"github.com/salient/salient/internal/ml/tensors"
 	"github.com/salient/salient/internal/model"
@@ -27,7 +26,7 @@ var DefaultCounts = Counts{10, 8, 4}
 func (c Counts) Draw(seed uint64, vectorSets int) (members []Member) {
 	for i, family := range []Family{Stacker, CharCNN, ABLSTM} {
 		for j := range []int{c.Stackers, c.CharCNNs, c.ABLSTMs}[i] {
-			members = append(members, Draw(family, j, seed, vectorSets))
+			members = append(members, draw(family, j, seed, vectorSets))
 		}
 	}
 	return members
@@ -66,72 +65,106 @@ func Trainer(counts Counts) func(context.Context, model.Training) (model.Part, e
 	}
 }
 
-func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (part model.Part, err error) {
-	docs := t.Docs()
-	head := model.StoredHead{Name: TypesHead, Job: text.Keyphrases, Labels: Types(docs)}
-	part = model.Part{Heads: []model.StoredHead{head}, Tensors: tensors.Set{}}
-	task, examples := Task{Classes: len(head.Labels)}, Examples(docs, head.Labels)
-	if task.Classes < 2 || len(examples) < leastExamples {
-		return part, fmt.Errorf("the data has %d phrases of %d types, and this recipe needs %d of two types or more; give more, or use the recipe finetune",
-			len(examples), task.Classes, leastExamples)
+func trainEnsemble(ctx context.Context, t model.Training, counts Counts) (model.Part, error) {
+	types := Types(t.Docs())
+	r := &ensembleRun{Training: t, task: Task{Classes: len(types)}, examples: Examples(t.Docs(), types)}
+	if len(types) < 2 || len(r.examples) < leastExamples {
+		return model.Part{}, fmt.Errorf("the data has %d phrases of %d types, and this recipe needs %d of two types "+
+			"or more; give more, or use the recipe finetune", len(r.examples), len(types), leastExamples)
 	}
-	var s settings
-	var checksums []string
-	for i, name := range counts.VectorNames(t.Inputs.Vectors) {
-		table, source, err := carry(ctx, t.Inputs.Hub, name, Words(examples), part.Tensors, vectorsTensor(i))
-		if err != nil {
-			return part, err
+	r.part.Heads = []model.StoredHead{{Name: TypesHead, Job: text.Keyphrases, Labels: types}}
+	r.part.Tensors = tensors.Set{}
+	for _, name := range counts.VectorNames(t.Inputs.Vectors) {
+		if err := r.addVectors(ctx, name); err != nil {
+			return model.Part{}, err
 		}
-		if source.Missing > 0 {
-			t.Warn(fmt.Sprintf("%s has no vector for %d of the %d words in and around the phrases", name, source.Missing, source.Words))
-		}
-		task.Vectors, s.Vectors = append(task.Vectors, table), append(s.Vectors, source)
-		checksums = append(checksums, source.Checksum)
 	}
-	s.Members = counts.Draw(t.Plan.Seed, len(s.Vectors))
-	var done, total time.Duration
-	for i := range s.Members {
-		m := &s.Members[i]
-		m.Epochs, m.Rate = cmp.Or(t.Plan.Epochs, m.Epochs), cmp.Or(t.Plan.Rate, m.Rate)
-		total += m.Cost(len(examples))
+	for _, m := range counts.Draw(t.Plan.Seed, len(r.task.Vectors)) {
+		m.Epochs = cmp.Or(t.Plan.Epochs, m.Epochs)
+		m.Rate = cmp.Or(t.Plan.Rate, m.Rate)
+		r.settings.Members = append(r.settings.Members, m)
 	}
-	workspace, err := t.Workspace(checksums...)
-	if err != nil {
-		return part, err
+	if err := r.trainMembers(ctx); err != nil {
+		return model.Part{}, err
 	}
-	numbers := map[Family]int{} // a member's draws go by its number in its family, so a run with other counts may reuse it
-	for _, m := range s.Members {
-		numbers[m.Family]++
-		file, cost := fmt.Sprintf("%s-%03d.safetensors", m.Family, numbers[m.Family]), m.Cost(len(examples))
-		member, finished := model.FindMember(workspace, file)
-		if !finished {
-			set, err := m.Train(ctx, task, examples, t.Stage(float64(done)/float64(total), float64(done+cost)/float64(total)))
-			if err != nil {
-				return part, err
-			}
-			if len(s.Members) == 1 { // a lone member needs no folder
-				maps.Copy(part.Tensors, set)
-				break
-			}
-			if member, err = model.NewMember(workspace, file, set); err != nil {
-				return part, err
-			}
-		}
-		part.Members, done = append(part.Members, member), done+cost
-	}
-	part.Settings, err = json.Marshal(s)
-	return part, err
+	var err error
+	r.part.Settings, err = json.Marshal(r.settings)
+	return r.part, err
 }
 
-// carry stores what the model will have of some vectors, and returns just that, so that the members learn from the
+// ensembleRun is the training of an ensemble.
+type ensembleRun struct {
+	model.Training
+	task     Task
+	examples []Example
+	settings settings
+	part     model.Part
+}
+
+// addVectors stores what the model will keep of some vectors. The members get just that, so that they learn from the
 // same rounded values as they will be given.
-func carry(ctx context.Context, client *hub.Client, name string, words []string, set tensors.Set, tensor string) (*vectors.Table, source, error) {
-	whole, err := vectors.Open(ctx, client, name)
+func (r *ensembleRun) addVectors(ctx context.Context, name string) error {
+	whole, err := vectors.Open(ctx, r.Inputs.Hub, name)
 	if err != nil {
-		return nil, source{}, err
+		return err
 	}
-	whole.Store(set, tensor, carriedWords, words)
-	s := source{Name: filepath.Base(name), Checksum: whole.Checksum(), Words: len(words), Missing: Missing(whole, words)}
-	table, err := vectors.Load(set, tensor)
-	return table, s, err
+	words, tensor := Words(r.examples), vectorsTensor(len(r.task.Vectors))
+	whole.Store(r.part.Tensors, tensor, carriedWords, words)
+	s := source{
+		Name:     filepath.Base(name),
+		Checksum: whole.Checksum(),
+		Words:    len(words),
+		Missing:  Missing(whole, words),
+	}
+	if s.Missing > 0 {
+		r.Warn(fmt.Sprintf("%s has no vector for %d of the %d words in and around the phrases",
+			name, s.Missing, s.Words))
+	}
+	kept, err := vectors.Load(r.part.Tensors, tensor)
+	r.task.Vectors = append(r.task.Vectors, kept)
+	r.settings.Vectors = append(r.settings.Vectors, s)
+	return err
+}
+
+// trainMembers trains those that the checkpoint lacks, and writes each there when it is done.
+func (r *ensembleRun) trainMembers(ctx context.Context) error {
+	var checksums []string
+	for _, s := range r.settings.Vectors {
+		checksums = append(checksums, s.Checksum)
+	}
+	workspace, err := r.Workspace(checksums...)
+	if err != nil {
+		return err
+	}
+	var done, total float64
+	for _, m := range r.settings.Members {
+		total += m.Cost(len(r.examples)).Seconds()
+	}
+	// A member's draws go by its number in its family, so a run with other counts may reuse its file.
+	numbers := map[Family]int{}
+	for _, m := range r.settings.Members {
+		numbers[m.Family]++
+		file := fmt.Sprintf("%s-%03d.safetensors", m.Family, numbers[m.Family])
+		cost := m.Cost(len(r.examples)).Seconds()
+		progress := r.Stage(done/total, (done+cost)/total)
+		done += cost
+		if member, finished := model.FindMember(workspace, file); finished {
+			r.part.Members = append(r.part.Members, member)
+			continue
+		}
+		set, err := m.Train(ctx, r.task, r.examples, progress)
+		if err != nil {
+			return err
+		}
+		if len(r.settings.Members) == 1 { // a lone member needs no folder
+			maps.Copy(r.part.Tensors, set)
+			return nil
+		}
+		member, err := model.NewMember(workspace, file, set)
+		if err != nil {
+			return err
+		}
+		r.part.Members = append(r.part.Members, member)
+	}
+	return nil
 }

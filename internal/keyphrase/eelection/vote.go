@@ -1,12 +1,13 @@
 package eelection
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salient/salient/text"
 )
 
-// Vote is a majority vote on some examples. The zero value has heard no member.
+// Vote is a majority vote on some examples. The zero value has counted no member.
 type Vote struct {
 	members int
 	tallies [][]tally // [example][class]
@@ -36,7 +37,8 @@ func (v *Vote) Add(opinion Opinion) {
 func (v *Vote) Winner(example int) (class int, probability float64) {
 	tallies := v.tallies[example]
 	for i, t := range tallies {
-		if best := tallies[class]; t.votes > best.votes || t.votes == best.votes && t.probability > best.probability {
+		best := tallies[class]
+		if cmp.Or(cmp.Compare(t.votes, best.votes), cmp.Compare(t.probability, best.probability)) > 0 {
 			class = i
 		}
 	}

@@ -32,6 +32,7 @@ type Options struct {
 type Study struct {
 	Options
 	plan        *steps.Plan
+	layout      eelection.Layout
 	leftOut     int // paragraphs of train that are also in test
 	types       []string
 	vectorNames []string
@@ -54,45 +55,65 @@ type voter struct {
 type coverage struct{ Words, Missing int }
 
 // Plan adds the study's steps to a plan.
-func Plan(plan *steps.Plan, o Options) *Study {
-	given := len(o.Train)
-	o.Train = slices.DeleteFunc(slices.Clone(o.Train), func(doc text.Document) bool {
+func Plan(plan *steps.Plan, o Options) (*Study, error) {
+	layout, err := layoutOf(plan)
+	if err != nil {
+		return nil, err
+	}
+	s := &Study{Options: o, plan: plan, layout: layout}
+	s.Train = slices.DeleteFunc(slices.Clone(o.Train), func(doc text.Document) bool {
 		return slices.ContainsFunc(o.Test, func(test text.Document) bool { return test.ID == doc.ID })
 	})
-	learnt := slices.Concat(o.Train, o.Dev)
-	s := &Study{Options: o, plan: plan, leftOut: given - len(o.Train)}
-	s.types, s.vectorNames = eelection.Types(learnt), o.Counts.VectorNames(o.Inputs.Vectors)
-	s.coverage = steps.Add(plan, "word vectors", 10*time.Second, func(ctx context.Context, _ steps.Step) (covered []coverage, err error) {
-		task, err := s.task(ctx)
-		words := eelection.Words(eelection.Examples(slices.Concat(learnt, o.Test), nil))
-		for _, table := range task.Vectors {
-			covered = append(covered, coverage{len(words), eelection.Missing(table, words)})
-		}
-		return covered, err
-	})
+	s.leftOut = len(o.Train) - len(s.Train)
+	s.types = eelection.Types(s.trainAndDev())
+	s.vectorNames = o.Counts.VectorNames(o.Inputs.Vectors)
+
+	s.coverage = steps.Add(plan, "word vectors", 10*time.Second, s.measureCoverage)
 	for _, other := range o.Others {
-		s.others = append(s.others, steps.Add(plan, other.Name, 30*time.Second, func(ctx context.Context, _ steps.Step) ([]text.Document, error) {
-			return other.Predict(ctx, o.Test)
-		}))
+		s.others = append(s.others, other.Plan(plan, 30*time.Second, o.Test))
 	}
+	s.planMembers()
+	s.planSection5()
+	return s, nil
+}
+
+// layoutOf returns the layout that the study began with, since members of two could not be compared. The first release
+// noted none.
+func layoutOf(plan *steps.Plan) (eelection.Layout, error) {
+	first, err := plan.First("layout", "pad before")
+	if first == "" {
+		return eelection.PadAfter, err
+	}
+	return eelection.PadBefore, err
+}
+
+func (s *Study) trainAndDev() []text.Document { return slices.Concat(s.Train, s.Dev) }
+
+func (s *Study) allDocuments() []text.Document { return slices.Concat(s.Train, s.Dev, s.Test) }
+
+func (s *Study) measureCoverage(ctx context.Context, _ steps.Step) (covered []coverage, err error) {
+	task, err := s.task(ctx)
+	words := eelection.Words(eelection.Examples(s.allDocuments(), nil))
+	for _, table := range task.Vectors {
+		covered = append(covered, coverage{len(words), eelection.Missing(table, words)})
+	}
+	return covered, err
+}
+
+func (s *Study) planMembers() {
 	numbers := map[eelection.Family]int{}
-	for _, m := range o.Counts.Draw(o.Seed, len(s.vectorNames)) {
+	for _, m := range s.Counts.Draw(s.Seed, len(s.vectorNames)) {
+		m.Layout = s.layout
 		numbers[m.Family]++
 		name := fmt.Sprint(m.Family, " ", numbers[m.Family])
-		full := s.add(name, m, learnt, nil)
-		starred := full // the authors' mistake did not touch the AB-LSTMs
+		full := s.add(name, m, s.trainAndDev(), nil)
+		starred := full // the authors trained only the other two families on dev alone
 		if m.Family != eelection.ABLSTM {
-			starred = s.add(name+", on dev alone", m, o.Dev, nil)
+			starred = s.add(name+", on dev alone", m, s.Dev, nil)
 		}
-		s.full, s.starred = append(s.full, full), append(s.starred, starred)
+		s.full = append(s.full, full)
+		s.starred = append(s.starred, starred)
 	}
-	first := s.full[0]
-	s.ablations = []voter{first, s.add("with tags, relations and entities", first.Member, learnt, s.syntaxFeatures)}
-	if len(o.Fields) > 1 {
-		s.fields = s.classifyFields(first.Member)
-		s.ablations = append(s.ablations, s.add("with the document’s field", first.Member, learnt, s.fieldFeatures))
-	}
-	return s
 }
 
 func (s *Study) task(ctx context.Context) (eelection.Task, error) {
@@ -106,15 +127,15 @@ func (s *Study) task(ctx context.Context) (eelection.Task, error) {
 	return eelection.Task{Classes: len(s.types), Vectors: s.tables}, nil
 }
 
-// extra returns more features for each phrase of train, dev and test, in that order.
-type extra func(ctx context.Context) ([][]float32, error)
+// featureSource returns more features for each phrase of train, dev and test, in that order.
+type featureSource func(ctx context.Context) ([][]float32, error)
 
 // add plans the training of a member, and its opinion on the test set. With more features, it must learn train and dev.
-func (s *Study) add(name string, m eelection.Member, learnt []text.Document, more extra) voter {
+func (s *Study) add(name string, m eelection.Member, learnt []text.Document, more featureSource) voter {
 	m = s.scaled(m)
 	examples := eelection.Examples(slices.Concat(learnt, s.Test), s.types)
 	n := len(examples) - len(eelection.Examples(s.Test, nil))
-	return voter{m, name, steps.Add(s.plan, name, m.Cost(n), func(ctx context.Context, step steps.Step) (eelection.Opinion, error) {
+	run := func(ctx context.Context, step steps.Step) (eelection.Opinion, error) {
 		task, err := s.task(ctx)
 		if err != nil {
 			return nil, err
@@ -128,18 +149,24 @@ func (s *Study) add(name string, m eelection.Member, learnt []text.Document, mor
 				examples[i].Extra = features[i]
 			}
 		}
-		return opinion(ctx, m, task, examples[:n], examples[n:], step)
-	})}
+		return trainAndClassify(ctx, m, task, examples[:n], examples[n:], step)
+	}
+	return voter{m, name, steps.Add(s.plan, name, m.Cost(n), run)}
 }
 
 func (s *Study) scaled(m eelection.Member) eelection.Member {
 	if s.Quick {
-		m.Folds, m.Trees, m.Filters, m.Epochs = min(m.Folds, 3), min(m.Trees, 40), min(m.Filters, 200), min(m.Epochs, 10)
+		m.Folds = min(m.Folds, 3)
+		m.Trees = min(m.Trees, 40)
+		m.Filters = min(m.Filters, 200)
+		m.Epochs = min(m.Epochs, 10)
 	}
 	return m
 }
 
-func opinion(ctx context.Context, m eelection.Member, task eelection.Task, learnt, asked []eelection.Example, step steps.Step) (eelection.Opinion, error) {
+func trainAndClassify(
+	ctx context.Context, m eelection.Member, task eelection.Task, learnt, asked []eelection.Example, step steps.Step,
+) (eelection.Opinion, error) {
 	set, err := m.Train(ctx, task, learnt, step.Progress)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,17 @@ import (
 	"github.com/salient/salient/text"
 )
 
-func (s *Study) allDocuments() []text.Document { return slices.Concat(s.Train, s.Dev, s.Test) }
+// planSection5 trains the first stacker again, with each kind of further features.
+func (s *Study) planSection5() {
+	first := s.full[0]
+	withSyntax := s.add("with tags, relations and entities", first.Member, s.trainAndDev(), s.syntaxFeatures)
+	s.ablations = []voter{first, withSyntax}
+	if len(s.Fields) > 1 {
+		s.fields = steps.Add(s.plan, "fields of documents", time.Minute, s.classifyFields)
+		withField := s.add("with the document’s field", first.Member, s.trainAndDev(), s.fieldFeatures)
+		s.ablations = append(s.ablations, withField)
+	}
+}
 
 // fields is the result of the stacker that classifies documents.
 type fields struct {
@@ -25,40 +35,34 @@ type fields struct {
 // fieldDocuments is the most that are taken of a field.
 const fieldDocuments = 1500
 
-func (s *Study) classifyFields(m eelection.Member) *fields {
-	return steps.Add(s.plan, "fields of documents", time.Minute, func(ctx context.Context, step steps.Step) (f fields, err error) {
-		task, err := s.task(ctx)
-		if err != nil {
-			return f, err
-		}
-		table := task.Vectors[m.Vectors]
-		var learnt, asked []eelection.Example
-		for field, docs := range s.Fields {
-			for i, doc := range docs[:min(len(docs), fieldDocuments)] {
-				if e := (eelection.Example{Class: field, Extra: meanVector(doc, table)}); i%10 == 0 {
-					asked = append(asked, e)
-				} else {
-					learnt = append(learnt, e)
-				}
+func (s *Study) classifyFields(ctx context.Context, step steps.Step) (fields, error) {
+	task, err := s.task(ctx)
+	if err != nil {
+		return fields{}, err
+	}
+	m := s.full[0].Member
+	table := task.Vectors[m.Vectors]
+	var learnt, heldOut []eelection.Example
+	for field, docs := range s.Fields {
+		for i, doc := range docs[:min(len(docs), fieldDocuments)] {
+			e := eelection.Example{Class: field, Extra: meanVector(doc, table)}
+			if i%10 == 0 {
+				heldOut = append(heldOut, e)
+			} else {
+				learnt = append(learnt, e)
 			}
 		}
-		held := len(asked)
-		for _, doc := range s.allDocuments() {
-			asked = append(asked, eelection.Example{Extra: meanVector(doc, table)})
-		}
-		m.Vectors = -1
-		all, err := opinion(ctx, m, eelection.Task{Classes: len(s.Fields)}, learnt, asked, step)
-		if err != nil {
-			return f, err
-		}
-		for i, e := range asked[:held] {
-			if all[i][e.Class] == slices.Max(all[i]) {
-				f.Accuracy += 1 / float64(held)
-			}
-		}
-		f.Opinion = all[held:]
-		return f, nil
-	})
+	}
+	asked := slices.Clone(heldOut)
+	for _, doc := range s.allDocuments() {
+		asked = append(asked, eelection.Example{Extra: meanVector(doc, table)})
+	}
+	m.Vectors = eelection.NoVectors
+	opinion, err := trainAndClassify(ctx, m, eelection.Task{Classes: len(s.Fields)}, learnt, asked, step)
+	if err != nil {
+		return fields{}, err
+	}
+	return fields{Accuracy: opinion.Accuracy(heldOut), Opinion: opinion[len(heldOut):]}, nil
 }
 
 // meanVector is a document's embedding.
@@ -110,7 +114,8 @@ func (s *Study) syntaxFeatures(ctx context.Context) ([][]float32, error) {
 			}
 		}
 	}
-	columns, features := slices.Sorted(maps.Keys(known)), make([][]float32, len(facts))
+	columns := slices.Sorted(maps.Keys(known))
+	features := make([][]float32, len(facts))
 	for i := range facts {
 		features[i] = make([]float32, len(columns))
 		for _, fact := range facts[i] {
@@ -124,17 +129,21 @@ func (s *Study) syntaxFeatures(ctx context.Context) ([][]float32, error) {
 
 // syntaxOf describes a phrase by the tags and entities in it, and by how its heads hang in the sentence.
 func syntaxOf(phrase text.Span, spans []text.Span, tokens []syntax.Token) (facts []string) {
+	inside := func(i int) bool { return i != syntax.Root && spans[i].Overlaps(phrase) }
 	for i, t := range tokens {
-		switch inside := func(i int) bool { return i != syntax.Root && spans[i].Overlaps(phrase) }; {
-		case inside(i):
-			if facts = append(facts, "tag "+t.Tag, "entity "+t.Entity); !inside(t.Head) {
-				facts = append(facts, "head "+t.Tag, "relation "+t.Relation)
+		if !inside(i) {
+			if inside(t.Head) {
+				facts = append(facts, "dependent "+t.Relation)
 			}
-			if !inside(t.Head) && t.Head != syntax.Root {
-				facts = append(facts, "governor "+tokens[t.Head].Tag)
-			}
-		case inside(t.Head):
-			facts = append(facts, "dependent "+t.Relation)
+			continue
+		}
+		facts = append(facts, "tag "+t.Tag, "entity "+t.Entity)
+		if inside(t.Head) {
+			continue
+		}
+		facts = append(facts, "head "+t.Tag, "relation "+t.Relation)
+		if t.Head != syntax.Root {
+			facts = append(facts, "governor "+tokens[t.Head].Tag)
 		}
 	}
 	return facts
