@@ -71,7 +71,8 @@ func (a Array) ReadFloats(dst []float32) error {
 	case safetensors.F16:
 		for i := range dst {
 			half := uint32(binary.LittleEndian.Uint16(a.Bytes[2*i:]))
-			dst[i] = math.Float32frombits(half&0x8000<<16|half&0x7fff<<13) * 0x1p112 // the exponents' biases differ by 112
+			const rebias = 0x1p112 // the two formats' exponents have biases that differ by 112
+			dst[i] = math.Float32frombits(half&0x8000<<16|half&0x7fff<<13) * rebias
 		}
 	default:
 		return fmt.Errorf("a tensor of type %v stands where F32, F16 or BF16 belongs", a.Type)
