@@ -22,7 +22,8 @@ func (b bubbles) add(truth, predicted float64) {
 
 func (b bubbles) section(x, explanation string) report.Section {
 	plot := &report.Bubbles{X: x, Y: "predicted score"}
-	for _, at := range slices.SortedFunc(maps.Keys(b), func(p, q [2]float64) int { return slices.Compare(p[:], q[:]) }) {
+	points := slices.SortedFunc(maps.Keys(b), func(p, q [2]float64) int { return slices.Compare(p[:], q[:]) })
+	for _, at := range points {
 		plot.Bubbles = append(plot.Bubbles, report.Bubble{X: at[0], Y: at[1], Count: b[at]})
 	}
 	return report.Section{ID: "bubbles", Title: "True and predicted scores", Text: []string{explanation}, Bubbles: plot}
@@ -49,10 +50,16 @@ func (r ranked[T]) top(n int) (items []T) {
 func twinsSection(n int, measure string, agreement float64, passages []report.Passage) report.Section {
 	summary := "No text was labelled twice."
 	if n > 0 {
-		summary = fmt.Sprintf("Texts that were labelled twice: %d. Taken as a prediction of the first labels, the second have %s %.3f.", n, measure, agreement)
+		summary = fmt.Sprintf("Texts that were labelled twice: %d. "+
+			"Taken as a prediction of the first labels, the second have %s %.3f.", n, measure, agreement)
 	}
 	if len(passages) > 0 {
 		summary += " These differ most."
 	}
-	return report.Section{ID: "twins", Title: "Texts that were labelled twice", Text: []string{summary}, Passages: passages}
+	return report.Section{
+		ID:       "twins",
+		Title:    "Texts that were labelled twice",
+		Text:     []string{summary},
+		Passages: passages,
+	}
 }

@@ -30,7 +30,9 @@ func Compare[S ~[]E, E any](a, b S, score func(S) float64, n int, seed uint64) C
 	c := Comparison{A: score(a), B: score(b)}
 	c.Difference = c.A - c.B
 
-	random, x, y, k := rand.New(rand.NewPCG(seed, 1)), slices.Clone(a), slices.Clone(b), 0
+	random := rand.New(rand.NewPCG(seed, 1))
+	x, y := slices.Clone(a), slices.Clone(b)
+	k := 0
 	for range n {
 		for i := range x {
 			if random.IntN(2) == 0 {

@@ -23,7 +23,9 @@ type CrossValidation struct {
 }
 
 // CrossValidate adds a step for each of k folds to a plan.
-func CrossValidate(plan *steps.Plan, metric Metric, gold []text.Document, k int, seed uint64, learn Learner) (*CrossValidation, error) {
+func CrossValidate(
+	plan *steps.Plan, metric Metric, gold []text.Document, k int, seed uint64, learn Learner,
+) (*CrossValidation, error) {
 	foldOf, err := folds.Deal(gold, k, seed)
 	if err != nil {
 		return nil, err
@@ -36,9 +38,10 @@ func CrossValidate(plan *steps.Plan, metric Metric, gold []text.Document, k int,
 		for _, doc := range learnt {
 			cost += time.Duration(len(doc.Text)) * perByte
 		}
-		c.byFold = append(c.byFold, steps.Add(plan, fmt.Sprintf("fold %d", fold+1), cost, func(ctx context.Context, step steps.Step) ([]text.Document, error) {
+		run := func(ctx context.Context, step steps.Step) ([]text.Document, error) {
 			return learn(ctx, step, learnt, asked)
-		}))
+		}
+		c.byFold = append(c.byFold, steps.Add(plan, fmt.Sprintf("fold %d", fold+1), cost, run))
 	}
 	return c, nil
 }
@@ -59,7 +62,8 @@ func (c *CrossValidation) Report() (*report.Report, error) {
 		return nil, err
 	}
 	r.Title = fmt.Sprintf("%d-fold cross-validation", len(c.byFold))
-	r.Lead = "Each text was predicted by a model that had learnt neither it nor any text that differs from it only in case and punctuation."
+	r.Lead = "Each text was predicted by a model that had learnt neither it nor any text that differs from it " +
+		"only in case and punctuation."
 	table := &r.Sections[0].Tables[0]
 	for fold, predicted := range c.byFold {
 		_, gold := folds.Split(c.gold, c.foldOf, fold)
@@ -78,10 +82,13 @@ func Assess(metric Metric, gold, predicted []text.Document) (*report.Report, err
 	if err != nil {
 		return nil, err
 	}
-	scores := report.Table{Columns: report.Columns("", 3, e.Measures()...), Rows: []report.Row{scoresRow("all texts", e)}}
+	table := report.Table{Columns: report.Columns("", 3, e.Measures()...)}
+	table.Rows = append(table.Rows, scoresRow("all texts", e))
+	scores := report.Section{ID: "scores", Title: "Scores", Tables: []report.Table{table}}
 	return &report.Report{
-		Title: "Scores and errors", Lead: fmt.Sprintf("Predictions of %s for %d texts, against their labels.", metric.Job, len(gold)),
-		Sections: append([]report.Section{{ID: "scores", Title: "Scores", Tables: []report.Table{scores}}}, metric.Analyse(gold, predicted)...),
+		Title:    "Scores and errors",
+		Lead:     fmt.Sprintf("Predictions of %s for %d texts, against their labels.", metric.Job, len(gold)),
+		Sections: append([]report.Section{scores}, metric.Analyse(gold, predicted)...),
 	}, nil
 }
 

@@ -97,7 +97,8 @@ func (b benchmark) score(gold, predicted []text.Document, seed uint64) (Scores, 
 		table:           Table{{"", "score", "95% interval", "texts", "longest words"}},
 	}
 	row := func(m emphasis.Measure, interval *[2]float64) []string {
-		return []string{m.Name, decimal(m.Score(e)), between(interval), strconv.Itoa(m.Texts(e)), decimal(m.Score(trivial))}
+		texts := strconv.Itoa(m.Texts(e))
+		return []string{m.Name, decimal(m.Score(e)), between(interval), texts, decimal(m.Score(trivial))}
 	}
 	for _, m := range b.Measures {
 		r.table = append(r.table, row(m, nil))
@@ -124,8 +125,8 @@ func fewMarks(gold []text.Document) string {
 	if median >= emphasis.MaxM {
 		return ""
 	}
-	return fmt.Sprintf("most texts mark no more than %d of their words, so above Match_%[1]d any word counts as right, "+
-		"and the mean is too high", max(1, median))
+	return fmt.Sprintf("most texts mark no more than %d of their words, "+
+		"so above Match_%[1]d any word counts as right, and the mean is too high", max(1, median))
 }
 
 func analyseEmphasis(gold, predicted []text.Document) []report.Section {
@@ -135,7 +136,8 @@ func analyseEmphasis(gold, predicted []text.Document) []report.Section {
 		truth := report.Scores{Name: "true, " + doc.ID}
 		scores, _ := emphasis.Align(doc, predicted[i])
 		for j, word := range doc.Words {
-			passages[i].Words, truth.Scores = append(passages[i].Words, word.In(doc.Text)), append(truth.Scores, word.Score)
+			passages[i].Words = append(passages[i].Words, word.In(doc.Text))
+			truth.Scores = append(truth.Scores, word.Score)
 			plot.add(word.Score, scores[j])
 		}
 		passages[i].Rows = []report.Scores{truth, {Name: "predicted", Scores: scores}}
@@ -147,7 +149,8 @@ func analyseEmphasis(gold, predicted []text.Document) []report.Section {
 			continue
 		}
 		a, b := passages[group[0]], passages[group[1]]
-		twins.add(report.Passage{Words: a.Words, Rows: slices.Concat(a.Rows, b.Rows)}, widestGap(a.Rows[0].Scores, b.Rows[0].Scores))
+		both := report.Passage{Words: a.Words, Rows: slices.Concat(a.Rows, b.Rows)}
+		twins.add(both, widestGap(a.Rows[0].Scores, b.Rows[0].Scores))
 		again := gold[group[0]]
 		again.Words = slices.Clone(again.Words)
 		for j, score := range b.Rows[0].Scores {
@@ -157,7 +160,8 @@ func analyseEmphasis(gold, predicted []text.Document) []report.Section {
 	}
 	agreement, _ := emphasis.Evaluate(first, second)
 	return []report.Section{
-		plot.section("true score", "A bubble’s area is in proportion to its number of tokens. A perfect system would keep to the diagonal."),
+		plot.section("true score",
+			"A bubble’s area is in proportion to its number of tokens. A perfect system would keep to the diagonal."),
 		{ID: "errors", Title: "The largest errors", Passages: errors.top(shown)},
 		twinsSection(len(twins), "Match_m", agreement.Mean(), twins.top(shown)),
 	}

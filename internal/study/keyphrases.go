@@ -117,7 +117,10 @@ func (r KeyphraseScores) Tables() []Table {
 var measureHeader = []string{"", "precision", "recall", "F1", "95% interval", "predicted", "gold"}
 
 func (m measure) row(name string) []string {
-	return []string{name, decimal(m.Precision), decimal(m.Recall), decimal(m.F1), between(m.Interval), strconv.Itoa(m.Predicted), strconv.Itoa(m.Gold)}
+	return []string{
+		name, decimal(m.Precision), decimal(m.Recall), decimal(m.F1), between(m.Interval),
+		strconv.Itoa(m.Predicted), strconv.Itoa(m.Gold),
+	}
 }
 
 func analyseKeyphrases(gold, predicted []text.Document) []report.Section {
@@ -144,7 +147,8 @@ func analyseKeyphrases(gold, predicted []text.Document) []report.Section {
 	agreement, _ := keyphrase.Evaluate(first, second)
 	return []report.Section{
 		{ID: "confusion", Title: "Types that are confused", Matrices: []report.Matrix{Confusion(gold, predicted)}},
-		plot.section("1 if span and type are right", "A bubble’s area is in proportion to its number of predicted phrases."),
+		plot.section("1 if span and type are right",
+			"A bubble’s area is in proportion to its number of predicted phrases."),
 		{ID: "errors", Title: "The most confident errors", Tables: []report.Table{
 			{Columns: report.Columns("", 2, "predicted", "gold", "score"), Rows: errors.top(3 * shown)},
 		}},
@@ -168,7 +172,9 @@ func OnlyTypes(docs []text.Document, names []string) []text.Document {
 				kept = append(kept, p)
 			}
 		}
-		docs[i].Phrases, docs[i].Relations, docs[i].Summary = kept, nil, nil
+		docs[i].Phrases = kept
+		docs[i].Relations = nil
+		docs[i].Summary = nil
 	}
 	return docs
 }

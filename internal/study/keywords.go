@@ -74,7 +74,8 @@ func textsWithoutKeywords(gold []text.Document) string {
 	return fmt.Sprintf("%d of %d texts have no keywords, and count in no score", without, len(gold))
 }
 
-// analyseKeywords shows the texts that lose most, and how many gold keywords no method that picks from the text can find.
+// analyseKeywords shows the texts that lose most, and how many gold keywords no method that picks from the text
+// can find.
 func analyseKeywords(gold, predicted []text.Document) []report.Section {
 	e, _ := matchKeywords(gold, predicted)
 	var worst ranked[report.Row]

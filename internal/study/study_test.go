@@ -36,7 +36,14 @@ func TestThePermutationTest(t *testing.T) {
 	if c := Compare(ones[:4], zeros[:4], mean, 20_000, 1); math.Abs(c.PValue-2.0/16) > 0.01 || c.Sign() != "=" {
 		t.Errorf("four texts give %+v", c)
 	}
-	if c := Compare(zeros, ones, mean, 999, 1); c.PValue != 0.001 || c.Sign() != "<" || math.Abs(c.Interval[1]+1) > 1e-9 {
+	if c := Compare(
+		zeros,
+		ones,
+		mean,
+		999,
+		1,
+	); c.PValue != 0.001 || c.Sign() != "<" ||
+		math.Abs(c.Interval[1]+1) > 1e-9 {
 		t.Errorf("forty texts give %+v", c)
 	}
 	if c := Compare(ones, ones, mean, 999, 1); c.PValue != 1 {
@@ -64,17 +71,30 @@ func TestCrossValidationKeepsTwinsApartFromWhatIsLearntAndResumes(t *testing.T) 
 			return nil, err
 		}
 		defer plan.Close()
-		c := must(CrossValidate(plan, Emphasis, gold, 3, seed, func(_ context.Context, _ steps.Step, learnt, asked []text.Document) ([]text.Document, error) {
-			if calls++; calls == 2 {
-				return nil, killed
-			}
-			for _, doc := range asked {
-				if slices.ContainsFunc(learnt, func(d text.Document) bool { return d.Text[:6] == doc.Text[:6] }) || len(learnt) != 8 {
-					t.Errorf("%q has a twin among the %d learnt texts", doc.Text, len(learnt))
-				}
-			}
-			return asked, nil
-		}))
+		c := must(
+			CrossValidate(
+				plan,
+				Emphasis,
+				gold,
+				3,
+				seed,
+				func(_ context.Context, _ steps.Step, learnt, asked []text.Document) ([]text.Document, error) {
+					if calls++; calls == 2 {
+						return nil, killed
+					}
+					for _, doc := range asked {
+						if slices.ContainsFunc(
+							learnt,
+							func(d text.Document) bool { return d.Text[:6] == doc.Text[:6] },
+						) ||
+							len(learnt) != 8 {
+							t.Errorf("%q has a twin among the %d learnt texts", doc.Text, len(learnt))
+						}
+					}
+					return asked, nil
+				},
+			),
+		)
 		return c, plan.Run(t.Context(), func(steps.Progress) {})
 	}
 	if _, err := run(1); !errors.Is(err, killed) {
@@ -91,10 +111,14 @@ func TestCrossValidationKeepsTwinsApartFromWhatIsLearntAndResumes(t *testing.T) 
 func TestEmphasisErrorsAndTwinsAreFound(t *testing.T) {
 	gold := []text.Document{scored("a", "go now", 1, 0), scored("b", "eat well", 1, 0), scored("c", "Go now", 0, 1)}
 	sections := Emphasis.Analyse(gold, []text.Document{gold[0], scored("b", "eat well", 0.1, 0), gold[2]})
-	if diff := cmp.Diff([]report.Bubble{{Count: 3}, {X: 1, Y: 1.0 / 9, Count: 1}, {X: 1, Y: 1, Count: 2}}, sections[0].Bubbles.Bubbles); diff != "" {
+	if diff := cmp.Diff(
+		[]report.Bubble{{Count: 3}, {X: 1, Y: 1.0 / 9, Count: 1}, {X: 1, Y: 1, Count: 2}},
+		sections[0].Bubbles.Bubbles,
+	); diff != "" {
 		t.Error(diff)
 	}
-	if worst, twins := sections[1].Passages[0], sections[2]; worst.Words[0] != "eat" || len(twins.Passages) != 1 || !strings.Contains(twins.Text[0], "Match_m 0.000") {
+	if worst, twins := sections[1].Passages[0], sections[2]; worst.Words[0] != "eat" || len(twins.Passages) != 1 ||
+		!strings.Contains(twins.Text[0], "Match_m 0.000") {
 		t.Errorf("the worst is %v, and the twins are %v", worst, twins)
 	}
 }
@@ -107,7 +131,10 @@ func TestConfusionCountsSharedSpans(t *testing.T) {
 		return docs
 	}
 	gold, predicted := typed("A", "A", "B", "C"), typed("A", "B", "B")
-	if diff := cmp.Diff(report.Matrix{Labels: []string{"A", "B"}, Counts: [][]int{{1, 1}, {0, 1}}}, Confusion(gold[:], predicted[:])); diff != "" {
+	if diff := cmp.Diff(
+		report.Matrix{Labels: []string{"A", "B"}, Counts: [][]int{{1, 1}, {0, 1}}},
+		Confusion(gold[:], predicted[:]),
+	); diff != "" {
 		t.Error(diff)
 	}
 }

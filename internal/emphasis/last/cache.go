@@ -24,7 +24,8 @@ func (m *Models) cached(ctx context.Context, texts []Text, dir string) ([]record
 		return nil, err
 	}
 	path := func(t Text) string {
-		return filepath.Join(dir, fmt.Sprintf("%.16x.safetensors", sha256.Sum256(fmt.Append(nil, m.Checksum(), t.Text, t.tokens))))
+		key := sha256.Sum256(fmt.Append(nil, m.Checksum(), t.Text, t.tokens))
+		return filepath.Join(dir, fmt.Sprintf("%.16x.safetensors", key))
 	}
 	records := make([]record, len(texts))
 	var missing []Text

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -30,7 +29,8 @@ func Annotate(ctx context.Context, annotator syntax.Annotator, texts []Text) ([]
 		}
 		all := make(Item, len(tokens))
 		for j, t := range tokens {
-			if all[j] = (annotated{strings.ToLower(t.Lemma), t.Tag, "ROOT", t.Entity}); t.Head != syntax.Root {
+			all[j] = annotated{lemma: strings.ToLower(t.Lemma), tag: t.Tag, governor: "ROOT", entity: t.Entity}
+			if t.Head != syntax.Root {
 				all[j].governor = strings.ToLower(tokens[t.Head].Lemma)
 			}
 		}
@@ -68,11 +68,12 @@ func LR(item Item, target int) map[string]float32 {
 
 // REP says, for each pair of tokens with the same lemma, where the target stands in relation to the pair.
 func REP(item Item, target int) map[string]float32 {
+	places := [...]string{"before", "first", "between", "second", "after"}
 	values := map[string]float32{}
 	for second, t := range item {
 		for first := range second {
 			if item[first].lemma == t.lemma {
-				place := [...]string{"before", "first", "between", "second", "after"}[2+cmp.Compare(target, first)+cmp.Compare(target, second)]
+				place := places[2+cmp.Compare(target, first)+cmp.Compare(target, second)]
 				values[place+" "+t.lemma] = 1
 			}
 		}
@@ -111,34 +112,4 @@ func (f Features) Block(items []Item, columns []string) trees.Sparse {
 		}
 	}
 	return block
-}
-
-// BM25 weights contextual features as the paper's conclusion proposes, with a token for a document and with the
-// statistics of the learnt tokens. What matters is its correction for length: a tree is blind to a factor on a whole
-// column, which is all that the other proposal, bi-normal separation, is.
-func BM25(block, learnt trees.Sparse) trees.Sparse {
-	const k1, b = 1.2, 0.75
-	length := func(row []trees.Entry) (sum float64) {
-		for _, e := range row {
-			sum += float64(e.Value)
-		}
-		return sum
-	}
-	n, having, mean := float64(len(learnt.Rows)), make([]float64, learnt.Columns), 0.0
-	for _, row := range learnt.Rows {
-		mean += length(row) / n
-		for _, e := range row {
-			having[e.Column]++
-		}
-	}
-	weighted := trees.Sparse{Columns: block.Columns, Rows: make([][]trees.Entry, len(block.Rows))}
-	for i, row := range block.Rows {
-		norm := k1 * (1 - b + b*length(row)/mean)
-		for _, e := range row {
-			tf, idf := float64(e.Value), math.Log(1+(n-having[e.Column]+0.5)/(having[e.Column]+0.5))
-			e.Value = float32(idf * tf * (k1 + 1) / (tf + norm))
-			weighted.Rows[i] = append(weighted.Rows[i], e)
-		}
-	}
-	return weighted
 }

@@ -39,7 +39,9 @@ func (m *Models) elmoWidth() int {
 }
 
 // Embed returns the features of the texts' tokens. If cache names a folder, each text's are made once and kept there.
-func (m *Models) Embed(ctx context.Context, texts []Text, cache string, progress func(done float64)) (Embeddings, error) {
+func (m *Models) Embed(
+	ctx context.Context, texts []Text, cache string, progress func(done float64),
+) (Embeddings, error) {
 	rows, width := 0, m.BERT.Encoder.Width
 	for _, t := range texts {
 		rows += t.Len()
@@ -47,7 +49,13 @@ func (m *Models) Embed(ctx context.Context, texts []Text, cache string, progress
 	block := func(columns int) trees.Dense {
 		return trees.Dense{Columns: columns, Values: make([]float32, 0, rows*columns)}
 	}
-	e := Embeddings{B22: block(width), B12: block(width), ELMo: block(m.elmoWidth()), Previous: block(width), Pieces: block(1)}
+	e := Embeddings{
+		B22:      block(width),
+		B12:      block(width),
+		ELMo:     block(m.elmoWidth()),
+		Previous: block(width),
+		Pieces:   block(1),
+	}
 
 	const textsAtOnce = 64
 	done := 0
@@ -70,7 +78,8 @@ func (e *Embeddings) add(r record, width int) {
 	for row := range slices.Chunk(r, width) {
 		b22 := row[:e.B22.Columns]
 		for _, block := range []*trees.Dense{&e.B22, &e.B12, &e.ELMo, &e.Pieces} {
-			block.Values, row = append(block.Values, row[:block.Columns]...), row[block.Columns:]
+			block.Values = append(block.Values, row[:block.Columns]...)
+			row = row[block.Columns:]
 		}
 		kernel.Add(before, before, b22)
 		e.Previous.Values = append(e.Previous.Values, before...)
@@ -80,12 +89,15 @@ func (e *Embeddings) add(r record, width int) {
 
 // compute runs the pretrained models.
 func (m *Models) compute(ctx context.Context, texts []Text) ([]record, error) {
-	records, width, bert := make([]record, len(texts)), m.recordWidth(), m.BERT.Encoder
+	records := make([]record, len(texts))
+	width := m.recordWidth()
+	bert := m.BERT.Encoder
 	for i, t := range texts {
 		records[i] = make(record, t.Len()*width)
 	}
 	cell := func(t, token, from, columns int) []float32 { return records[t][token*width+from:][:columns] }
 
+	// The paper's BERT has 24 layers. In another, the layer at the same share of the depth stands in.
 	layer := func(of24 int) int { return max(1, (of24*bert.Layers+12)/24) }
 	err := eachPiece(ctx, bert, texts, layer(22), func(t, token, depth, pieces int, state []float32) {
 		for i, wanted := range []int{layer(22), layer(12)} {
@@ -116,9 +128,12 @@ func (m *Models) compute(ctx context.Context, texts []Text) ([]record, error) {
 // cut leaves every text of the corpus whole, and reads longer ones about a sentence at a time.
 var cut = encoder.Cut{Limit: 96, Aim: 14, RunOn: 96}
 
-// eachPiece shows visit the state of every piece of every token, at each depth up to deepest. pieces is how many the
-// token has. Calls for different tokens may be concurrent.
-func eachPiece(ctx context.Context, e *encoder.Encoder, texts []Text, deepest int, visit func(t, token, depth, pieces int, state []float32)) error {
+// pieceVisitor gets the state of one piece of a token of text t, after depth layers. pieces is how many the token has.
+// Calls for different tokens may be concurrent.
+type pieceVisitor func(t, token, depth, pieces int, state []float32)
+
+// eachPiece visits every piece of every token, at each depth up to deepest.
+func eachPiece(ctx context.Context, e *encoder.Encoder, texts []Text, deepest int, visit pieceVisitor) error {
 	docs := make([]text.Document, len(texts))
 	for i, t := range texts {
 		docs[i] = t.Document
@@ -144,7 +159,8 @@ func eachPiece(ctx context.Context, e *encoder.Encoder, texts []Text, deepest in
 	return e.Infer(ctx, windows, func(g *nn.Graph, b encoder.Batch, _ int) {
 		e.States(g, b, deepest, func(depth int, states *nn.Tensor) {
 			for i, w := range b.Windows {
-				for _, o := range slices.Concat(starting[w.Doc][w.CorePieces().Lo:w.CorePieces().Hi]...) {
+				core := w.CorePieces()
+				for _, o := range slices.Concat(starting[w.Doc][core.Lo:core.Hi]...) {
 					rows := b.Rows(i, o.pieces.Within(w.Pieces()))
 					for row := rows.Lo; row < rows.Hi; row++ {
 						visit(w.Doc, o.token, depth, rows.Len(), states.Row(row))

@@ -10,37 +10,47 @@ import (
 // system had learnt would be far better than any that it makes in use, and would be trusted too much.
 const InnerFolds = 5
 
-// Rows returns the rows of the tokens of the chosen texts.
-func Rows(texts []Text, chosen func(text int) bool) (rows []int) {
-	first := 0
+// Fold divides the rows of some texts' tokens into those that are learnt and those that are predicted.
+type Fold struct{ Learnt, HeldOut []int }
+
+// NewFold holds out the texts that foldOf puts in one fold.
+func NewFold(texts []Text, foldOf []int, fold int) (f Fold) {
+	row := 0
 	for i, t := range texts {
-		for row := first; row < first+t.Len() && chosen(i); row++ {
-			rows = append(rows, row)
+		rows := &f.Learnt
+		if foldOf[i] == fold {
+			rows = &f.HeldOut
 		}
-		first += t.Len()
+		for range t.Len() {
+			*rows = append(*rows, row)
+			row++
+		}
 	}
-	return rows
+	return f
 }
 
-// Predict boosts trees on some rows of the data, and returns their predictions for others. labels has one for every row.
-func Predict(ctx context.Context, data *trees.Data, labels []float32, learnt, asked []int, p trees.Params, run trees.Run) ([]float32, error) {
-	chosen := make([]float32, len(learnt))
-	for i, row := range learnt {
-		chosen[i] = labels[row]
+// Predict boosts trees on the learnt rows, and returns their predictions for the held-out ones. labels has one for
+// every row of the data.
+func (f Fold) Predict(
+	ctx context.Context, data *trees.Data, labels []float32, p trees.Params, run trees.Run,
+) ([]float32, error) {
+	learntLabels := make([]float32, len(f.Learnt))
+	for i, row := range f.Learnt {
+		learntLabels[i] = labels[row]
 	}
-	m, err := trees.Boost(ctx, data.SelectRows(learnt), chosen, p, run)
+	m, err := trees.Boost(ctx, data.SelectRows(f.Learnt), learntLabels, p, run)
 	if err != nil {
 		return nil, err
 	}
-	predictions, err := m.PredictBinned(ctx, data.SelectRows(asked))
-	return Narrow(predictions), err
+	predictions, err := m.PredictBinned(ctx, data.SelectRows(f.HeldOut))
+	return Float32s(predictions), err
 }
 
-// Narrow turns the trees' predictions into features.
-func Narrow(values []float64) []float32 {
-	narrowed := make([]float32, len(values))
+// Float32s turns the trees' predictions into features.
+func Float32s(values []float64) []float32 {
+	converted := make([]float32, len(values))
 	for i, v := range values {
-		narrowed[i] = float32(v)
+		converted[i] = float32(v)
 	}
-	return narrowed
+	return converted
 }

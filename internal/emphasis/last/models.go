@@ -30,17 +30,7 @@ type Models struct {
 // OpenModels opens the models that the inputs name, or the default ones.
 func OpenModels(ctx context.Context, in model.Inputs, warn func(string)) (m *Models, err error) {
 	m = &Models{}
-	if elmo.Is(in.ELMo) {
-		if m.elmoPath, err = filepath.Abs(in.ELMo); err == nil {
-			m.ELMo, err = elmo.Open(in.ELMo)
-		}
-	} else {
-		if in.ELMo == "" {
-			warn("no ELMo was given, so " + standIn + " takes its place")
-		}
-		m.StandIn, err = model.Pin(ctx, in.Hub, cmp.Or(in.ELMo, standIn))
-	}
-	if err != nil {
+	if err := m.openELMo(ctx, in, warn); err != nil {
 		return nil, fmt.Errorf("cannot open ELMo, or the encoder in its place: %w", err)
 	}
 	m.BERT, err = model.Pin(ctx, in.Hub, cmp.Or(in.Encoder, PaperBERT))
@@ -49,6 +39,21 @@ func OpenModels(ctx context.Context, in model.Inputs, warn func(string)) (m *Mod
 		m.BERT, err = model.Pin(ctx, in.Hub, spareBERT)
 	}
 	return m, err
+}
+
+func (m *Models) openELMo(ctx context.Context, in model.Inputs, warn func(string)) (err error) {
+	if in.ELMo == "" {
+		warn("no ELMo was given, so " + standIn + " takes its place")
+	}
+	if !elmo.Is(in.ELMo) {
+		m.StandIn, err = model.Pin(ctx, in.Hub, cmp.Or(in.ELMo, standIn))
+		return err
+	}
+	if m.elmoPath, err = filepath.Abs(in.ELMo); err != nil {
+		return err
+	}
+	m.ELMo, err = elmo.Open(in.ELMo)
+	return err
 }
 
 // Checksum identifies the weights of both models.

@@ -5,16 +5,26 @@ import "github.com/salient/salient/internal/ml/trees"
 // BaseParams are the base system's settings (section 3.1.4).
 func BaseParams() trees.Params {
 	p := trees.Defaults()
-	p.NumIterations, p.LearningRate, p.BoostFromAverage, p.MaxBin = 6000, 0.0095, false, 510
-	p.BaggingFreq, p.BaggingFraction, p.FeatureFraction = 5, 0.38, 0.05
-	p.MaxDepth, p.MinDataInLeaf, p.NumLeaves = 6, 40, 25
+	p.NumIterations = 6000
+	p.LearningRate = 0.0095
+	p.BoostFromAverage = false
+	p.MaxBin = 510
+	p.BaggingFreq = 5
+	p.BaggingFraction = 0.38
+	p.FeatureFraction = 0.05
+	p.MaxDepth = 6
+	p.MinDataInLeaf = 40
+	p.NumLeaves = 25
 	return p
 }
 
 // ExtendedParams are the extended system's.
 func ExtendedParams() trees.Params {
 	p := BaseParams()
-	p.FeatureFraction, p.MaxDepth, p.MinDataInLeaf, p.NumLeaves = 0.09, 9, 10, 27
+	p.FeatureFraction = 0.09
+	p.MaxDepth = 9
+	p.MinDataInLeaf = 10
+	p.NumLeaves = 27
 	return p
 }
 

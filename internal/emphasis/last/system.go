@@ -23,7 +23,7 @@ const (
 
 type settings struct {
 	Trees trees.Params `json:"trees"`
-	ELMo  *pinned      `json:"elmo,omitempty"`
+	ELMo  *pinnedELMo  `json:"elmo,omitempty"`
 
 	// The extended system's trees, and the names of its columns after the first.
 	Extended *trees.Params `json:"extended,omitempty"`
@@ -31,14 +31,18 @@ type settings struct {
 	REP      []string      `json:"rep,omitempty"`
 }
 
-type pinned struct {
+type pinnedELMo struct {
 	Path     string `json:"path"`
 	Checksum string `json:"checksum"`
 }
 
 // contextual returns the extended system's features.
 func (s settings) contextual(base []float32, items []Item) []trees.Block {
-	return []trees.Block{trees.Dense{Columns: 1, Values: base}, Features(LR).Block(items, s.LR), Features(REP).Block(items, s.REP)}
+	return []trees.Block{
+		trees.Dense{Columns: 1, Values: base},
+		Features(LR).Block(items, s.LR),
+		Features(REP).Block(items, s.REP),
+	}
 }
 
 // system is a trained base or extended system.
@@ -61,12 +65,16 @@ func Load(part model.Part) (_ emphasis.Scorer, err error) {
 	if s.ELMo != nil {
 		if s.models.ELMo, err = elmo.Open(s.ELMo.Path); err != nil {
 			return nil, fmt.Errorf("it needs the ELMo that it was trained with: %w", err)
-		} else if s.models.ELMo.Checksum != s.ELMo.Checksum {
+		}
+		if s.models.ELMo.Checksum != s.ELMo.Checksum {
 			return nil, fmt.Errorf("%s is not the ELMo that it was trained with; put that one back", s.ELMo.Path)
 		}
 	}
-	if s.base, err = trees.Load(part.Tensors, baseTrees); err != nil || s.Extended == nil {
-		return s, err
+	if s.base, err = trees.Load(part.Tensors, baseTrees); err != nil {
+		return nil, err
+	}
+	if s.Extended == nil {
+		return s, nil
 	}
 	if s.extended, err = trees.Load(part.Tensors, extendedTrees); err != nil {
 		return nil, err
@@ -97,12 +105,12 @@ func (s *system) predict(ctx context.Context, texts []Text) ([]float32, error) {
 	}
 	predicted, err := s.base.Predict(ctx, e.Blocks()...)
 	if err != nil || s.extended == nil {
-		return Narrow(predicted), err
+		return Float32s(predicted), err
 	}
 	items, err := Annotate(ctx, s.annotator, texts)
 	if err != nil {
 		return nil, err
 	}
-	predicted, err = s.extended.Predict(ctx, s.contextual(Narrow(predicted), items)...)
-	return Narrow(predicted), err
+	predicted, err = s.extended.Predict(ctx, s.contextual(Float32s(predicted), items)...)
+	return Float32s(predicted), err
 }

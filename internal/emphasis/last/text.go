@@ -37,7 +37,8 @@ func Read(docs []text.Document) []Text {
 				t.tokens = append(t.tokens, token{text.Span{Start: word.Start, End: word.Start + at[2]}, j})
 				word.Start += at[2]
 			}
-			t.tokens, end = append(t.tokens, token{word.Span, j}), max(end, word.End)
+			t.tokens = append(t.tokens, token{word.Span, j})
+			end = max(end, word.End)
 		}
 		addUpTo(len(doc.Text))
 		texts[i] = t
@@ -59,7 +60,8 @@ func (t Text) forms() []string {
 // longestItem is a little over the most tokens that a text of the corpus has.
 const longestItem = 64
 
-// items returns the ranges of tokens that are each other's context: all of a short text, and each sentence of a long one.
+// items returns the ranges of tokens that are each other's context: all of a short text, and each sentence of a long
+// one.
 func (t Text) items() (items []nn.Range) {
 	var sentences []text.Span
 	if t.Len() > longestItem {
@@ -67,7 +69,8 @@ func (t Text) items() (items []nn.Range) {
 	}
 	for i, token := range t.tokens {
 		starts := i == 0 || items[len(items)-1].Len() == longestItem
-		for ; len(sentences) > 0 && sentences[0].Start <= token.Start; sentences = sentences[1:] {
+		for len(sentences) > 0 && sentences[0].Start <= token.Start {
+			sentences = sentences[1:]
 			starts = true
 		}
 		if starts {
@@ -82,9 +85,11 @@ func (t Text) items() (items []nn.Range) {
 func Labels(texts []Text) (labels []float32) {
 	for _, t := range texts {
 		for _, token := range t.tokens {
-			if labels = append(labels, 0); token.word >= 0 {
-				labels[len(labels)-1] = float32(t.Words[token.word].Score)
+			var score float64
+			if token.word >= 0 {
+				score = t.Words[token.word].Score
 			}
+			labels = append(labels, float32(score))
 		}
 	}
 	return labels

@@ -17,11 +17,11 @@ import (
 
 // TrainBase trains the base system on the Scores of the documents' Words.
 func TrainBase(ctx context.Context, t model.Training) (model.Part, error) {
-	r, err := begin(ctx, t)
+	r, err := newRun(ctx, t)
 	if err != nil {
 		return model.Part{}, err
 	}
-	if _, err := r.base(ctx, 0.5, 1); err != nil {
+	if _, err := r.trainBase(ctx, 0.5, 1); err != nil {
 		return model.Part{}, err
 	}
 	return r.part()
@@ -41,11 +41,11 @@ func TrainExtended(ctx context.Context, t model.Training) (model.Part, error) {
 	if err != nil {
 		return model.Part{}, err
 	}
-	r, err := begin(ctx, t)
+	r, err := newRun(ctx, t)
 	if err != nil {
 		return model.Part{}, err
 	}
-	data, err := r.base(ctx, 0.2, 0.35)
+	data, err := r.trainBase(ctx, 0.2, 0.35)
 	if err != nil {
 		return model.Part{}, err
 	}
@@ -54,7 +54,9 @@ func TrainExtended(ctx context.Context, t model.Training) (model.Part, error) {
 		return model.Part{}, err
 	}
 
-	r.LR, r.REP, r.Extended = Features(LR).Columns(items), Features(REP).Columns(items), new(r.params(ExtendedParams()))
+	r.LR = Features(LR).Columns(items)
+	r.REP = Features(REP).Columns(items)
+	r.Extended = new(r.params(ExtendedParams()))
 	if data, err = trees.Bin(ctx, r.Extended.MaxBin, r.contextual(predicted, items)...); err != nil {
 		return model.Part{}, err
 	}
@@ -78,21 +80,24 @@ type run struct {
 	tensors   tensors.Set
 }
 
-func begin(ctx context.Context, t model.Training) (r *run, err error) {
+func newRun(ctx context.Context, t model.Training) (r *run, err error) {
 	if err := emphasis.CheckLabels(t.Docs()); err != nil {
 		return nil, err
 	}
 	r = &run{Training: t, texts: Read(t.Docs()), tensors: tensors.Set{}}
-	r.labels, r.Trees = Labels(r.texts), r.params(BaseParams())
-	if least := int(2 * float64(r.Trees.MinDataInLeaf) / r.Trees.BaggingFraction); len(r.labels) <= least {
-		return nil, fmt.Errorf("the texts have %d tokens, and the paper's trees cannot split %d or fewer; give more, or use the recipe finetune",
-			len(r.labels), least)
+	r.labels = Labels(r.texts)
+	r.Trees = r.params(BaseParams())
+	// A split needs two full leaves among the rows that a tree draws.
+	least := int(2 * float64(r.Trees.MinDataInLeaf) / r.Trees.BaggingFraction)
+	if len(r.labels) <= least {
+		return nil, fmt.Errorf("the texts have %d tokens, and the paper's trees cannot split %d or fewer; "+
+			"give more, or use the recipe finetune", len(r.labels), least)
 	}
 	if r.models, err = OpenModels(ctx, t.Inputs, t.Warn); err != nil {
 		return nil, err
 	}
 	if r.models.ELMo != nil {
-		r.ELMo = &pinned{r.models.elmoPath, r.models.ELMo.Checksum}
+		r.ELMo = &pinnedELMo{r.models.elmoPath, r.models.ELMo.Checksum}
 	}
 	r.workspace, err = t.Workspace(r.models.Checksum())
 	return r, err
@@ -101,12 +106,13 @@ func begin(ctx context.Context, t model.Training) (r *run, err error) {
 // params returns the paper's settings with the caller's. An epoch is a tree.
 func (r *run) params(p trees.Params) trees.Params {
 	p = Shortened(p, cmp.Or(r.Plan.Epochs, p.NumIterations))
-	p.LearningRate, p.Seed = cmp.Or(r.Plan.Rate, p.LearningRate), r.Plan.Seed
+	p.LearningRate = cmp.Or(r.Plan.Rate, p.LearningRate)
+	p.Seed = r.Plan.Seed
 	return p
 }
 
-// in returns a path in the workspace, or "" if there is none.
-func (r *run) in(name string) string {
+// path returns a path in the workspace, or "" if there is none.
+func (r *run) path(name string) string {
 	if r.workspace == "" {
 		return ""
 	}
@@ -116,12 +122,14 @@ func (r *run) in(name string) string {
 // stage is the boosting that takes the run from one share to another.
 func (r *run) stage(name string, from, to float64) trees.Run {
 	show := r.Stage(from, to)
-	return trees.Run{Checkpoint: r.in(name), Progress: func(done, total int) { show(float64(done) / float64(total)) }}
+	progress := func(done, total int) { show(float64(done) / float64(total)) }
+	return trees.Run{Checkpoint: r.path(name), Progress: progress}
 }
 
-// base embeds the texts, up to one share of the run, and trains the base system, up to another. It returns the features.
-func (r *run) base(ctx context.Context, embedded, trained float64) (*trees.Data, error) {
-	e, err := r.models.Embed(ctx, r.texts, cmp.Or(r.Inputs.Cache, r.in("embeddings")), r.Stage(0, embedded))
+// trainBase embeds the texts, up to one share of the run, and trains the base system, up to another. It returns
+// the features.
+func (r *run) trainBase(ctx context.Context, embedded, trained float64) (*trees.Data, error) {
+	e, err := r.models.Embed(ctx, r.texts, cmp.Or(r.Inputs.Cache, r.path("embeddings")), r.Stage(0, embedded))
 	if err != nil {
 		return nil, err
 	}
@@ -139,16 +147,16 @@ func (r *run) base(ctx context.Context, embedded, trained float64) (*trees.Data,
 
 // outOfFold returns for each token the prediction of a base system that has not learnt its text.
 func (r *run) outOfFold(ctx context.Context, data *trees.Data, foldOf []int, from, to float64) ([]float32, error) {
-	predicted, each := make([]float32, len(r.labels)), (to-from)/InnerFolds
+	predicted := make([]float32, len(r.labels))
+	each := (to - from) / InnerFolds
 	for fold := range InnerFolds {
-		learnt := Rows(r.texts, func(i int) bool { return foldOf[i] != fold })
-		asked := Rows(r.texts, func(i int) bool { return foldOf[i] == fold })
+		rows := NewFold(r.texts, foldOf, fold)
 		stage := r.stage(fmt.Sprint("fold-", fold), from+each*float64(fold), from+each*float64(fold+1))
-		some, err := Predict(ctx, data, r.labels, learnt, asked, r.Trees, stage)
+		some, err := rows.Predict(ctx, data, r.labels, r.Trees, stage)
 		if err != nil {
 			return nil, err
 		}
-		for i, row := range asked {
+		for i, row := range rows.HeldOut {
 			predicted[row] = some[i]
 		}
 	}
@@ -158,5 +166,11 @@ func (r *run) outOfFold(ctx context.Context, data *trees.Data, foldOf []int, fro
 func (r *run) part() (model.Part, error) {
 	encoded, err := json.Marshal(r.settings)
 	heads := []model.StoredHead{{Name: emphasis.Kind.Name, Job: text.Emphasis}}
-	return model.Part{Heads: heads, Settings: encoded, Tensors: r.tensors, Pretrained: r.models.BERT, Second: r.models.StandIn}, err
+	return model.Part{
+		Heads:      heads,
+		Settings:   encoded,
+		Tensors:    r.tensors,
+		Pretrained: r.models.BERT,
+		Second:     r.models.StandIn,
+	}, err
 }

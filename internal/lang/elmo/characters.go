@@ -29,7 +29,8 @@ func vocabulary(sentences [][]string) (tokens, ids [][]int) {
 				for i := range spelling {
 					spelling[i] = int(word[i])
 				}
-				index[word], tokens = len(tokens), append(tokens, spelling)
+				index[word] = len(tokens)
+				tokens = append(tokens, spelling)
 			}
 			list = append(list, index[word])
 		}
@@ -64,7 +65,12 @@ func (c characterCNN) forward(team *kernel.Team, tokens [][]int) kernel.Matrix {
 		pooled := x.Row(t)
 		for _, conv := range c.convolutions {
 			// The windows are rows that overlap.
-			windows := kernel.Matrix{Data: letters.Data, Rows: c.length - conv.width + 1, Cols: conv.width * letters.Cols, Stride: letters.Cols}
+			windows := kernel.Matrix{
+				Data:   letters.Data,
+				Rows:   c.length - conv.width + 1,
+				Cols:   conv.width * letters.Cols,
+				Stride: letters.Cols,
+			}
 			y := conv.filters.apply(team, windows)
 			for j := range y.Cols {
 				most := y.Data[j]

@@ -71,7 +71,8 @@ func batchesOf(sentences [][]string) (batches [][]int) {
 	slices.SortStableFunc(order, func(a, b int) int { return len(sentences[b]) - len(sentences[a]) })
 	start, rows := 0, 0
 	for i, s := range order {
-		if rows += len(sentences[s]) + 2; rows >= batchRows || i == len(order)-1 {
+		rows += len(sentences[s]) + 2 // with its two marks
+		if rows >= batchRows || i == len(order)-1 {
 			batches = append(batches, order[start:i+1])
 			start, rows = i+1, 0
 		}
@@ -103,7 +104,8 @@ func (m *Model) embed(ctx context.Context, sentences [][]string, states [2][]sta
 		places, running := inTimeOrder(ids, direction == backward)
 		keep := func(layer int, x kernel.Matrix) {
 			for row, at := range places {
-				if word := at.token - 1; word >= 0 && word < len(sentences[at.sentence]) { // not a sentence's mark
+				word := at.token - 1
+				if word >= 0 && word < len(sentences[at.sentence]) { // not a sentence's mark
 					copy(results[at.sentence][layer].Row(word)[direction*p:], x.Row(row))
 				}
 			}

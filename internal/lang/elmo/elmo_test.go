@@ -30,7 +30,11 @@ func TestTheTopLayerMatchesAllenNLP(t *testing.T) {
 	var lists [][]string
 	must(0, json.Unmarshal(must(os.ReadFile(dir+"/sentences.json")), &lists))
 	for k, list := range lists {
-		expected, states := must(hdf5.Parse(must(os.ReadFile(fmt.Sprintf("%s/lm_embeddings_%d.hdf5", dir, k))))), m.zeroStates(1)
+		expected, states := must(
+			hdf5.Parse(must(os.ReadFile(fmt.Sprintf("%s/lm_embeddings_%d.hdf5", dir, k)))),
+		), m.zeroStates(
+			1,
+		)
 		for i, sentence := range list {
 			top := m.embed(t.Context(), [][]string{strings.Fields(sentence)}, states)[0][2]
 			want, shape, err := expected.Floats(fmt.Sprint(i))
@@ -47,23 +51,39 @@ func TestTheTopLayerMatchesAllenNLP(t *testing.T) {
 	}
 }
 
+// The test above needs a corpus. These values were recorded from code that passed it, and guard the arithmetic wherever
+// that is missing.
+func TestTheTinyModelStillGivesItsEmbedding(t *testing.T) {
+	want := []float32{-0.230856, 0.670564, 0.314138, 0.694568, -0.027701, -0.400003, -0.143523, -0.267464}
+	got := must(must(Open("testdata")).Embed(t.Context(), [][]string{{"rain", "on", "tin"}}))[0].Mean().Row(1)
+	if !slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestASentenceDoesNotDependOnItsBatch(t *testing.T) {
 	m := must(Open("testdata"))
 	sentences := [][]string{{"tin", "roofs"}, {}, {"rain", "on", "tin", strings.Repeat("é", 99), "."}, {"roofs", "tin"}}
 	together := must(m.Embed(t.Context(), sentences))
 	for i := range sentences {
 		alone := must(m.Embed(t.Context(), sentences[i:i+1]))[0].Mean()
-		if alone.Rows != len(sentences[i]) || alone.Cols != m.Width() || !slices.Equal(alone.Data, together[i].Mean().Data) {
+		if alone.Rows != len(sentences[i]) || alone.Cols != m.Width() ||
+			!slices.Equal(alone.Data, together[i].Mean().Data) {
 			t.Errorf("%q differs alone", sentences[i])
 		}
 	}
-	if a, b := together[0], together[3]; !slices.Equal(a[0].Row(0), b[0].Row(1)) || slices.Equal(a[2].Row(0), b[2].Row(1)) {
+	if a, b := together[0], together[3]; !slices.Equal(a[0].Row(0), b[0].Row(1)) ||
+		slices.Equal(a[2].Row(0), b[2].Row(1)) {
 		t.Error("context must change a token's states, and not its characters' vector")
 	}
 }
 
 func TestBadFilesAreExplained(t *testing.T) {
-	options, weights := string(must(os.ReadFile("testdata/options.json"))), string(must(os.ReadFile("testdata/weights.hdf5")))
+	options, weights := string(
+		must(os.ReadFile("testdata/options.json")),
+	), string(
+		must(os.ReadFile("testdata/weights.hdf5")),
+	)
 	for _, c := range []struct{ options, weights, want string }{
 		{"{}", weights, "lstm needs dim"},
 		{strings.Replace(options, `"n_layers": 2`, `"n_layers": 2000000000`, 1), weights, "it has no RNN_0/RNN/MultiRNNCell/Cell2"},

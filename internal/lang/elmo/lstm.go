@@ -25,25 +25,40 @@ func (l lstm) zeroState(sentences int) state {
 // If ctx ends first, the result is unfinished.
 func (l lstm) forward(ctx context.Context, team *kernel.Team, x kernel.Matrix, running []int, s state) kernel.Matrix {
 	n, p := l.projection.Rows, l.projection.Cols
-	all, y, gated := l.input.apply(team, x), newMatrix(x.Rows, p), newMatrix(running[0], n)
-	for first := 0; len(running) > 0 && ctx.Err() == nil; first, running = first+running[0], running[1:] {
-		rows := running[0]
-		gates, output := all.Block(first, 0, rows, 4*n), s.output.Block(0, 0, rows, p)
+	allGates := l.input.apply(team, x)
+	gated := newMatrix(running[0], n)
+	y := newMatrix(x.Rows, p)
+	first := 0
+	for _, rows := range running {
+		if ctx.Err() != nil {
+			break
+		}
+		gates, output := allGates.Block(first, 0, rows, 4*n), s.output.Block(0, 0, rows, p)
 		team.Product(gates, output, l.recurrent, kernel.Accumulate)
 		for i := range rows {
-			g, cells, out := gates.Row(i), s.cells.Row(i), gated.Row(i)
-			for j, c := range cells {
-				cells[j] = clip(sigmoid(g[2*n+j]+1)*c+sigmoid(g[j])*tanh(g[n+j]), l.cellClip)
-				out[j] = sigmoid(g[3*n+j]) * tanh(cells[j])
-			}
+			l.updateCells(gated.Row(i), s.cells.Row(i), gates.Row(i))
 		}
 		team.Product(output, gated.Block(0, 0, rows, n), l.projection, 0)
 		for i, v := range output.Data {
 			output.Data[i] = clip(v, l.projectionClip)
 		}
 		kernel.Copy(y.Block(first, 0, rows, p), output)
+		first += rows
 	}
 	return y
+}
+
+// updateCells takes one sentence's cells a step further, and writes what their output gates let through into gated.
+func (l lstm) updateCells(gated, cells, gates []float32) {
+	n := len(cells)
+	for j, cell := range cells {
+		input := sigmoid(gates[j])
+		candidate := tanh(gates[n+j])
+		forget := sigmoid(gates[2*n+j] + 1)
+		output := sigmoid(gates[3*n+j])
+		cells[j] = clip(forget*cell+input*candidate, l.cellClip)
+		gated[j] = output * tanh(cells[j])
+	}
 }
 
 func clip(x, limit float32) float32 {

@@ -47,23 +47,37 @@ func readBlocks[T any](r io.Reader, convert func([]row) (T, error)) (sentences [
 	var rows []row
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, 1<<24) // a comment repeats the whole sentence
-	for number, more := 1, true; more; number++ {
-		if more = lines.Scan(); lines.Err() != nil {
-			return nil, fmt.Errorf("line %d: %w", number, lines.Err())
+	endSentence := func() error {
+		if len(rows) == 0 {
+			return nil
 		}
-		switch line := strings.TrimPrefix(lines.Text(), "\ufeff"); {
+		sentence, err := convert(rows)
+		sentences = append(sentences, sentence)
+		rows = rows[:0]
+		return err
+	}
+	number := 0
+	for lines.Scan() {
+		number++
+		line := strings.TrimPrefix(lines.Text(), "\ufeff")
+		switch {
 		case strings.Contains(line, "\r"):
-			return nil, fmt.Errorf("line %d has a lone carriage return; save the file with LF or CRLF line ends", number)
+			return nil, fmt.Errorf("line %d has a lone carriage return; save the file with LF or CRLF line ends",
+				number)
 		case strings.HasPrefix(line, "#"):
 		case strings.TrimSpace(line) != "":
 			rows = append(rows, row{number, strings.Split(strings.TrimRight(line, " "), "\t")})
-		case len(rows) > 0:
-			sentence, err := convert(rows)
-			if err != nil {
+		default:
+			if err := endSentence(); err != nil {
 				return nil, err
 			}
-			sentences, rows = append(sentences, sentence), rows[:0]
 		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("after line %d: %w", number, err)
+	}
+	if err := endSentence(); err != nil {
+		return nil, err
 	}
 	return sentences, nil
 }
@@ -92,23 +106,33 @@ func treeOf(rows []row) ([]Token, error) {
 	for _, r := range rows {
 		c := r.columns
 		if len(c) != columns {
-			return nil, fmt.Errorf("line %d has %d columns, and CoNLL-U has %d, with tabs between them", r.line, len(c), columns)
+			return nil, fmt.Errorf("line %d has %d columns, and CoNLL-U has %d, with tabs between them",
+				r.line, len(c), columns)
 		}
 		if _, last, isSpan := strings.Cut(c[idColumn], "-"); isSpan {
 			spanned, _ = strconv.Atoi(last)
 			spanEntity = entityIn(c[miscColumn])
 			continue
-		} else if strings.Contains(c[idColumn], ".") { // an empty node
+		}
+		if strings.Contains(c[idColumn], ".") { // an empty node
 			continue
 		}
 		if c[idColumn] != strconv.Itoa(len(tokens)+1) {
-			return nil, fmt.Errorf("line %d has the id %.20q where %d belongs; a blank line has to end each sentence", r.line, c[idColumn], len(tokens)+1)
+			return nil, fmt.Errorf("line %d has the id %.20q where %d belongs; a blank line has to end each sentence",
+				r.line, c[idColumn], len(tokens)+1)
 		}
 		head, err := strconv.ParseUint(c[headColumn], 10, 31)
 		if err != nil {
-			return nil, fmt.Errorf("line %d has the head %.20q; annotate with the dependency parser (depparse) too", r.line, c[headColumn])
+			return nil, fmt.Errorf("line %d has the head %.20q; annotate with the dependency parser (depparse) too",
+				r.line, c[headColumn])
 		}
-		token := Token{Form: c[formColumn], Lemma: c[lemmaColumn], Tag: c[tagColumn], Head: int(head) - 1, Entity: entityIn(c[miscColumn])}
+		token := Token{
+			Form:   c[formColumn],
+			Lemma:  c[lemmaColumn],
+			Tag:    c[tagColumn],
+			Head:   int(head) - 1,
+			Entity: entityIn(c[miscColumn]),
+		}
 		token.Relation, _, _ = strings.Cut(strings.ToLower(c[relationColumn]), ":")
 		if token.Tag == "_" {
 			token.Tag = c[universalTagColumn]
@@ -119,10 +143,12 @@ func treeOf(rows []row) ([]Token, error) {
 		tokens, lines = append(tokens, token), append(lines, r.line)
 	}
 	if i := slices.IndexFunc(tokens, func(t Token) bool { return t.Head >= len(tokens) }); i >= 0 {
-		return nil, fmt.Errorf("line %d has the head %d, and its sentence has %d words", lines[i], tokens[i].Head+1, len(tokens))
+		return nil, fmt.Errorf("line %d has the head %d, and its sentence has %d words",
+			lines[i], tokens[i].Head+1, len(tokens))
 	}
 	if len(tokens) == 0 || depthsOf(tokens) == nil {
-		return nil, fmt.Errorf("the sentence at line %d is no tree: it has no words, or its heads run in a circle", rows[0].line)
+		return nil, fmt.Errorf("the sentence at line %d is no tree: it has no words, or its heads run in a circle",
+			rows[0].line)
 	}
 	return tokens, nil
 }

@@ -38,11 +38,13 @@ type named struct {
 	marks []mark
 }
 
-// add appends a word of a name of that kind, or of none if the kind is negative. It may go on with the last word's name.
+// add appends a word of a name of that kind, or of none if the kind is negative. It may go on with the last word's
+// name.
 func (n *named) add(form string, kind int, goesOn bool) {
 	m := outside
 	if kind >= 0 {
-		if m = beginning(kind); goesOn && len(n.marks) > 0 && n.marks[len(n.marks)-1].kind() == kind {
+		m = beginning(kind)
+		if goesOn && len(n.marks) > 0 && n.marks[len(n.marks)-1].kind() == kind {
 			m++
 		}
 	}
@@ -50,8 +52,11 @@ func (n *named) add(form string, kind int, goesOn bool) {
 }
 
 func nameFeatures(f features, s sentence, i int) features {
-	w, l1, l2, r1, r2 := s.at(i), s.at(i-1), s.at(i-2), s.at(i+1), s.at(i+2)
-	f.each(w.form, w.lower, w.shape, w.tag, w.usual, l1.lower, l2.lower, r1.lower, r2.lower, l1.tag, r1.tag, l1.shape, r1.shape)
+	w := s.at(i)
+	l1, l2 := s.at(i-1), s.at(i-2) // the words to its left
+	r1, r2 := s.at(i+1), s.at(i+2) // and to its right
+	f.each(w.form, w.lower, w.shape, w.tag, w.usual)
+	f.each(l1.lower, l2.lower, r1.lower, r2.lower, l1.tag, r1.tag, l1.shape, r1.shape)
 	f.each(w.prefixes[1:]...)
 	f.each(w.suffixes[:]...)
 	f.add(w.usual, w.shape)
@@ -68,7 +73,8 @@ func nameFeatures(f features, s sentence, i int) features {
 	f.add(r1.usual, r1.shape)
 
 	// The words at and beyond the ends of a run of proper nouns say much about all of it.
-	first, last, proper := i, i, atomOf("NNP")
+	proper := atomOf("NNP")
+	first, last := i, i
 	for w.tag == proper && s.at(first-1).tag == proper {
 		first--
 	}
@@ -95,7 +101,8 @@ func viterbi(c *classifier, scores [][]int32) []mark {
 		for to := range mark(c.classes) {
 			most := int32(impossible)
 			for from := range mark(c.classes) {
-				if score := before[from] + after[from][to]; score > most && (!to.inside() || from.kind() == to.kind()) {
+				wellFormed := !to.inside() || from.kind() == to.kind()
+				if score := before[from] + after[from][to]; wellFormed && score > most {
 					most, origins[i*c.classes+int(to)] = score, from
 				}
 			}
@@ -122,12 +129,16 @@ func (m *Model) recognise(s sentence) []mark {
 
 var recogniserSchedule = schedule{epochs: 10, margin: 40, dropout: 70}
 
-// missed is how many times the margin a name has to win by over no name. Names are rare, and new ones easily overlooked.
-const missed = 3
+// nameMargins is how many times the margin a name has to win by over no name. Names are rare, and new ones
+// easily overlooked.
+const nameMargins = 3
 
 func (m *Model) trainRecogniser(ctx context.Context, names []named) {
 	sentences := make([]sentence, len(names))
-	for n := 0; n < len(names) && ctx.Err() == nil; n++ {
+	for n := range names {
+		if ctx.Err() != nil {
+			return
+		}
 		sentences[n] = m.describe(names[n].forms)
 		sentences[n].setTags(m.Tags, m.tag(sentences[n]))
 	}
@@ -139,10 +150,11 @@ func (m *Model) trainRecogniser(ctx context.Context, names []named) {
 			f, scores = append(f, nil), append(scores, make([]int32, l.classes))
 		}
 		for i, right := range gold {
-			f[i] = l.thin(nameFeatures(f[i][:0], s, i))
+			f[i] = l.dropOut(nameFeatures(f[i][:0], s, i))
 			l.score(scores[i], f[i])
-			if scores[i][right] -= l.margin; right != outside {
-				scores[i][outside] += (missed - 1) * l.margin
+			scores[i][right] -= l.margin
+			if right != outside {
+				scores[i][outside] += (nameMargins - 1) * l.margin
 			}
 		}
 		l.step++

@@ -25,8 +25,12 @@ func childrenOf(heads []int) *configuration {
 // arcFeatures describes the arc from token i to its governor.
 func (c *configuration) arcFeatures(f features, s sentence, i int) features {
 	head := c.heads[i]
-	w, h, own := s.at(i), s.at(head), c.of(i)
-	first, second, last := s.at(own.left.outer), s.at(own.left.inner), s.at(own.right.outer)
+	w := s.at(i)
+	h := s.at(head)
+	own := c.of(i)
+	first := s.at(own.left.outer)
+	second := s.at(own.left.inner)
+	last := s.at(own.right.outer)
 	var rightward atom
 	if head < i {
 		rightward = 1
@@ -50,7 +54,9 @@ func (c *configuration) arcFeatures(f features, s sentence, i int) features {
 // label returns indexes of m.Relations, which mean nothing for a root.
 func (m *Model) label(s sentence, heads []int) []int {
 	var f features
-	c, relations, scores := childrenOf(heads), make([]int, len(s)), make([]int32, len(m.Relations))
+	c := childrenOf(heads)
+	relations := make([]int, len(s))
+	scores := make([]int32, len(m.Relations))
 	for i, head := range heads {
 		if head != Root {
 			f = c.arcFeatures(f[:0], s, i)

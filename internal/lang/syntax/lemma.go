@@ -47,7 +47,8 @@ func keys(form, tag string) []string {
 	const longest = 6
 	lower := strings.ToLower(form)
 	list := []string{tag + " "}
-	for i := len(lower); i > 0 && len(list) <= longest; {
+	i := len(lower)
+	for i > 0 && len(list) <= longest {
 		_, size := utf8.DecodeLastRuneInString(lower[:i])
 		i -= size
 		list = append(list, tag+" "+lower[i:])
@@ -76,7 +77,8 @@ func newEndings(tokens []Token) endings {
 	type use struct{ lower, tag string }
 	uses := map[use]votes{}
 	for _, token := range tokens {
-		if u := (use{strings.ToLower(token.Form), token.Tag}); token.Lemma != "_" {
+		if token.Lemma != "_" {
+			u := use{strings.ToLower(token.Form), token.Tag}
 			uses[u] = uses[u].with(editBetween(token.Form, token.Lemma))
 		}
 	}
@@ -90,7 +92,8 @@ func newEndings(tokens []Token) endings {
 		}
 	}
 	table := endings{}
-	for _, key := range slices.SortedFunc(maps.Keys(polls), func(a, b string) int { return len(shorter[a]) - len(shorter[b]) }) {
+	shortestFirst := func(a, b string) int { return len(shorter[a]) - len(shorter[b]) }
+	for _, key := range slices.SortedFunc(maps.Keys(polls), shortestFirst) {
 		if e := polls[key].winner(); polls[key][e] > polls[key][table.find(shorter[key])] {
 			table[key] = e
 		}

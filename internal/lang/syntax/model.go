@@ -108,7 +108,8 @@ func Load(set tensors.Set) (*Model, error) {
 		return nil, fmt.Errorf("the tensor %s is missing or damaged", tablesTensor)
 	}
 	if m.Version != version {
-		return nil, fmt.Errorf("its annotator is of version %d, and this Salient reads version %d; train the model again", m.Version, version)
+		return nil, fmt.Errorf("its annotator is of version %d, and this Salient reads version %d; "+
+			"train the model again", m.Version, version)
 	}
 	for _, p := range m.parts() {
 		weights := make([]int8, 1<<p.bits+p.classes)

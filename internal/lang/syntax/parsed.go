@@ -69,7 +69,8 @@ func (p *Parsed) Annotate(words []string) ([]Token, error) {
 	}
 	at, ok := p.find(characters)
 	if !ok {
-		return nil, fmt.Errorf("%s lacks the text %.80q; annotate that text too, and add it to the file", p.path, strings.Join(words, " "))
+		return nil, fmt.Errorf("%s lacks the text %.80q; annotate that text too, and add it to the file",
+			p.path, strings.Join(words, " "))
 	}
 	first, last := containing(p.starts, at), containing(p.starts, at+len(characters)-1)
 	parts := slices.Clone(p.tokens[first : last+1])
@@ -96,7 +97,8 @@ func (p *Parsed) find(characters []byte) (at int, ok bool) {
 	for _, edges := range [][]int{p.breaks, p.starts} {
 		for _, at := range places {
 			_, starts := slices.BinarySearch(edges, at)
-			if _, ends := slices.BinarySearch(edges, at+len(characters)); starts && ends {
+			_, ends := slices.BinarySearch(edges, at+len(characters))
+			if starts && ends {
 				return at, true
 			}
 		}

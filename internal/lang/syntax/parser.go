@@ -6,7 +6,8 @@ import (
 )
 
 // The parser is greedy and arc-hybrid, and learns from Goldberg and Nivre's dynamic oracle. The root waits behind the
-// last token, and takes the one word that is left on the stack. A second classifier names the arcs of the finished tree.
+// last token, and takes the one word that is left on the stack. A second classifier names the arcs of the finished
+// tree.
 
 // The moves.
 const (
@@ -39,7 +40,10 @@ func (s *side) add(child int) { *s = side{outer: child, inner: s.outer, count: s
 
 func newConfiguration(n int) *configuration {
 	empty := side{outer: none, inner: none}
-	return &configuration{heads: slices.Repeat([]int{Root}, n), children: slices.Repeat([]children{{empty, empty}}, n+2)}
+	return &configuration{
+		heads:    slices.Repeat([]int{Root}, n),
+		children: slices.Repeat([]children{{empty, empty}}, n+2),
+	}
 }
 
 func (c *configuration) of(token int) *children { return &c.children[token+1] }
@@ -114,13 +118,22 @@ func distance(from, to int) atom {
 	return atom(d)
 }
 
+// features uses the usual notation: s0 is the top of the stack and b0 the next token of the buffer, s0l is the leftmost
+// dependent of s0, and s0l2 the second from the left.
 func (c *configuration) features(f features, s sentence) features {
 	i0, i1 := c.top(0), c.top(1)
-	s0, s1, s2 := s.at(i0), s.at(i1), s.at(c.top(2))
-	b0, b1, b2, b3 := s.at(c.next), s.at(c.next+1), s.at(c.next+2), s.at(c.next+3)
-	c0, c1, cb := c.of(i0), c.of(i1), c.of(c.next)
-	s0l, s0r, s1l, s1r, b0l := s.at(c0.left.outer), s.at(c0.right.outer), s.at(c1.left.outer), s.at(c1.right.outer), s.at(cb.left.outer)
-	s0l2, s0r2, s1r2, b0l2 := s.at(c0.left.inner), s.at(c0.right.inner), s.at(c1.right.inner), s.at(cb.left.inner)
+	s0, c0 := s.at(i0), c.of(i0)
+	s1, c1 := s.at(i1), c.of(i1)
+	s2 := s.at(c.top(2))
+	b0, cb := s.at(c.next), c.of(c.next)
+	b1 := s.at(c.next + 1)
+	b2 := s.at(c.next + 2)
+	b3 := s.at(c.next + 3)
+	s0l, s0l2 := s.at(c0.left.outer), s.at(c0.left.inner)
+	s0r, s0r2 := s.at(c0.right.outer), s.at(c0.right.inner)
+	s1l := s.at(c1.left.outer)
+	s1r, s1r2 := s.at(c1.right.outer), s.at(c1.right.inner)
+	b0l, b0l2 := s.at(cb.left.outer), s.at(cb.left.inner)
 
 	for _, w := range [...]*word{s0, s1, b0, b1} {
 		f.each(w.lower, w.tag)
@@ -200,7 +213,8 @@ func (m *Model) trainParser(ctx context.Context, sentences []sentence, trees [][
 	var f features
 	var scores [moves]int32
 	parserSchedule.run(ctx, &m.parser, len(sentences), func(l *learner, epoch, n int) {
-		for c := newConfiguration(len(trees[n])); !c.done(); {
+		c := newConfiguration(len(trees[n]))
+		for !c.done() {
 			costs, least := c.costs(trees[n]), len(trees[n])+1
 			for move, cost := range costs {
 				if c.allows(move) {
@@ -209,7 +223,8 @@ func (m *Model) trainParser(ctx context.Context, sentences []sentence, trees [][
 			}
 			right := func(move int) bool { return c.allows(move) && costs[move] == least }
 			f = c.features(f[:0], sentences[n])
-			if l.learn(scores[:], f, c.allows, right); epoch == 0 {
+			l.learn(scores[:], f, c.allows, right)
+			if epoch == 0 {
 				c.apply(best(scores[:], right))
 			} else {
 				c.apply(best(scores[:], c.allows))

@@ -80,14 +80,15 @@ type learner struct {
 	sums   []int64 // of each change times its step, so that a weight's mean over all steps is weight − sum/step
 }
 
-// thin drops some of the features.
-func (l *learner) thin(f features) features {
+// dropOut hides some of the features.
+func (l *learner) dropOut(f features) features {
 	n, bits := 0, uint64(0)
 	for i, feature := range f {
 		if i%8 == 0 {
 			bits = l.random.Uint64()
 		}
-		if f[n] = feature; bits&255 >= l.dropout {
+		f[n] = feature
+		if bits&255 >= l.dropout {
 			n++
 		}
 		bits >>= 8
@@ -95,12 +96,15 @@ func (l *learner) thin(f features) features {
 	return f[:n]
 }
 
-// learn scores an example, and moves the weights unless the best right class beats every other allowed one by the margin.
+// learn scores an example, and moves the weights unless the best right class beats every other allowed one by the
+// margin.
 func (l *learner) learn(scores []int32, f features, allowed, right func(class int) bool) {
-	f = l.thin(f)
+	f = l.dropOut(f)
 	l.score(scores, f)
-	good, bad := best(scores, right), best(scores, func(class int) bool { return allowed(class) && !right(class) })
-	if l.step++; good >= 0 && bad >= 0 && scores[good]-scores[bad] <= l.margin {
+	good := best(scores, right)
+	bad := best(scores, func(class int) bool { return allowed(class) && !right(class) })
+	l.step++
+	if good >= 0 && bad >= 0 && scores[good]-scores[bad] <= l.margin {
 		l.update(f, good, 1)
 		l.update(f, bad, -1)
 	}

@@ -6,6 +6,8 @@
 // caller's tokens as they are, and return one [Token] for each.
 package syntax
 
+import "slices"
+
 // Token is a word and what is known about it.
 type Token struct {
 	Form     string
@@ -25,10 +27,11 @@ type Annotator interface {
 }
 
 // project carries annotation over to other tokens. owners[i] is the index of the word that parts[i] lies in, and
-// firsts[w] that of the part in which word w starts. A word of several parts is annotated as the part nearest to the root.
+// firsts[w] that of the part in which word w starts. A word of several parts is annotated as the part nearest to the
+// root.
 func project(parts []Token, owners, firsts []int, words []string) []Token {
 	depths := depthsOf(parts)
-	tokens, chosen := make([]Token, len(words)), append([]int(nil), firsts...)
+	tokens, chosen := make([]Token, len(words)), slices.Clone(firsts)
 	for i, w := range owners {
 		if depths[i] < depths[chosen[w]] {
 			chosen[w] = i
@@ -51,7 +54,8 @@ func depthsOf(tokens []Token) []int {
 	depths := make([]int, len(tokens))
 	for i := range tokens {
 		for at := tokens[i].Head; at != Root; at = tokens[at].Head {
-			if depths[i]++; depths[i] >= len(tokens) {
+			depths[i]++
+			if depths[i] >= len(tokens) {
 				return nil
 			}
 			if at < i {

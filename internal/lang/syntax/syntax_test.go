@@ -34,16 +34,83 @@ func TestBothAnnotatorsAnswerForTheCallersTokens(t *testing.T) {
 	parsed, set := must(opened(t, strings.Repeat(strings.ReplaceAll(sample, "\n", " \r\n")+"\n", 20))), tensors.Set{}
 	must(parsed.Imitate(t.Context())).Store(set)
 	want := []Token{
-		{"Oslo", "Oslo", "NNP", 2, "nsubj", "LOC"}, {"doesn’t", "do", "VBZ", 2, "aux", ""}, {"sleep", "sleep", "VB", Root, "root", ""},
-		{".", ".", ".", 2, "punct", ""}, {"Cats", "cat", "NNS", 5, "nsubj", ""}, {"purred", "purr", "VBD", Root, "root", ""},
+		{
+			"Oslo",
+			"Oslo",
+			"NNP",
+			2,
+			"nsubj",
+			"LOC",
+		},
+		{"doesn’t", "do", "VBZ", 2, "aux", ""},
+		{"sleep", "sleep", "VB", Root, "root", ""},
+		{
+			".",
+			".",
+			".",
+			2,
+			"punct",
+			"",
+		},
+		{"Cats", "cat", "NNS", 5, "nsubj", ""},
+		{"purred", "purr", "VBD", Root, "root", ""},
 	}
 	for _, a := range []Annotator{parsed, must(Load(set))} {
 		if diff := cmp.Diff(want, must(a.Annotate(formsOf(want)))); diff != "" || len(must(a.Annotate(nil))) > 0 {
 			t.Errorf("%T: %s", a, diff)
 		}
 	}
-	if _, err := parsed.Annotate([]string{"Dogs"}); err == nil || !strings.Contains(err.Error(), `lacks the text "Dogs"`) {
+	if _, err := parsed.Annotate(
+		[]string{"Dogs"},
+	); err == nil ||
+		!strings.Contains(err.Error(), `lacks the text "Dogs"`) {
 		t.Error(err)
+	}
+}
+
+func TestUnknownWordsGetTheLemmaOfTheirEnding(t *testing.T) {
+	table := newEndings([]Token{
+		{Form: "cats", Tag: "NNS", Lemma: "cat"},
+		{Form: "dogs", Tag: "NNS", Lemma: "dog"},
+		{Form: "hens", Tag: "NNS", Lemma: "hen"},
+		{Form: "ponies", Tag: "NNS", Lemma: "pony"},
+		{Form: "mice", Tag: "NNS", Lemma: "mouse"},
+	})
+	for form, want := range map[string]string{"Goats": "goat", "bunnies": "bunny", "mice": "mouse"} {
+		if got := table.lemma(form, "NNS"); got != want {
+			t.Errorf("%s has the lemma %q, want %q", form, got, want)
+		}
+	}
+}
+
+func TestTheOracleLeadsToTheGoldTree(t *testing.T) {
+	for _, heads := range [][]int{{1, Root, 3, 1, 1}, {Root, 0, 1, 2}, {3, 3, 3, Root}, {2, 2, Root, 2, 5, 3}} {
+		gold := make([]Token, len(heads))
+		for i, head := range heads {
+			gold[i].Head = head
+		}
+		for _, preference := range [][]int32{{3, 2, 1}, {1, 3, 2}, {1, 2, 3}} { // among the moves that cost nothing
+			c := newConfiguration(len(gold))
+			for !c.done() {
+				costs := c.costs(gold)
+				move := best(preference, func(move int) bool { return c.allows(move) && costs[move] == 0 })
+				if move < 0 {
+					t.Fatalf("every move towards %v has a cost: %v", heads, costs)
+				}
+				c.apply(move)
+			}
+			if diff := cmp.Diff(heads, c.heads); diff != "" {
+				t.Error(diff)
+			}
+		}
+	}
+}
+
+func TestNoNameStartsInItsInside(t *testing.T) {
+	c := &classifier{weights: make([]int16, 2+marks(1)), bits: 1, classes: marks(1)}
+	got := viterbi(c, [][]int32{{1, 0, 9}, {0, 0, 9}, {1, 0, 0}})
+	if diff := cmp.Diff([]mark{beginning(0), beginning(0) + 1, outside}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

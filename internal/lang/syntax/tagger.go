@@ -16,8 +16,11 @@ func tagFeatures(f features, s sentence, tags []int, i int) features {
 	if i > 1 {
 		t2 = atom(tags[i-2] + 1)
 	}
-	w, l1, l2, r1, r2 := s.at(i), s.at(i-1), s.at(i-2), s.at(i+1), s.at(i+2)
-	f.each(w.form, w.lower, w.shape, w.usual, t1, l1.lower, l2.lower, r1.lower, r2.lower, r1.usual, l1.suffixes[2], r1.suffixes[2])
+	w := s.at(i)
+	l1, l2 := s.at(i-1), s.at(i-2) // the words to its left
+	r1, r2 := s.at(i+1), s.at(i+2) // and to its right
+	f.each(w.form, w.lower, w.shape, w.usual, t1)
+	f.each(l1.lower, l2.lower, r1.lower, r2.lower, r1.usual, l1.suffixes[2], r1.suffixes[2])
 	f.each(w.prefixes[:]...)
 	f.each(w.suffixes[:]...)
 	f.add(t1, t2)

@@ -42,7 +42,9 @@ func treebankTokens(words []string) (forms []string, owners, firsts []int) {
 		firsts = append(firsts, len(forms))
 		for _, clitic := range []string{"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"} {
 			if cut := len(form) - len(clitic); cut > 0 && strings.EqualFold(form[cut:], clitic) {
-				forms, owners, form = append(forms, form[:cut]), append(owners, w), form[cut:]
+				forms = append(forms, form[:cut])
+				owners = append(owners, w)
+				form = form[cut:]
 				break
 			}
 		}

@@ -33,7 +33,12 @@ func (m *Model) describe(forms []string) sentence {
 	s := make(sentence, len(forms))
 	for i, form := range forms {
 		lower := folded(form)
-		w := word{form: atomOf(form), lower: atomOf(lower), shape: atomOf(shapeOf(form)), usual: atomOf(m.Lexicon[lower])}
+		w := word{
+			form:  atomOf(form),
+			lower: atomOf(lower),
+			shape: atomOf(shapeOf(form)),
+			usual: atomOf(m.Lexicon[lower]),
+		}
 		for n := range w.prefixes {
 			w.prefixes[n] = atomOf(lower[:min(n+1, len(lower))])
 		}
@@ -88,7 +93,8 @@ func newLexicon(tokens []Token) map[string]string {
 	counts, totals := map[string]map[string]int{}, map[string]int{}
 	for _, token := range tokens {
 		lower := folded(token.Form)
-		if totals[lower]++; counts[lower] == nil {
+		totals[lower]++
+		if counts[lower] == nil {
 			counts[lower] = map[string]int{}
 		}
 		counts[lower][token.Tag]++

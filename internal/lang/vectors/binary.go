@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/salient/salient/internal/ml/tensors"
@@ -36,7 +35,8 @@ func (t *Table) readBinary(ctx context.Context, in *bufio.Reader, count int) (*T
 	case err != nil:
 		return nil, err
 	case len(bytes.TrimSpace(rest)) > 0:
-		return nil, fmt.Errorf("it goes on after the %d words that its first line promises; download it again, or mend that line", count)
+		return nil, fmt.Errorf("it goes on after the %d words that its first line promises; "+
+			"download it again, or mend that line", count)
 	}
 	return t, nil
 }
@@ -52,7 +52,7 @@ func readRecord(dst []float32, in *bufio.Reader) (word string, err error) {
 		return "", io.ErrUnexpectedEOF
 	case errors.Is(err, bufio.ErrBufferFull):
 		return "", errLongLine
-	case err == nil && slices.ContainsFunc(dst, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }):
+	case err == nil && slices.ContainsFunc(dst, func(v float32) bool { return !fitsFloat32(float64(v)) }):
 		return "", fmt.Errorf("%.20q has a value that is no finite number, so the file is damaged", word)
 	}
 	return word, err

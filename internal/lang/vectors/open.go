@@ -30,7 +30,8 @@ func Open(ctx context.Context, client *hub.Client, name string) (*Table, error) 
 	for _, set := range Sets() {
 		names = append(names, set.Name)
 	}
-	return nil, fmt.Errorf("there is no file %s; name a GloVe, word2vec or fastText .vec file, or one of %s", path, strings.Join(names, ", "))
+	return nil, fmt.Errorf("there is no file %s; name a GloVe, word2vec or fastText .vec file, or one of %s",
+		path, strings.Join(names, ", "))
 }
 
 // isFile is true too of what may not be looked at, so that opening it says why.

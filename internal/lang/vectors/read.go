@@ -48,7 +48,7 @@ func read(ctx context.Context, r io.Reader) (*Table, error) {
 	}
 	first, rest, _ := bytes.Cut(bytes.TrimLeft(head, " \t\r\n"), []byte("\n"))
 	fields := strings.FieldsFunc(string(first), func(r rune) bool { return r < utf8.RuneSelf && isBlank(byte(r)) })
-	count, width, hasHeader := header(fields)
+	count, width, hasHeader := parseHeader(fields)
 	line := 1 + bytes.Count(head[:bytes.Index(head, first)], []byte("\n"))
 	switch {
 	case len(fields) == 0 || hasHeader && count == 0:
@@ -56,9 +56,10 @@ func read(ctx context.Context, r io.Reader) (*Table, error) {
 	case bytes.ContainsRune(bytes.TrimSpace(first), '\r'):
 		return nil, errors.New("its lines end in lone carriage returns; save it with LF or CRLF line ends")
 	case width < 1 || width > maxWidth:
-		return nil, fmt.Errorf("line %d is neither a word and 1 to %d numbers, nor the counts of words and of numbers", line, maxWidth)
+		return nil, fmt.Errorf("line %d is neither a word and 1 to %d numbers, nor the counts of words and of numbers",
+			line, maxWidth)
 	case !hasHeader:
-		return newTable(width).readText(ctx, in, 1, unknown)
+		return newTable(width).readText(ctx, in, 1, unknownCount)
 	}
 	binary := isBinary(rest, width)
 	_, _ = in.Discard(len(head) - len(rest))
@@ -86,8 +87,8 @@ func startsWith(in *bufio.Reader, magic string) bool {
 	return string(head) == magic
 }
 
-// header reads the first line, which in all formats but GloVe's holds the number of words and their width.
-func header(fields []string) (count, width int, ok bool) {
+// parseHeader reads the first line, which in all formats but GloVe's holds the number of words and their width.
+func parseHeader(fields []string) (count, width int, ok bool) {
 	if len(fields) == 2 {
 		count, err1 := strconv.ParseUint(fields[0], 10, 31)
 		width, err2 := strconv.ParseUint(fields[1], 10, 31)

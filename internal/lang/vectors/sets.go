@@ -85,7 +85,8 @@ func readEmbeddingLayer(dir string) (table *Table, err error) {
 	err = tensors.Use(filepath.Join(dir, weightsFile), func(set tensors.Set, _ map[string]string) error {
 		weights := set[weightsTensor]
 		if len(weights.Shape) != 2 || weights.Shape[0] != len(tokenizer.Vocab) || weights.Len() == 0 {
-			return fmt.Errorf("there are %d words, and the tensor %s has shape %v", len(tokenizer.Vocab), weightsTensor, weights.Shape)
+			return fmt.Errorf("there are %d words, and the tensor %s has shape %v",
+				len(tokenizer.Vocab), weightsTensor, weights.Shape)
 		}
 		values := make([]float32, weights.Len())
 		table = newTable(weights.Shape[1])

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 )
 
-// unknown is the count of a file without a header.
-const unknown = -1
+// unknownCount is the count of a file without a header.
+const unknownCount = -1
 
 // block is what a run of lines came to.
 type block struct {
@@ -43,13 +43,16 @@ func (t *Table) readText(ctx context.Context, in io.Reader, line, count int) (*T
 			buffer = make([]byte, blockSize)
 		}
 		var lines []byte
-		if lines, started, err = readLines(ctx, in, buffer, started); errors.Is(err, errLongLine) {
+		lines, started, err = readLines(ctx, in, buffer, started)
+		if errors.Is(err, errLongLine) {
 			err = fmt.Errorf("line %d %w", line, err)
 		}
 		b, first := &block{}, line
-		blocks, line = append(blocks, b), line+bytes.Count(lines, []byte("\n"))
+		blocks = append(blocks, b)
+		line = line + bytes.Count(lines, []byte("\n"))
 		parsing.Go(func() {
-			if b.parse(lines, first, t.width); b.err != nil {
+			b.parse(lines, first, t.width)
+			if b.err != nil {
 				failed.Store(true)
 			}
 			free <- buffer
@@ -67,8 +70,9 @@ func (t *Table) readText(ctx context.Context, in io.Reader, line, count int) (*T
 	switch {
 	case !errors.Is(err, io.EOF):
 		return nil, err
-	case count != unknown && found != count:
-		return nil, fmt.Errorf("its first line promises %d words, and it has %d; download it again, or mend that line", count, found)
+	case count != unknownCount && found != count:
+		return nil, fmt.Errorf("its first line promises %d words, and it has %d; "+
+			"download it again, or mend that line", count, found)
 	}
 	return t, nil
 }
@@ -79,7 +83,8 @@ var errLongLine = errors.New("is longer than a megabyte, so this is no file of w
 // what is left. At the end of the input, the last line needs no line break.
 func readLines(ctx context.Context, in io.Reader, buffer, started []byte) (lines, left []byte, err error) {
 	n := copy(buffer, started)
-	for err = ctx.Err(); n < len(buffer) && err == nil; { // io.ReadFull could not tell the end from a cut in a gzip stream
+	err = ctx.Err()
+	for n < len(buffer) && err == nil { // io.ReadFull could not tell the end from a cut in a gzip stream
 		var more int
 		more, err = in.Read(buffer[n:])
 		n += more
@@ -98,7 +103,8 @@ func (b *block) parse(lines []byte, number, width int) {
 	most := min(bytes.Count(lines, []byte("\n")), len(lines)/(2*width)) + 1 // a number takes at least two bytes
 	b.words, b.values = make([]string, 0, most), make([]float32, (most+1)*width)
 	for line := range bytes.Lines(lines) {
-		if line = bytes.TrimRight(line, " \t\r\n"); len(line) > 0 {
+		line = bytes.TrimRight(line, " \t\r\n")
+		if len(line) > 0 {
 			word, err := parseLine(b.values[len(b.words)*width:][:width], line)
 			if err != nil {
 				b.err = fmt.Errorf("line %d %w; mend or remove it", number, err)
@@ -133,7 +139,7 @@ func parseLine(dst []float32, line []byte) (word []byte, err error) {
 		if !ok {
 			end = fieldEnd(line, i)
 			value, err = strconv.ParseFloat(string(line[i:end]), 64)
-			if err != nil || !(math.Abs(value) <= math.MaxFloat32) {
+			if err != nil || !fitsFloat32(value) {
 				return nil, fmt.Errorf("has %.20q where a finite number belongs", line[i:end])
 			}
 		}
@@ -147,6 +153,9 @@ func parseLine(dst []float32, line []byte) (word []byte, err error) {
 	}
 	return word, nil
 }
+
+// fitsFloat32 is false for NaN too.
+func fitsFloat32(v float64) bool { return math.Abs(v) <= math.MaxFloat32 }
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
@@ -164,7 +173,9 @@ func plainDecimal(line []byte, i int) (value float64, end int, ok bool) {
 		mantissa, end = appendDigits(mantissa, line, point+1)
 		decimals = end - point - 1
 	}
-	if digits := point - start + decimals; digits == 0 || digits >= len(powersOfTen) || end < len(line) && !isBlank(line[end]) {
+	digits := point - start + decimals
+	endsField := end == len(line) || isBlank(line[end])
+	if digits == 0 || digits >= len(powersOfTen) || !endsField {
 		return 0, 0, false
 	}
 	return float64(mantissa) / powersOfTen[decimals] * float64(1-2*negative), end, true

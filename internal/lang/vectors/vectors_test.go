@@ -54,7 +54,9 @@ func opened(t *testing.T, content, member string) (*Table, error) {
 
 func TestEveryFormatGivesTheSameTable(t *testing.T) {
 	want := must(opened(t, glove, ""))
-	if !slices.Equal(want.Find("TIN"), []float32{0.5, -1.25}) || want.Find("Zinc")[1] != 0.1 || want.Find("ZINC")[1] != 4 || want.Find("lead") != nil {
+	if !slices.Equal(want.Find("TIN"), []float32{0.5, -1.25}) || want.Find("Zinc")[1] != 0.1 ||
+		want.Find("ZINC")[1] != 4 ||
+		want.Find("lead") != nil {
 		t.Errorf("the table is %v", want.rows)
 	}
 	binary := "3 2\ntin " + floats(0.5, -1.25) + "\nZinc " + floats(2, 0.1) + "\nzinc " + floats(3, 4) + "\n"
@@ -70,14 +72,26 @@ func TestEveryFormatGivesTheSameTable(t *testing.T) {
 
 func TestThePapersSetsComeFromTheHub(t *testing.T) {
 	server, weights := hubtest.New(t), strings.Builder{}
-	must(0, tensors.Write(&weights, tensors.Set{weightsTensor: tensors.Of([]float32{0.5, -1.25, 2, 0.1, 3, 4}, 3, 2)}, nil))
+	must(
+		0,
+		tensors.Write(&weights, tensors.Set{weightsTensor: tensors.Of([]float32{0.5, -1.25, 2, 0.1, 3, 4}, 3, 2)}, nil),
+	)
 	server.Push("sentence-transformers/average_word_embeddings_komninos", "main",
 		map[string]string{vocabularyFile: `{"vocab":["tin","Zinc","zinc"]}`, weightsFile: weights.String()})
 	server.Push("stanfordnlp/glove", "main", map[string]string{gloveArchive: "a later version"})
-	server.Push("stanfordnlp/glove", gloveCommit[1:], map[string]string{gloveArchive: zipped("glove.6B.50d.txt", glove, "glove.6B.100d.txt", "x 1\n")})
+	server.Push(
+		"stanfordnlp/glove",
+		gloveCommit[1:],
+		map[string]string{gloveArchive: zipped("glove.6B.50d.txt", glove, "glove.6B.100d.txt", "x 1\n")},
+	)
 	client := &hub.Client{Endpoint: server.URL, Cache: t.TempDir()}
 	for _, name := range []string{"komninos", "sentence-transformers/average_word_embeddings_komninos", "glove-50"} {
-		if got, err := Open(t.Context(), client, name); err != nil || got.Checksum() != must(opened(t, glove, "")).Checksum() {
+		if got, err := Open(
+			t.Context(),
+			client,
+			name,
+		); err != nil ||
+			got.Checksum() != must(opened(t, glove, "")).Checksum() {
 			t.Errorf("%s differs: %v", name, err)
 		}
 	}

@@ -64,39 +64,47 @@ func Plan(plan *steps.Plan, o Options) (s *Study, err error) {
 	}
 
 	const perText = 75 * time.Millisecond
-	all := slices.Concat(s.whole.learnt, s.whole.asked)
-	s.used = steps.Add(plan, "embeddings", time.Duration(len(all))*perText, func(ctx context.Context, step steps.Step) (modelNames, error) {
-		if _, err := s.embed(ctx, all, step.Progress); err != nil {
-			return modelNames{}, err
-		}
-		names := modelNames{BERT: s.models.BERT.Name}
-		if s.models.StandIn != nil {
-			names.StandIn = s.models.StandIn.Name
-		}
-		return names, nil
-	})
+	cost := time.Duration(len(s.whole.learnt)+len(s.whole.asked)) * perText
+	s.used = steps.Add(plan, "embeddings", cost, s.embedAll)
 	for _, other := range o.Others {
-		s.others = append(s.others, steps.Add(plan, other.Name, 10*time.Second, func(ctx context.Context, _ steps.Step) ([]text.Document, error) {
-			return other.Predict(ctx, o.Dev)
-		}))
+		s.others = append(s.others, other.Plan(plan, 10*time.Second, o.Dev))
 	}
+	s.planRows()
+	return s, nil
+}
+
+func (s *Study) planRows() {
 	var longest row
 	for _, r := range slices.Concat(table1, table2) {
 		if r.name == longDefault {
 			longest = r
 			continue
 		}
-		s.dev[r.name], s.outOfFold[r.name] = s.train.ask(r, 0), s.whole.outOfFold(r)
+		s.dev[r.name] = s.train.ask(r, 0)
+		s.outOfFold[r.name] = s.whole.outOfFold(r)
 		switch r.name {
 		case fullBase:
-			s.train.baseOutOfFold, s.train.baseAsked = s.train.outOfFold(r), s.dev[r.name]
-			s.whole.baseOutOfFold, s.whole.baseAsked = s.outOfFold[r.name], s.whole.ask(r, 0)
+			s.train.baseOutOfFold = s.train.outOfFold(r)
+			s.train.baseAsked = s.dev[r.name]
+			s.whole.baseOutOfFold = s.outOfFold[r.name]
+			s.whole.baseAsked = s.whole.ask(r, 0)
 		case fullExtended:
 			s.test = s.whole.ask(r, 0)
 		}
 	}
-	s.dev[longest.name] = s.train.ask(longest, o.Limit) // last, so that a fault in any other row shows first
-	return s, nil
+	s.dev[longest.name] = s.train.ask(longest, s.Limit) // last, so that a fault in any other row shows first
+}
+
+// embedAll fills the cache of embeddings, and returns the names of the models that made them.
+func (s *Study) embedAll(ctx context.Context, step steps.Step) (modelNames, error) {
+	if _, err := s.embed(ctx, slices.Concat(s.whole.learnt, s.whole.asked), step.Progress); err != nil {
+		return modelNames{}, err
+	}
+	names := modelNames{BERT: s.models.BERT.Name}
+	if s.models.StandIn != nil {
+		names.StandIn = s.models.StandIn.Name
+	}
+	return names, nil
 }
 
 // Submission returns the test texts as the extended system scores them, having learnt train and dev.

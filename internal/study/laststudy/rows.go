@@ -31,7 +31,8 @@ type row struct {
 	params trees.Params
 	// cost is the nanoseconds that a tree takes for each token that it learns.
 	cost float64
-	// paper has Match_1 to Match_4 and their mean on the hidden test set, when trained on train and dev and on train alone.
+	// paper has Match_1 to Match_4 and their mean on the hidden test set, when trained on train and dev and on
+	// train alone.
 	paper [2][]float64
 }
 
@@ -52,19 +53,51 @@ func defaults(iterations int) trees.Params {
 
 var (
 	table1 = []row{
-		{"B22", embeddings[:2], last.BaseParams(), 180, [2][]float64{{.595, .735, .808, .849, .747}, {.598, .735, .809, .847, .747}}},
-		{"B22 + ELMo", embeddings[:3], last.BaseParams(), 300, [2][]float64{{.602, .751, .808, .851, .753}, {.612, .749, .807, .853, .755}}},
-		{"B22 + ELMo + B12", embeddings[:4], last.BaseParams(), 480, [2][]float64{{.612, .746, .813, .848, .755}, {.598, .746, .806, .849, .750}}},
-		{fullBase, embeddings, last.BaseParams(), 740, [2][]float64{{.607, .748, .809, .850, .753}, {.608, .749, .807, .845, .752}}},
-		{shortDefault, embeddings, defaults(100), 20000, [2][]float64{{.542, .713, .792, .842, .722}, {.545, .721, .794, .839, .725}}},
-		{longDefault, embeddings, defaults(6000), 20000, [2][]float64{{.581, .720, .800, .846, .739}, {.565, .716, .793, .842, .729}}},
+		{
+			name: "B22", blocks: embeddings[:2], params: last.BaseParams(), cost: 180,
+			paper: [2][]float64{{.595, .735, .808, .849, .747}, {.598, .735, .809, .847, .747}},
+		},
+		{
+			name: "B22 + ELMo", blocks: embeddings[:3], params: last.BaseParams(), cost: 300,
+			paper: [2][]float64{{.602, .751, .808, .851, .753}, {.612, .749, .807, .853, .755}},
+		},
+		{
+			name: "B22 + ELMo + B12", blocks: embeddings[:4], params: last.BaseParams(), cost: 480,
+			paper: [2][]float64{{.612, .746, .813, .848, .755}, {.598, .746, .806, .849, .750}},
+		},
+		{
+			name: fullBase, blocks: embeddings, params: last.BaseParams(), cost: 740,
+			paper: [2][]float64{{.607, .748, .809, .850, .753}, {.608, .749, .807, .845, .752}},
+		},
+		{
+			name: shortDefault, blocks: embeddings, params: defaults(100), cost: 20000,
+			paper: [2][]float64{{.542, .713, .792, .842, .722}, {.545, .721, .794, .839, .725}},
+		},
+		{
+			name: longDefault, blocks: embeddings, params: defaults(6000), cost: 20000,
+			paper: [2][]float64{{.581, .720, .800, .846, .739}, {.565, .716, .793, .842, .729}},
+		},
 	}
 	table2 = []row{
-		{"Pred. M1", []block{predicted}, last.ExtendedParams(), 40, [2][]float64{{.600, .747, .812, .852, .753}, {.599, .743, .810, .855, .752}}},
-		{"Pred. M1 + LR", []block{predicted, lr}, last.ExtendedParams(), 125, [2][]float64{{.604, .749, .809, .851, .753}, {.606, .751, .810, .851, .754}}},
-		{"Pred. M1 + REP", []block{predicted, rep}, last.ExtendedParams(), 50, [2][]float64{{.602, .747, .812, .854, .754}, {.606, .747, .811, .852, .754}}},
-		{fullExtended, []block{predicted, lr, rep}, last.ExtendedParams(), 125, [2][]float64{{.610, .749, .812, .853, .756}, {.595, .748, .808, .852, .751}}},
-		{weighted, []block{predicted, lrBM25, repBM25}, last.ExtendedParams(), 130, [2][]float64{}},
+		{
+			name: "Pred. M1", blocks: []block{predicted}, params: last.ExtendedParams(), cost: 40,
+			paper: [2][]float64{{.600, .747, .812, .852, .753}, {.599, .743, .810, .855, .752}},
+		},
+		{
+			name: "Pred. M1 + LR", blocks: []block{predicted, lr}, params: last.ExtendedParams(), cost: 125,
+			paper: [2][]float64{{.604, .749, .809, .851, .753}, {.606, .751, .810, .851, .754}},
+		},
+		{
+			name: "Pred. M1 + REP", blocks: []block{predicted, rep}, params: last.ExtendedParams(), cost: 50,
+			paper: [2][]float64{{.602, .747, .812, .854, .754}, {.606, .747, .811, .852, .754}},
+		},
+		{
+			name: fullExtended, blocks: []block{predicted, lr, rep}, params: last.ExtendedParams(), cost: 125,
+			paper: [2][]float64{{.610, .749, .812, .853, .756}, {.595, .748, .808, .852, .751}},
+		},
+		{
+			name: weighted, blocks: []block{predicted, lrBM25, repBM25}, params: last.ExtendedParams(), cost: 130,
+		},
 	}
 	// figure1 is the paper's order, from worst to best.
 	figure1      = []string{shortDefault, longDefault, "B22", "B22 + ELMo", "B22 + ELMo + B12", fullBase, fullExtended}

@@ -47,7 +47,9 @@ type outcome struct {
 func (s *Study) newSplit(name string, learnt, asked []text.Document, k int) (*split, error) {
 	foldOf, err := folds.Deal(learnt, k, s.Seed)
 	p := &split{Study: s, name: name, learnt: last.Read(learnt), asked: last.Read(asked), folds: k, foldOf: foldOf}
-	p.labels, p.binned, p.raw = last.Labels(p.learnt), map[binning]*trees.Data{}, map[block]trees.Block{}
+	p.labels = last.Labels(p.learnt)
+	p.binned = map[binning]*trees.Data{}
+	p.raw = map[block]trees.Block{}
 	return p, err
 }
 
@@ -110,7 +112,8 @@ func (s *split) addContext(ctx context.Context, maxBin int) error {
 	for _, features := range []last.Features{last.LR, last.REP} {
 		columns := features.Columns(learntItems)
 		l, a := features.Block(learntItems, columns), features.Block(askedItems, columns)
-		learnt, asked = append(learnt, l, last.BM25(l, l)), append(asked, a, last.BM25(a, l))
+		learnt = append(learnt, l, last.BM25(l, l))
+		asked = append(asked, a, last.BM25(a, l))
 	}
 	return s.add(ctx, maxBin, []block{predicted, lr, lrBM25, rep, repBM25}, learnt, asked)
 }
@@ -118,37 +121,40 @@ func (s *split) addContext(ctx context.Context, maxBin int) error {
 // scaled returns the row's settings for this run, and about how long they take on a share of the learnt texts.
 func (s *split) scaled(r row, share float64) (trees.Params, time.Duration) {
 	p := r.params
-	if p.Seed = s.Seed; s.Quick {
+	p.Seed = s.Seed
+	if s.Quick {
 		p = last.Shortened(p, max(30, p.NumIterations/10))
 	}
 	return p, time.Duration(r.cost * float64(p.NumIterations) * share * float64(len(s.labels)))
 }
 
 func boosting(step steps.Step) trees.Run {
-	return trees.Run{Checkpoint: step.Checkpoint, Progress: func(done, total int) { step.Progress(float64(done) / float64(total)) }}
+	progress := func(done, total int) { step.Progress(float64(done) / float64(total)) }
+	return trees.Run{Checkpoint: step.Checkpoint, Progress: progress}
 }
 
 // outOfFold plans a step for each fold. Once they have run, the function gives a prediction for every learnt token.
 func (s *split) outOfFold(r row) func() []float32 {
 	params, cost := s.scaled(r, 1-1/float64(s.folds))
-	outcomes, inside := make([]*outcome, s.folds), make([][]int, s.folds)
+	outcomes := make([]*outcome, s.folds)
+	rows := make([]last.Fold, s.folds)
 	for fold := range s.folds {
-		inside[fold] = last.Rows(s.learnt, func(i int) bool { return s.foldOf[i] == fold })
+		rows[fold] = last.NewFold(s.learnt, s.foldOf, fold)
 		name := fmt.Sprintf("%s on %s, fold %d", r.name, s.name, fold+1)
-		outcomes[fold] = steps.Add(s.plan, name, cost, func(ctx context.Context, step steps.Step) (o outcome, err error) {
+		run := func(ctx context.Context, step steps.Step) (o outcome, err error) {
 			data, _, err := s.features(ctx, r)
 			if err != nil {
 				return o, err
 			}
-			outside := last.Rows(s.learnt, func(i int) bool { return s.foldOf[i] != fold })
-			predictions, err := last.Predict(ctx, data, s.labels, outside, inside[fold], params, boosting(step))
+			predictions, err := rows[fold].Predict(ctx, data, s.labels, params, boosting(step))
 			return outcome{predictions, params.NumIterations}, err
-		})
+		}
+		outcomes[fold] = steps.Add(s.plan, name, cost, run)
 	}
 	return func() []float32 {
 		all := make([]float32, len(s.labels))
 		for fold, o := range outcomes {
-			for i, row := range inside[fold] {
+			for i, row := range rows[fold].HeldOut {
 				all[row] = o.Predictions[i]
 			}
 		}
@@ -163,7 +169,8 @@ func (s *split) ask(r row, limit time.Duration) *outcome {
 	if limit > 0 {
 		cost = min(cost, limit*time.Duration(runtime.GOMAXPROCS(0)))
 	}
-	return steps.Add(s.plan, r.name+" on "+s.name, cost, func(ctx context.Context, step steps.Step) (o outcome, err error) {
+	name := r.name + " on " + s.name
+	return steps.Add(s.plan, name, cost, func(ctx context.Context, step steps.Step) (o outcome, err error) {
 		data, asked, err := s.features(ctx, r)
 		if err != nil {
 			return o, err
@@ -175,10 +182,11 @@ func (s *split) ask(r row, limit time.Duration) *outcome {
 			defer cancel()
 		}
 		m, err := trees.Boost(limited, data, s.labels, params, boosting(step))
-		if err != nil && (m == nil || ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded)) {
+		outOfTime := m != nil && ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded)
+		if err != nil && !outOfTime {
 			return o, err
 		}
 		predictions, err := m.Predict(ctx, asked...)
-		return outcome{last.Narrow(predictions), m.Iterations()}, err
+		return outcome{last.Float32s(predictions), m.Iterations()}, err
 	})
 }

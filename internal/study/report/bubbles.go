@@ -18,8 +18,10 @@ type Bubble struct {
 
 // The drawing's geometry, in the units of its viewBox.
 const (
-	plotLeft, plotBottom, plotSide = 90, 480, 440
-	largestRadius, leastRadius     = 30, 1 // a single observation must stay visible
+	plotLeft                   = 90
+	plotBottom                 = 480
+	plotSide                   = 440
+	largestRadius, leastRadius = 30, 1 // a single observation must stay visible
 )
 
 type circle struct {

@@ -59,7 +59,8 @@ type record struct {
 
 // Step is what a step has to work with.
 type Step struct {
-	// Checkpoint names a file or folder for the step's own state. It outlasts a kill, and is removed with the step done.
+	// Checkpoint names a file or folder for the step's own state. It outlasts a kill, and is removed when the step
+	// is done.
 	Checkpoint string
 	// Progress takes the share of the step that is done.
 	Progress func(share float64)
@@ -83,9 +84,12 @@ func Open(dir string, settings Settings) (*Plan, error) {
 		return nil, fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
 	}
 	p.lock = flock.New(p.Path("lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
-	if free, err := p.lock.TryLock(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+	free, err := p.lock.TryLock()
+	switch {
+	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
+	case err != nil:
 		return nil, err
-	} else if err == nil && !free {
+	case !free:
 		return nil, fmt.Errorf("another run is using %s; wait for it to end, or name another folder", dir)
 	}
 	if err := p.claim(settings); err != nil {
@@ -112,11 +116,13 @@ func (p *Plan) claim(settings Settings) error {
 		return fmt.Errorf("%s holds results whose settings are lost; remove it, or name another folder", p.dir)
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if now, err := json.Marshal(settings[name]); err != nil {
+		now, err := json.Marshal(settings[name])
+		if err != nil {
 			return err
-		} else if was, known := earlier[name]; known && !bytes.Equal(now, was) {
-			return fmt.Errorf("%s holds another run (%s: %s there, %s here); repeat that run's command, or name another folder",
-				filepath.Dir(p.dir), name, was, now)
+		}
+		if was, known := earlier[name]; known && !bytes.Equal(now, was) {
+			return fmt.Errorf("%s holds another run (%s: %s there, %s here); "+
+				"repeat that run's command, or name another folder", filepath.Dir(p.dir), name, was, now)
 		}
 	}
 	return nil
@@ -159,7 +165,8 @@ func Add[T any](p *Plan, name string, cost time.Duration, do func(context.Contex
 	}
 	// A result that cannot be read is made again.
 	kept := record{Result: result}
-	if data, err := os.ReadFile(s.path + ".json"); err == nil && json.Unmarshal(data, &kept) == nil && kept.Step == name {
+	data, err := os.ReadFile(s.path + ".json")
+	if err == nil && json.Unmarshal(data, &kept) == nil && kept.Step == name {
 		s.done, s.took = true, time.Duration(kept.Seconds*float64(time.Second))
 	}
 	p.steps = append(p.steps, s)
@@ -168,7 +175,8 @@ func Add[T any](p *Plan, name string, cost time.Duration, do func(context.Contex
 
 // fileName is readable, safe on every system, and apart for names that differ only in case or punctuation.
 func fileName(step string) string {
-	words := strings.FieldsFunc(strings.ToLower(step), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(step), separates)
 	return strings.Join(append(words, fmt.Sprintf("%.3x", sha256.Sum256([]byte(step+"\n")))), "-")
 }
 
@@ -201,7 +209,8 @@ func (p *Plan) Left() time.Duration {
 
 func (p *Plan) costs() (done, all time.Duration) {
 	for _, s := range p.steps {
-		if all += s.cost; s.done {
+		all += s.cost
+		if s.done {
 			done += s.cost
 		}
 	}
@@ -218,9 +227,10 @@ func (p *Plan) Run(ctx context.Context, progress func(Progress)) error {
 			return err
 		}
 		done, all := p.costs()
-		with, start := Step{Checkpoint: s.path + ".checkpoint", Progress: func(share float64) {
+		start := p.now()
+		with := Step{Checkpoint: s.path + ".checkpoint", Progress: func(share float64) {
 			progress(Progress{s.name, (float64(done) + share*float64(s.cost)) / float64(all)})
-		}}, p.now()
+		}}
 		with.Progress(0)
 		if err := s.do(ctx, with); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)

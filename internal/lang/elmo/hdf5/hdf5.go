@@ -29,7 +29,9 @@ func Parse(data []byte) (*File, error) {
 	if len(data) < 96 || !bytes.HasPrefix(data, []byte("\x89HDF\r\n\x1a\n")) {
 		return nil, errors.New("it is not an HDF5 file")
 	}
-	version, addressSize, lengthSize := data[8], data[13], data[14]
+	version := data[8]
+	addressSize := data[13]
+	lengthSize := data[14]
 	if version > 1 || addressSize != 8 || lengthSize != 8 {
 		return nil, errLayout
 	}
@@ -65,9 +67,11 @@ func (f *File) Floats(path string) (values []float32, shape []int, err error) {
 		}
 		object = f.messages(header)
 	}
-	if values, shape, err = f.dataset(object); f.damaged {
+	values, shape, err = f.dataset(object)
+	if f.damaged {
 		return nil, nil, errDamaged
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return values, shape, nil
@@ -75,7 +79,9 @@ func (f *File) Floats(path string) (values []float32, shape []int, err error) {
 
 func (f *File) dataset(object map[uint64]uint64) (values []float32, shape []int, err error) {
 	const littleEndianFloat, version3Contiguous = 0x01, 0x0103
-	space, kind, place := object[dataspace], object[datatype], object[layout]
+	space := object[dataspace]
+	kind := object[datatype]
+	place := object[layout]
 	switch {
 	case kind == 0 || f.number(kind, 2)&0x010f != littleEndianFloat || f.number(kind+4, 4) != 4:
 		return nil, nil, errors.New("it is not an array of 32-bit floats")
@@ -85,7 +91,8 @@ func (f *File) dataset(object map[uint64]uint64) (values []float32, shape []int,
 	raw, count := f.bytes(f.number(place+2, 8), f.number(place+10, 8)), 1.0
 	for i := range f.number(space+1, 1) {
 		size := f.number(space+8+8*i, 8)
-		shape, count = append(shape, int(size)), count*float64(size)
+		shape = append(shape, int(size))
+		count = count * float64(size)
 	}
 	if 4*count != float64(len(raw)) {
 		return nil, nil, errDamaged
@@ -101,12 +108,19 @@ func (f *File) dataset(object map[uint64]uint64) (values []float32, shape []int,
 func (f *File) messages(header uint64) map[uint64]uint64 {
 	found := map[uint64]uint64{}
 	f.damaged = f.damaged || f.number(header, 1) != 1
-	for blocks := [][2]uint64{{header + 16, f.number(header+8, 4)}}; len(blocks) > 0; blocks = blocks[1:] {
-		for at, end := blocks[0][0], blocks[0][0]+blocks[0][1]; at+8 <= end && f.visit(); at += 8 + f.number(at+2, 2) {
-			kind := f.number(at, 2)
-			if found[kind] = at + 8; kind == continuation {
-				blocks = append(blocks, [2]uint64{f.number(at+8, 8), f.number(at+16, 8)})
+	type block struct{ start, size uint64 }
+	blocks := []block{{header + 16, f.number(header+8, 4)}}
+	for len(blocks) > 0 {
+		at, end := blocks[0].start, blocks[0].start+blocks[0].size
+		blocks = blocks[1:]
+		for at+8 <= end && f.visit() {
+			kind, size := f.number(at, 2), f.number(at+2, 2)
+			body := at + 8
+			found[kind] = body
+			if kind == continuation {
+				blocks = append(blocks, block{f.number(body, 8), f.number(body+8, 8)})
 			}
+			at = body + size
 		}
 	}
 	return found
@@ -114,12 +128,20 @@ func (f *File) messages(header uint64) map[uint64]uint64 {
 
 // find walks a group's B-tree, and returns the address of the named member's header, or 0.
 func (f *File) find(node, names uint64, name string) (header uint64) {
-	isLeaf := string(f.bytes(node, 4)) == "SNOD"
-	f.damaged = f.damaged || !isLeaf && string(f.bytes(node, 4)) != "TREE"
-	for i := uint64(0); i < f.number(node+6, 2) && header == 0 && f.visit(); i++ {
-		if !isLeaf {
+	signature := string(f.bytes(node, 4))
+	if signature != "SNOD" && signature != "TREE" {
+		f.damaged = true
+	}
+	for i := range f.number(node+6, 2) {
+		if header != 0 || !f.visit() {
+			break
+		}
+		if signature == "TREE" {
 			header = f.find(f.number(node+32+16*i, 8), names, name)
-		} else if entry := node + 8 + 40*i; f.hasAt(names+f.number(entry, 8), name+"\x00") {
+			continue
+		}
+		entry := node + 8 + 40*i
+		if f.hasAt(names+f.number(entry, 8), name+"\x00") {
 			header = f.number(entry+8, 8)
 		}
 	}
