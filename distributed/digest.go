@@ -80,10 +80,15 @@ func (o DigestOptions) counting() (digest.Options, error) {
 // Each of the digest's passes counts bundles apart, merges their counts with a combiner, and hands what it found
 // to the next as a side input.
 func Digest(s beam.Scope, dir string, results beam.PCollection, opts DigestOptions) {
+	filesystem.ValidateScheme(dir)
+	writeDigest(s, dir, results, opts)
+}
+
+// writeDigest returns a name for each part of the digest that is written.
+func writeDigest(s beam.Scope, dir string, results beam.PCollection, opts DigestOptions) beam.PCollection {
 	s = s.Scope("salient.Digest")
 	counting, err := opts.counting()
 	must(err)
-	filesystem.ValidateScheme(dir)
 	results = beam.ParDo(s, asWritten, results)
 
 	plan := beam.ParDo(s, &firstPlanFn{Options: counting}, beam.Impulse(s))
@@ -93,8 +98,10 @@ func Digest(s beam.Scope, dir string, results beam.PCollection, opts DigestOptio
 		plan = beam.ParDo(s, nextPlan, count(s, results, plan), beam.SideInput{Input: plan})
 	}
 	counts := count(s.Scope(digest.Detail.String()), results, plan)
-	beam.ParDo0(s, &reportFn{Dir: dir, Top: opts.Top, Title: opts.Title}, counts, beam.SideInput{Input: plan})
-	beam.ParDo0(s, &streamsFn{Dir: dir}, byShard(s, results), beam.SideInput{Input: plan})
+	lastPlan := beam.SideInput{Input: plan}
+	report := beam.ParDo(s, &reportFn{Dir: dir, Top: opts.Top, Title: opts.Title}, counts, lastPlan)
+	streams := beam.ParDo(s, &streamsFn{Dir: dir}, byShard(s, results), lastPlan)
+	return beam.Flatten(s, report, streams)
 }
 
 func asWritten(r Record) Record { return r.with(digest.AsWritten(r.inner())) }
@@ -149,14 +156,15 @@ type reportFn struct {
 	Top        int
 }
 
-func (fn *reportFn) ProcessElement(ctx context.Context, counts digest.Counts, plan digest.Plan) error {
-	d, opts := plan.Digest(&counts), render.Options{Top: fn.Top, Title: fn.Title}
+func (fn *reportFn) ProcessElement(ctx context.Context, counts digest.Counts, plan digest.Plan) (string, error) {
+	d := plan.Digest(&counts)
+	opts := render.Options{Top: fn.Top, Title: fn.Title}
 	for _, f := range render.Files() {
 		if err := writeFile(ctx, fn.Dir, f.Name, func(w io.Writer) error { return f.Write(w, d, opts) }); err != nil {
-			return err
+			return "", err
 		}
 	}
-	return nil
+	return fn.Dir, nil
 }
 
 // streamsFn writes a shard's part of each stream.
@@ -164,7 +172,9 @@ type streamsFn struct {
 	Dir string
 }
 
-func (fn *streamsFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool, plan digest.Plan) error {
+func (fn *streamsFn) ProcessElement(
+	ctx context.Context, shard string, next func(*Record) bool, plan digest.Plan,
+) (string, error) {
 	var papers []*digest.Paper
 	for _, r := range inOrder(next) {
 		if paper := plan.Paper(r.placed()); paper != nil {
@@ -172,23 +182,25 @@ func (fn *streamsFn) ProcessElement(ctx context.Context, shard string, next func
 		}
 	}
 	for _, stream := range render.Streams {
-		err := writeFile(ctx, join(fn.Dir, stream.Name), shard+path.Ext(stream.File), func(out io.Writer) error {
-			w, err := stream.Open(out, &plan, render.Options{})
-			if err != nil {
-				return err
-			}
-			for _, paper := range papers {
-				if err := w.Write(paper); err != nil {
-					return err
-				}
-			}
-			return w.Close()
-		})
-		if err != nil {
+		fill := func(w io.Writer) error { return writeStream(w, stream, &plan, papers) }
+		if err := writeFile(ctx, join(fn.Dir, stream.Name), shard+path.Ext(stream.File), fill); err != nil {
+			return "", err
+		}
+	}
+	return shard, nil
+}
+
+func writeStream(out io.Writer, stream *render.Stream, plan *digest.Plan, papers []*digest.Paper) error {
+	w, err := stream.Open(out, plan, render.Options{})
+	if err != nil {
+		return err
+	}
+	for _, paper := range papers {
+		if err := w.Write(paper); err != nil {
 			return err
 		}
 	}
-	return nil
+	return w.Close()
 }
 
 // Beam finds a coder's functions by name, so they cannot be instances of one generic pair.

@@ -1,6 +1,7 @@
 // Package distributed runs Salient on Apache Beam, for corpora that are too large for one machine.
 //
-// Its transforms pass collections of [Record] and can be put into any batch pipeline:
+// [Job] is the whole pipeline of the salient-beam command, which goes on from its whole shards after a failure.
+// The package's transforms pass collections of [Record] and can be put into any batch pipeline:
 //
 //	records, unreadable := distributed.Read(s, "gs://corpus/*.parquet", distributed.ReadOptions{})
 //	results, failed := distributed.Extract(s, records, salient.Small, salient.KeyphraseOptions{})

@@ -20,44 +20,34 @@ func init() {
 	beam.RegisterDoFn(&markFn{})
 }
 
-// Namespace holds the counters that a runner shows: read, marked, bad, batches and model_loads.
-const Namespace = "salient"
-
-var (
-	readCount   = beam.NewCounter(Namespace, "read")
-	markedCount = beam.NewCounter(Namespace, "marked")
-	badCount    = beam.NewCounter(Namespace, "bad")
-	batchCount  = beam.NewCounter(Namespace, "batches")
-	loadCount   = beam.NewCounter(Namespace, "model_loads")
-)
-
-// sortOut emits and counts a record as good or as bad.
-func sortOut(ctx context.Context, r Record, count beam.Counter, emit, emitBad func(Record)) {
-	if r.Err != "" {
-		count, emit = badCount, emitBad
-	}
-	count.Inc(ctx, 1)
-	emit(r)
-}
-
 // Extract finds, types and links the keyphrases of a PCollection<Record>. It returns the records that have a
 // result, and those that have an Err instead. The model is a built-in one's name, or a path on the workers or
 // on one of Beam's file systems.
-func Extract(s beam.Scope, records beam.PCollection, model string, opts salient.KeyphraseOptions) (results, bad beam.PCollection) {
-	must(opts.Validate())
-	return beam.ParDo2(s.Scope("salient.Extract"), &markFn{Model: model, Job: text.Keyphrases, Options: jobs.Options{Keyphrases: opts}}, records)
+func Extract(
+	s beam.Scope, records beam.PCollection, model string, opts salient.KeyphraseOptions,
+) (results, bad beam.PCollection) {
+	return mark(s.Scope("salient.Extract"), records, model, text.Keyphrases, jobs.Options{Keyphrases: opts})
 }
 
 // Emphasize is like [Extract], but scores the words and picks the ones to stress.
-func Emphasize(s beam.Scope, records beam.PCollection, model string, opts salient.EmphasisOptions) (results, bad beam.PCollection) {
-	must(opts.Validate())
-	return beam.ParDo2(s.Scope("salient.Emphasize"), &markFn{Model: model, Job: text.Emphasis, Options: jobs.Options{Emphasis: opts}}, records)
+func Emphasize(
+	s beam.Scope, records beam.PCollection, model string, opts salient.EmphasisOptions,
+) (results, bad beam.PCollection) {
+	return mark(s.Scope("salient.Emphasize"), records, model, text.Emphasis, jobs.Options{Emphasis: opts})
 }
 
 // Keywords is like [Extract], but says what each record is about, in a short ranked list.
-func Keywords(s beam.Scope, records beam.PCollection, model string, opts salient.KeywordOptions) (results, bad beam.PCollection) {
+func Keywords(
+	s beam.Scope, records beam.PCollection, model string, opts salient.KeywordOptions,
+) (results, bad beam.PCollection) {
+	return mark(s.Scope("salient.Keywords"), records, model, text.Keywords, jobs.Options{Keywords: opts})
+}
+
+func mark(
+	s beam.Scope, records beam.PCollection, model string, job text.Job, opts jobs.Options,
+) (results, bad beam.PCollection) {
 	must(opts.Validate())
-	return beam.ParDo2(s.Scope("salient.Keywords"), &markFn{Model: model, Job: text.Keywords, Options: jobs.Options{Keywords: opts}}, records)
+	return beam.ParDo2(s, &markFn{Model: model, Job: job, Options: opts}, records)
 }
 
 // A batch ends at whichever of these it reaches first: about a second's work for each core.
@@ -78,7 +68,8 @@ func (fn *markFn) StartBundle(context.Context, func(Record), func(Record)) {
 }
 
 func (fn *markFn) ProcessElement(ctx context.Context, r Record, emit, emitBad func(Record)) error {
-	fn.batch, fn.bytes = append(fn.batch, r), fn.bytes+len(r.Text)
+	fn.batch = append(fn.batch, r)
+	fn.bytes += len(r.Text)
 	if cores := runtime.GOMAXPROCS(0); len(fn.batch) < cores*recordsPerCore && fn.bytes < cores*bytesPerCore {
 		return nil
 	}
@@ -88,7 +79,8 @@ func (fn *markFn) ProcessElement(ctx context.Context, r Record, emit, emitBad fu
 // FinishBundle marks the records that are waiting.
 func (fn *markFn) FinishBundle(ctx context.Context, emit, emitBad func(Record)) error {
 	waiting := fn.batch
-	if fn.batch, fn.bytes = nil, 0; len(waiting) == 0 {
+	fn.batch, fn.bytes = nil, 0
+	if len(waiting) == 0 {
 		return nil
 	}
 	model, err := loadModel(ctx, fn.Model)
@@ -105,9 +97,24 @@ func (fn *markFn) FinishBundle(ctx context.Context, emit, emitBad func(Record)) 
 	}
 	batchCount.Inc(ctx, 1)
 	for i, rec := range batch {
-		sortOut(ctx, waiting[i].with(rec), markedCount, emit, emitBad)
+		r := waiting[i].with(rec)
+		countRecord(ctx, r, markedCount)
+		route(r, emit, emitBad)
 	}
 	return nil
+}
+
+// markAll marks some records as one bundle, and returns the good and the bad together.
+func (fn *markFn) markAll(ctx context.Context, records []Record) ([]Record, error) {
+	var marked []Record
+	collect := func(r Record) { marked = append(marked, r) }
+	for _, r := range records {
+		if err := fn.ProcessElement(ctx, r, collect, collect); err != nil {
+			return nil, err
+		}
+	}
+	err := fn.FinishBundle(ctx, collect, collect)
+	return marked, err
 }
 
 // models holds each model once for the worker's process. Beam makes a markFn for every thread, and they share it.

@@ -3,11 +3,13 @@ package distributed
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
@@ -73,6 +75,19 @@ func (o ReadOptions) from() (*format.Format, error) {
 	return registry.Reader(o.Format, jobs.Of(o.job()).Marks)
 }
 
+func (o ReadOptions) forFormats(ctx context.Context) (format.ReadOptions, error) {
+	charset, err := format.ParseCharset(o.Encoding)
+	return format.ReadOptions{
+		Context:   ctx,
+		Marks:     jobs.Of(o.job()).Marks,
+		Labels:    o.Labels,
+		TextField: o.TextField,
+		IDField:   o.IDField,
+		Charset:   charset,
+		Warn:      func(message string) { log.Warn(ctx, message) },
+	}, err
+}
+
 // Read reads the files that match a glob, in JSONL, Parquet or any other format of the salient command, gzipped
 // or not. It returns two PCollection<Record>: those that have a text, and those that could not be read. A file
 // that is damaged part of the way through gives its records so far, and one bad record for the rest.
@@ -83,9 +98,13 @@ func Read(s beam.Scope, glob string, opts ReadOptions) (records, bad beam.PColle
 	s = s.Scope("salient.Read")
 	must(opts.Validate())
 	filesystem.ValidateScheme(glob)
-	files := beam.Reshuffle(s, beam.ParDo(s, listFiles, beam.Create(s, glob)))
-	records, bad = beam.ParDo2(s, &readFn{Options: opts}, files)
+	records, bad = readFiles(s, glob, &readFn{Options: opts})
 	return beam.Reshuffle(s, records), bad
+}
+
+func readFiles(s beam.Scope, glob string, fn *readFn) (records, bad beam.PCollection) {
+	files := beam.Reshuffle(s, beam.ParDo(s, listFiles, beam.Create(s, glob)))
+	return beam.ParDo2(s, fn, files)
 }
 
 // inputFile is one of Count files, in sorted order.
@@ -108,35 +127,13 @@ func listFiles(ctx context.Context, glob string, emit func(inputFile)) error {
 	return nil
 }
 
-// Match returns the files that Read would read, sorted. It passes over folders, and over names that start with a
-// dot or an underscore, such as the _SUCCESS that Spark leaves among its shards.
-func Match(ctx context.Context, glob string) ([]string, error) {
-	fs, err := filesystem.New(ctx, glob)
-	if err != nil {
-		return nil, err
-	}
-	defer fs.Close()
-	paths, err := fs.List(ctx, glob)
-	if err != nil {
-		return nil, fmt.Errorf("cannot list %s: %w", glob, err)
-	}
-	slices.Sort(paths)
-	return slices.DeleteFunc(paths, func(path string) bool {
-		if !isRemote(path) {
-			if info, err := os.Stat(path); err == nil && info.IsDir() {
-				return true
-			}
-		}
-		name := path[strings.LastIndexAny(path, `/\`)+1:]
-		return name == "" || path != glob && (name[0] == '.' || name[0] == '_')
-	}), nil
-}
-
 type readFn struct {
-	Options ReadOptions
+	Options    ReadOptions
+	Checkpoint checkpoint // zero if there is none
 }
 
-// ProcessElement fails only if the file cannot be had, which a runner's retry may mend.
+// ProcessElement fails only if the file cannot be had, which a runner's retry may mend, or has changed since the
+// checkpoint was made.
 func (fn *readFn) ProcessElement(ctx context.Context, file inputFile, emit, emitBad func(Record)) (err error) {
 	local := file.Path
 	if isRemote(file.Path) {
@@ -150,25 +147,40 @@ func (fn *readFn) ProcessElement(ctx context.Context, file inputFile, emit, emit
 		return err
 	}
 	defer f.Close()
+	if err := fn.pin(ctx, file, f); err != nil {
+		return err
+	}
 	from, err := fn.Options.from()
+	if err != nil {
+		return err
+	}
+	opts, err := fn.Options.forFormats(ctx)
 	if err != nil {
 		return err
 	}
 
 	src := registry.Stream(file.Path, f)
 	src.OneOfMany = file.Count > 1
-	opts := format.ReadOptions{
-		Context: ctx, Marks: jobs.Of(fn.Options.job()).Marks, Labels: fn.Options.Labels, TextField: fn.Options.TextField, IDField: fn.Options.IDField,
-		Warn: func(message string) { log.Warn(ctx, message) },
-	}
-	if opts.Charset, err = format.ParseCharset(fn.Options.Encoding); err != nil {
-		return err
-	}
-	n := 0
-	for rec := range registry.Records([]registry.Source{src}, from, opts) { // an error comes with a bad record that holds it
-		place := Record{Shard: fmt.Sprintf("part-%06d-%05d", file.Index, n/cmp.Or(fn.Options.ShardSize, DefaultShardSize)), Number: n}
-		sortOut(ctx, place.with(rec), readCount, emit, emitBad)
-		n++
+	shardSize := cmp.Or(fn.Options.ShardSize, DefaultShardSize)
+	number := 0
+	for rec := range registry.Records([]registry.Source{src}, from, opts) { // each error comes in a bad record too
+		place := Record{Shard: fmt.Sprintf("part-%06d-%05d", file.Index, number/shardSize), Number: number}
+		r := place.with(rec)
+		countRecord(ctx, r, readCount)
+		route(r, emit, emitBad)
+		number++
 	}
 	return ctx.Err()
+}
+
+// pin refuses a file that has changed, which might now have fewer shards than an earlier run has written for it.
+func (fn *readFn) pin(ctx context.Context, file inputFile, content io.ReaderAt) error {
+	if fn.Checkpoint == (checkpoint{}) {
+		return nil
+	}
+	hash := sha256.New()
+	if _, err := io.Copy(hash, io.NewSectionReader(content, 0, math.MaxInt64)); err != nil {
+		return err
+	}
+	return fn.Checkpoint.pin(ctx, fmt.Sprintf("input-%06d", file.Index), file.Path, fmt.Sprintf("%x", hash.Sum(nil)))
 }

@@ -46,15 +46,40 @@ type Record struct {
 	Number int
 }
 
+// gobRecord keeps what gob would lose: that a list is empty and not nil. A result has "keywords":[] only for the first.
+type gobRecord struct {
+	Record                            Record
+	HasWords, HasPhrases, HasKeywords bool
+}
+
+func newGobRecord(r Record) gobRecord {
+	return gobRecord{Record: r, HasWords: r.Words != nil, HasPhrases: r.Phrases != nil, HasKeywords: r.Keywords != nil}
+}
+
+func (g gobRecord) record() Record {
+	r := g.Record
+	if g.HasWords && r.Words == nil {
+		r.Words = []text.Word{}
+	}
+	if g.HasPhrases && r.Phrases == nil {
+		r.Phrases = []text.Phrase{}
+	}
+	if g.HasKeywords && r.Keywords == nil {
+		r.Keywords = []text.Keyword{}
+	}
+	return r
+}
+
 func encodeRecord(r Record) ([]byte, error) {
 	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(r)
+	err := gob.NewEncoder(&buf).Encode(newGobRecord(r))
 	return buf.Bytes(), err
 }
 
-func decodeRecord(data []byte) (r Record, err error) {
-	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&r)
-	return r, err
+func decodeRecord(data []byte) (Record, error) {
+	var g gobRecord
+	err := gob.NewDecoder(bytes.NewReader(data)).Decode(&g)
+	return g.record(), err
 }
 
 // inner returns the record as the formats and the digest take it.
@@ -77,6 +102,14 @@ func (r Record) with(rec format.Record) Record {
 	return out
 }
 
+// route emits a record as good or as bad.
+func route(r Record, emit, emitBad func(Record)) {
+	if r.Err != "" {
+		emit = emitBad
+	}
+	emit(r)
+}
+
 const defaultShards = 100
 
 func keyByShard(r Record) (string, Record) {
@@ -94,13 +127,16 @@ func byShard(s beam.Scope, records beam.PCollection) beam.PCollection {
 // inOrder returns a shard's records in the order in which they were read, whatever order the runner has them in.
 func inOrder(next func(*Record) bool) []Record {
 	var records []Record
-	for r := (Record{}); next(&r); {
+	var r Record
+	for next(&r) {
 		records = append(records, r)
 	}
-	slices.SortFunc(records, func(a, b Record) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Text, b.Text))
-	})
+	slices.SortFunc(records, compareRecords)
 	return records
+}
+
+func compareRecords(a, b Record) int {
+	return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Text, b.Text))
 }
 
 // must panics on an option that is wrong, which is how Beam reports a mistake in building a pipeline.

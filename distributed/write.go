@@ -43,7 +43,8 @@ func (o WriteOptions) Validate() error {
 	case to.OnePerFile || to.RoundTrip || to.Files != nil:
 		return fmt.Errorf("a shard cannot be written as %s, which holds one document; use jsonl or parquet", to.Name)
 	case to.Writes == format.Keywords:
-		return fmt.Errorf("a shard cannot be written as %s, which only gives a file back; use jsonl or parquet", to.Name)
+		return fmt.Errorf("a shard cannot be written as %s, which only gives a file back; "+
+			"use jsonl or parquet", to.Name)
 	}
 	return nil
 }
@@ -57,10 +58,14 @@ func (o WriteOptions) to() (*format.Format, error) {
 // Write writes a PCollection<Record> into a folder, one file for each [Record.Shard]. A retry writes the same
 // bytes under the same name.
 func Write(s beam.Scope, dir string, records beam.PCollection, opts WriteOptions) {
-	s = s.Scope("salient.Write")
 	must(opts.Validate())
 	filesystem.ValidateScheme(dir)
-	beam.ParDo0(s, &writeFn{Dir: dir, Options: opts}, byShard(s, records))
+	writeShards(s.Scope("salient.Write"), dir, records, opts)
+}
+
+// writeShards returns the names of the shards that are written.
+func writeShards(s beam.Scope, dir string, records beam.PCollection, opts WriteOptions) beam.PCollection {
+	return beam.ParDo(s, &writeFn{Dir: dir, Options: opts}, byShard(s, records))
 }
 
 // WriteBad writes records that have an Err as lines of {"id", "error"}. The error names the file and the line.
@@ -73,18 +78,26 @@ type writeFn struct {
 	Options WriteOptions
 }
 
-func (fn *writeFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool) error {
-	to, err := fn.Options.to()
-	if err != nil {
+func (fn *writeFn) ProcessElement(ctx context.Context, shard string, next func(*Record) bool) (string, error) {
+	return shard, writeShard(ctx, fn.Dir, shard, inOrder(next), fn.Options)
+}
+
+// writeShard makes no file for no records.
+func writeShard(ctx context.Context, dir, shard string, records []Record, opts WriteOptions) error {
+	to, err := opts.to()
+	if err != nil || len(records) == 0 {
 		return err
 	}
-	opts := format.WriteOptions{Marks: jobs.Of(fn.Options.job()).Marks, Offsets: fn.Options.Offsets, Warn: func(message string) { log.Warn(ctx, message) }}
-	return writeFile(ctx, fn.Dir, shard+to.Extensions[0], func(file io.Writer) error {
-		w, err := to.NewWriter(file, opts)
+	return writeFile(ctx, dir, shard+to.Extensions[0], func(file io.Writer) error {
+		w, err := to.NewWriter(file, format.WriteOptions{
+			Marks:   jobs.Of(opts.job()).Marks,
+			Offsets: opts.Offsets,
+			Warn:    func(message string) { log.Warn(ctx, message) },
+		})
 		if err != nil {
 			return err
 		}
-		for _, r := range inOrder(next) {
+		for _, r := range records {
 			if err := w.Write(r.inner()); err != nil {
 				return err
 			}

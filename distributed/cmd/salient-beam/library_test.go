@@ -39,6 +39,11 @@ func ownPipeline(ctx context.Context) error {
 	own := beam.Create(s, distributed.Record{Document: text.Document{ID: "1", Text: ownText}})
 	results, _ := distributed.Extract(s, beam.Flatten(s, read, own), salient.Small, salient.KeyphraseOptions{Flat: true})
 	distributed.Write(s, "memfs://out/", results, distributed.WriteOptions{})
+	words, _ := distributed.Emphasize(s, own, salient.Small, salient.EmphasisOptions{Top: 2})
+	distributed.Write(s, "words", words, distributed.WriteOptions{Job: text.Emphasis})
+	keywords, _ := distributed.Keywords(s, own, salient.Small, salient.KeywordOptions{Top: 1})
+	distributed.Write(s, "keywords", keywords, distributed.WriteOptions{Job: text.Keywords})
+	distributed.Digest(s, "digest", results, distributed.DigestOptions{})
 	if _, err := beam.Run(ctx, "prism", p); err != nil {
 		return err
 	}
@@ -68,4 +73,11 @@ func TestTransformsInAPipelineOfOnesOwn(t *testing.T) {
 		onCLI(t, dir, 0, "keyphrases", "-t", ownText, "--flat", "--to", "jsonl")
 	inOrder := func(lines string) string { return strings.Join(slices.Sorted(strings.Lines(lines)), "") }
 	same(t, "results", inOrder(got), inOrder(want))
+
+	got, _ = joined(t, dir, "words/*")
+	same(t, "emphasis", got, onCLI(t, dir, 0, "emphasize", "-t", ownText, "--top", "2", "--to", "jsonl"))
+	got, _ = joined(t, dir, "keywords/*")
+	same(t, "keywords", got, onCLI(t, dir, 0, "keywords", "-t", ownText, "--top", "1", "--to", "jsonl"))
+	got, _ = joined(t, dir, "digest/sources.csv")
+	says(t, got, "c.parquet,9,0,0,0,9")
 }

@@ -5,10 +5,13 @@ import (
 	"compress/gzip"
 	"context"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -19,11 +22,14 @@ import (
 	"github.com/salient/salient/internal/digest/render"
 )
 
-// All of the module's tests are in this package, because a program with Beam in it is slow to link. The test
-// binary runs itself as the command, or as a user's own pipeline, by this variable.
+// The tests that run a pipeline are all in this package, because a program with Beam in it is slow to link. This
+// variable makes the test binary the command, a user's own pipeline, or a test whose only network is loopback.
 const role = "SALIENT_BEAM_TEST_ROLE"
 
+// binDir holds the salient command, once a test has needed it. A test that runs itself again hands it on.
 var binDir string
+
+const binDirVariable = "SALIENT_BEAM_TEST_BIN"
 
 func TestMain(m *testing.M) {
 	switch os.Getenv(role) {
@@ -36,6 +42,12 @@ func TestMain(m *testing.M) {
 		if err := ownPipeline(context.Background()); err != nil {
 			exit(exitFailed, err)
 		}
+	case "isolated":
+		if err := loopback.Enter(); err != nil {
+			exit(exitFailed, err)
+		}
+		binDir = os.Getenv(binDirVariable)
+		m.Run()
 	default:
 		var err error
 		if binDir, err = os.MkdirTemp("", "salient-bin-"); err != nil {
@@ -55,7 +67,7 @@ func as(t *testing.T, what, dir string, args ...string) (string, int) {
 	self, err := os.Executable()
 	check(t, err)
 	cmd := exec.CommandContext(t.Context(), self, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), role+"="+what)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), role+"="+what, binDirVariable+"="+binDir)
 	said, _ := cmd.CombinedOutput()
 	return string(said), cmd.ProcessState.ExitCode()
 }
@@ -104,6 +116,47 @@ func same(t *testing.T, what, got, want string) {
 	if diff := cmp.Diff(want, got); diff != "" || want == "" {
 		t.Errorf("%s (-CLI +Beam):\n%s", what, diff)
 	}
+}
+
+func says(t *testing.T, said, want string) {
+	t.Helper()
+	if !strings.Contains(said, want) {
+		t.Errorf("want %q in:\n%s", want, said)
+	}
+}
+
+func write(t *testing.T, dir, file, content string) {
+	t.Helper()
+	path := filepath.Join(dir, file)
+	check(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	check(t, os.WriteFile(path, []byte(content), 0o666))
+}
+
+// filesIn returns the content of every file in a folder of dir, by its path within that folder.
+func filesIn(t *testing.T, dir, folder string) map[string]string {
+	t.Helper()
+	root := os.DirFS(filepath.Join(dir, folder))
+	files := map[string]string{}
+	check(t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(root, path)
+		files[path] = string(content)
+		return err
+	}))
+	return files
+}
+
+// tree returns the paths and the contents of a folder's files as one text.
+func tree(t *testing.T, dir, folder string) string {
+	t.Helper()
+	files := filesIn(t, dir, folder)
+	var all strings.Builder
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		fmt.Fprintf(&all, "== %s\n%s\n", path, files[path])
+	}
+	return all.String()
 }
 
 // joined returns the files that match, in order, and how many they are.
@@ -244,14 +297,16 @@ func TestEmphasisEqualsTheCLIs(t *testing.T) {
 	same(t, "results", got, onCLI(t, dir, 0, "emphasize", "in/b.jsonl.gz", "--top", "2", "--to", "jsonl"))
 }
 
-func TestKeywordsEqualTheCLIs(t *testing.T) {
-	dir := corpus(t)
-	const labelled = `{"title":"Gold films","text":"We grew gold films on glass.","keywords":["gold films"]}`
-	check(t, os.WriteFile(filepath.Join(dir, "labels.jsonl"), []byte(labelled), 0o666))
-	onCLI(t, dir, 0, "train", "keywords", "--data", "labels.jsonl", "--holdout", "0", "--epochs", "1", "-o", "model")
-	onBeam(t, dir, 0, "--job", "keywords", "--model", "model", "--input", "in/b.*", "--output", "out", "--top", "2")
+func TestARecordWithoutKeywordsKeepsItsEmptyList(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "in.jsonl", `{"id":"a","text":"."}`)
+	mend := obstruct(t, dir, "out/results/part-000000-00000.jsonl")
+	onBeam(t, dir, exitFailed, "--input", "in.jsonl", "--output", "out", "--no_digest")
+	mend()
+	says(t, onBeam(t, dir, 0, "--input", "in.jsonl", "--output", "out", "--no_digest"), "resumed 1, marked 0")
 	got, _ := joined(t, dir, "out/*/*")
-	same(t, "results", got, onCLI(t, dir, 0, "keywords", "in/b.jsonl.gz", "--model", "model", "--top", "2", "--to", "jsonl"))
+	says(t, got, `"keywords":[]`)
+	same(t, "results", got, onCLI(t, dir, 0, "keyphrases", "in.jsonl", "--to", "jsonl"))
 }
 
 func TestAnEmptyCorpusGetsADigest(t *testing.T) {
@@ -278,6 +333,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		{"--input in --output out --job keywords --labels a", exitUsage, "--labels does not go with --job keywords"},
 		{`--input none/* --output out --job keywords --labels {"team":"a"}`, exitFailed, "no file matches"}, // Dataflow's
 		{"--input in --output out --job emphasis --style loud", exitUsage, "poster, slide, prose or speech"},
+		{"--input in --output out[1]", exitUsage, "without *, ? or ["},
 		{"--input none/* --output out", exitFailed, "no file matches none/*"},
 		{"--input memfs://in --output out", exitFailed, "--expose_prism"},
 		{"--input in --output out --model missing.safetensors", exitFailed, "cannot load the model missing.safetensors"},

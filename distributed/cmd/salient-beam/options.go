@@ -8,18 +8,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/apache/beam/sdks/v2/go/pkg/beam"
-
-	"github.com/salient/salient/distributed"
 	"github.com/salient/salient/internal/run/jobs"
-	"github.com/salient/salient/text"
 )
 
 // setting is a use of a flag that is an option of some job. What it means is known once --job is.
 type setting struct{ name, value string }
 
 // registerOptions adds a flag for each option of the table of jobs.
-func (j *job) registerOptions(f *flag.FlagSet) {
+func (c *command) registerOptions(f *flag.FlagSet) {
 	for _, row := range jobs.All {
 		for _, option := range row.Options(&jobs.Options{}) {
 			if known := f.Lookup(option.Name); known != nil {
@@ -31,7 +27,7 @@ func (j *job) registerOptions(f *flag.FlagSet) {
 				register = f.BoolFunc
 			}
 			register(option.Name, string(row.Name)+": as for the salient command", func(value string) error {
-				j.settings = append(j.settings, setting{option.Name, value})
+				c.settings = append(c.settings, setting{option.Name, value})
 				return nil
 			})
 		}
@@ -39,11 +35,11 @@ func (j *job) registerOptions(f *flag.FlagSet) {
 }
 
 // applySettings gives the options of a job their values. A number that is 0 keeps its default.
-func (j *job) applySettings(options []jobs.Option) error {
-	for _, s := range j.settings {
+func (c *command) applySettings(options []jobs.Option) error {
+	for _, s := range c.settings {
 		i := slices.IndexFunc(options, func(o jobs.Option) bool { return o.Name == s.name })
 		if i < 0 {
-			return fmt.Errorf("--%s does not go with --job %s", s.name, j.name)
+			return fmt.Errorf("--%s does not go with --job %s", s.name, c.jobName)
 		}
 		switch options[i].Target.(type) {
 		case *jobs.Count, *jobs.Rate, *jobs.Threshold:
@@ -78,17 +74,4 @@ func (f sharedFlag) Set(value string) error {
 		return f.Value.Set(value)
 	}
 	return f.own.Set(value)
-}
-
-// mark applies the job's public transform.
-func (j *job) mark(s beam.Scope, records beam.PCollection) (results, bad beam.PCollection) {
-	switch j.task.Job {
-	case text.Emphasis:
-		return distributed.Emphasize(s, records, j.model, j.task.Emphasis)
-	case text.Keywords:
-		return distributed.Keywords(s, records, j.model, j.task.Keywords)
-	case text.Keyphrases:
-		return distributed.Extract(s, records, j.model, j.task.Keyphrases)
-	}
-	panic("package distributed has no transform for " + j.task.Job)
 }
