@@ -34,8 +34,8 @@ func (a *app) loadModel(ctx context.Context, name string, job text.Job) (*salien
 		return nil, err
 	}
 	if info := model.Info(); !slices.Contains(info.Jobs, job) {
-		return nil, fmt.Errorf("the model %s was trained for %s, not for %s; "+
-			"give --model another, or leave it out for the built-in one", name, jobNames(info), job)
+		return nil, fmt.Errorf("the model %s was not trained for %s (it does %s); "+
+			"give --model another, or leave it out for the built-in one", name, job, jobNames(info))
 	}
 	return model, nil
 }

@@ -15,7 +15,9 @@ import (
 )
 
 // predict runs the model on the gold texts. One in a language that it does not know gets no marks, as in real use.
-func (a *app) predict(ctx context.Context, task pipeline.Task, gold []text.Document) (predicted []text.Document, err error) {
+func (a *app) predict(
+	ctx context.Context, task pipeline.Task, gold []text.Document,
+) (predicted []text.Document, err error) {
 	questions := func(yield func(format.Record, error) bool) {
 		for _, doc := range gold {
 			if !yield(format.Record{Document: withoutAnswers(doc, task.Keyphrases.Given)}, nil) {
@@ -64,29 +66,24 @@ func withoutAnswers(gold text.Document, given salient.Given) text.Document {
 }
 
 // loadPredictions reads predictions, and returns one for each gold document, in the same order.
-func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, gold []text.Document) (predicted []text.Document, err error) {
-	place := make(map[string]int, len(gold))
-	for i, doc := range gold {
-		if _, taken := place[doc.ID]; taken {
-			return nil, fmt.Errorf("the id %q stands twice in the gold labels; predictions are matched by id, so give each text its own", doc.ID)
-		}
-		place[doc.ID] = i
+func (a *app) loadPredictions(
+	ctx context.Context, path string, job text.Job, gold []text.Document,
+) ([]text.Document, error) {
+	goldIndex, err := indexByID(gold)
+	if err != nil {
+		return nil, err
 	}
-	var docs []text.Document
-	if brat.Format.Writes.Has(jobs.Of(job).Marks) && brat.IsSubmission(path) {
-		docs, err = brat.LoadLabels(path, gold, format.ReadOptions{Warn: a.warn})
-	} else {
-		docs, err = a.loadLabelled(ctx, path, job, &inputFlags{strict: true})
-	}
+	docs, err := a.readPredictions(ctx, path, job, gold)
 	if err != nil {
 		return nil, err
 	}
 
-	predicted = make([]text.Document, len(gold))
+	predicted := make([]text.Document, len(gold))
 	found := make([]bool, len(gold))
 	var unknown []string
 	for _, doc := range docs {
-		switch i, known := place[doc.ID]; {
+		i, known := goldIndex[doc.ID]
+		switch {
 		case !known:
 			unknown = append(unknown, doc.ID)
 		case found[i]:
@@ -95,17 +92,44 @@ func (a *app) loadPredictions(ctx context.Context, path string, job text.Job, go
 			predicted[i], found[i] = doc, true
 		}
 	}
-	if len(unknown) > 0 && len(unknown) == len(docs) {
-		return nil, fmt.Errorf("%s: no id matches: the predictions have ids such as %q, and the gold texts such as %q", path, unknown[0], gold[0].ID)
-	} else if len(unknown) > 0 {
-		a.warn(fmt.Sprintf("%s: predictions without a gold text are left out: %d, such as %q", path, len(unknown), unknown[0]))
+	matched := len(docs) - len(unknown)
+	if len(unknown) > 0 {
+		if matched == 0 {
+			return nil, fmt.Errorf("%s: no id matches: the predictions have ids such as %q, "+
+				"and the gold texts such as %q", path, unknown[0], gold[0].ID)
+		}
+		a.warn(fmt.Sprintf("%s: predictions without a gold text are left out: %d, such as %q",
+			path, len(unknown), unknown[0]))
 	}
 	if first := slices.Index(found, false); first >= 0 {
-		missing := fmt.Sprintf("%s: texts without a prediction: %d of %d, such as %q", path, len(gold)-len(docs)+len(unknown), len(gold), gold[first].ID)
+		missing := fmt.Sprintf("%s: texts without a prediction: %d of %d, such as %q",
+			path, len(gold)-matched, len(gold), gold[first].ID)
 		if jobs.Of(job).Metric.NeedsEveryText {
 			return nil, fmt.Errorf("%s; Match_m needs scores for every text", missing)
 		}
 		a.warn(missing + "; they count as empty")
 	}
 	return predicted, nil
+}
+
+func indexByID(gold []text.Document) (map[string]int, error) {
+	index := make(map[string]int, len(gold))
+	for i, doc := range gold {
+		if _, taken := index[doc.ID]; taken {
+			return nil, fmt.Errorf("the id %q stands twice in the gold labels; "+
+				"predictions are matched by id, so give each text its own", doc.ID)
+		}
+		index[doc.ID] = i
+	}
+	return index, nil
+}
+
+// readPredictions also takes a ScienceIE submission, whose .ann files have no texts beside them.
+func (a *app) readPredictions(
+	ctx context.Context, path string, job text.Job, gold []text.Document,
+) ([]text.Document, error) {
+	if brat.Format.Writes.Has(jobs.Of(job).Marks) && brat.IsSubmission(path) {
+		return brat.LoadLabels(path, gold, format.ReadOptions{Warn: a.warn})
+	}
+	return a.loadLabelled(ctx, path, job, &inputFlags{strict: true})
 }
