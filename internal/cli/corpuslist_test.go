@@ -21,7 +21,13 @@ func writeFile(t *testing.T, path, content string) {
 // meal returns a record that has a dish and a sauce, of which only the one with that label is marked.
 func meal(pick func(string) string, label string) string {
 	words := map[string]string{"dish": pick("rice,toast,fish,bread"), "Sauce": pick("oil,jam,cream,gravy")}
-	s := fmt.Sprintf("%s %s with %s %s", pick("we ate,they had,i got,she took"), words["dish"], words["Sauce"], pick("today,again,at home,late"))
+	s := fmt.Sprintf(
+		"%s %s with %s %s",
+		pick("we ate,they had,i got,she took"),
+		words["dish"],
+		words["Sauce"],
+		pick("today,again,at home,late"),
+	)
 	start := strings.Index(s, words[label])
 	return fmt.Sprintf(`{"text":%q,"label":[[%d,%d,%q]]}`, s, start, start+len(words[label]), label)
 }
@@ -47,7 +53,13 @@ weight = 2
 
 	train := "train keyphrases --learning-rate 0.004 --encoder " + encoder + " -o meals.model "
 	for data, dish := range map[string]string{"--data dishes.jsonl --data sauces.jsonl": "dish", "--data lists/meals.toml": "Dish"} {
-		expectRun(t, train+data, exitOK, "dishes.jsonl that it did not learn from", "sauces.jsonl that it did not learn from")
+		expectRun(
+			t,
+			train+data,
+			exitOK,
+			"dishes.jsonl that it did not learn from",
+			"sauces.jsonl that it did not learn from",
+		)
 		// Half of the texts leave each phrase unmarked. As negatives, they would keep its score near a half.
 		writeFile(t, "text.txt", "they had fish with gravy late")
 		expectRun(t, "keyphrases text.txt --model meals.model --threshold 0.8 --to jsonl", exitOK,
@@ -61,7 +73,12 @@ func TestATextWithARareTypeIsNotHeldOut(t *testing.T) {
 	encoder, _ := filepath.Abs("../lang/encoder/testdata/bert")
 	t.Chdir(t.TempDir())
 	writeFile(t, "a.jsonl", `{"text":"rice","label":[[0,4,"Dish"]]}`+"\n"+`{"text":"jam","label":[[0,3,"Sauce"]]}`)
-	expectRun(t, "train keyphrases --data a.jsonl --holdout 0.5 --epochs 1 -o m --encoder "+encoder, exitOK, "Trained on 2 texts")
+	expectRun(
+		t,
+		"train keyphrases --data a.jsonl --holdout 0.5 --epochs 1 -o m --encoder "+encoder,
+		exitOK,
+		"Trained on 2 texts",
+	)
 }
 
 func TestABadListIsExplained(t *testing.T) {

@@ -32,7 +32,9 @@ func shell(t *testing.T, dir, stdin, line string) (int, string) {
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", line)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(stdin), &stderr
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
@@ -97,11 +99,23 @@ func TestAKilledRunResumesToTheSameBytes(t *testing.T) {
 			dir, out := t.TempDir(), "out."+ext
 			args := job + " --resume -o " + out
 			cutOff(t, dir, slogans(10), args, os.Kill)
-			if status, stderr := shell(t, dir, slogans(4), "salient "+args); status != exitFailed || !strings.Contains(stderr, "the input ends after 4 records") {
+			if status, stderr := shell(
+				t,
+				dir,
+				slogans(4),
+				"salient "+args,
+			); status != exitFailed ||
+				!strings.Contains(stderr, "the input ends after 4 records") {
 				t.Errorf("a short input gave status %d:\n%s", status, stderr)
 			}
 			expectFiles(t, dir, out+".resume")
-			if status, stderr := shell(t, dir, slogans(25), "salient "+args); status != exitFailed || !strings.Contains(stderr, "resumed after 10 of 25") || !strings.Contains(stderr, "bad records: 2 of 25") {
+			if status, stderr := shell(
+				t,
+				dir,
+				slogans(25),
+				"salient "+args,
+			); status != exitFailed || !strings.Contains(stderr, "resumed after 10 of 25") ||
+				!strings.Contains(stderr, "bad records: 2 of 25") {
 				t.Errorf("status %d:\n%s", status, stderr)
 			}
 			expectFiles(t, dir, out)
@@ -121,7 +135,13 @@ func TestARunThatFillsTheDiskResumesUnlessSomethingChanged(t *testing.T) {
 		{run + " --top 1", "--top changed"},
 		{"cp in.jsonl was; echo '\"more\"' >> in.jsonl; " + run, "the input changed"},
 	} {
-		if status, stderr := shell(t, dir, "", step.line); status != exitFailed || !strings.Contains(stderr, step.says) {
+		if status, stderr := shell(
+			t,
+			dir,
+			"",
+			step.line,
+		); status != exitFailed ||
+			!strings.Contains(stderr, step.says) {
 			t.Fatalf("%s: status %d:\n%s", step.line, status, stderr)
 		}
 	}

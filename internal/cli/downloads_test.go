@@ -29,14 +29,25 @@ func expectRun(t *testing.T, command string, status int, parts ...string) (stdou
 func TestModelsCommand(t *testing.T) {
 	h := hubtest.New(t)
 	tokenizer, _ := os.ReadFile("../lang/encoder/testdata/bert/tokenizer.json")
-	files := map[string]string{"config.json": `{"model_type":"bert"}`, "tokenizer.json": string(tokenizer), "model.safetensors": strings.Repeat("w", 2e6)}
+	files := map[string]string{
+		"config.json":       `{"model_type":"bert"}`,
+		"tokenizer.json":    string(tokenizer),
+		"model.safetensors": strings.Repeat("w", 2e6),
+	}
 	first := h.Push("org/tiny", "main", files)
 	t.Setenv("HF_ENDPOINT", h.URL)
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	t.Setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
 
 	t.Setenv("HF_HUB_OFFLINE", "1")
-	expectRun(t, "models", exitOK, "emphasis, keywords, keyphrases  nothing", "roberta-large (to download)", "No encoders")
+	expectRun(
+		t,
+		"models",
+		exitOK,
+		"emphasis, keywords, keyphrases  nothing",
+		"roberta-large (to download)",
+		"No encoders",
+	)
 	for _, name := range salient.BuiltInModels() {
 		expectRun(t, "models", exitOK, "\n"+name+"  ")
 		expectRun(t, "keywords --help", exitOK, name)
@@ -50,7 +61,11 @@ func TestModelsCommand(t *testing.T) {
 	t.Setenv("HF_HUB_OFFLINE", "")
 	expectRun(t, "models pull", exitUsage, "name an encoder")
 	expectRun(t, "models pull org/typo", exitFailed, "check the model's name")
-	h.Push("org/chat", "main", map[string]string{"config.json": `{"model_type":"gpt2"}`, "tokenizer.json": "{}", "model.safetensors": "w"})
+	h.Push(
+		"org/chat",
+		"main",
+		map[string]string{"config.json": `{"model_type":"gpt2"}`, "tokenizer.json": "{}", "model.safetensors": "w"},
+	)
 	expectRun(t, "models pull org/chat", exitFailed, `"gpt2" is not supported`, "roberta")
 	dir := strings.TrimSpace(expectRun(t, "models pull org/tiny", exitOK, first))
 	if _, err := os.Stat(filepath.Join(dir, "model.safetensors")); err != nil {
@@ -88,7 +103,12 @@ func TestDataCommand(t *testing.T) {
 	expectRun(t, "data --data own/emphasis/dev.txt", exitFailed, "is a file")
 	expectRun(t, "data pull emphases", exitUsage, "emphasis, scienceie")
 	expectRun(t, "data pull scienceie", exitFailed, "by Augenstein et al.", "404", "put your own copy at")
-	if out := expectRun(t, "data pull --data own", exitFailed, "could not download scienceie, ud-ewt, uner-ewt"); out != own+"\n" {
+	if out := expectRun(
+		t,
+		"data pull --data own",
+		exitFailed,
+		"could not download scienceie, ud-ewt, uner-ewt",
+	); out != own+"\n" {
 		t.Errorf("printed %q, want only the folder that is ready", out)
 	}
 }

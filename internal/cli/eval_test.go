@@ -24,9 +24,12 @@ var evalFiles = map[string]string{
 	"alien.txt": "Z_0\tGo\t1\n",
 	"plain.txt": "Go on\n",
 
-	"gold/a.txt": "Étain is tin", "gold/a.ann": "T1\tMaterial 0 5\tÉtain\nT2\tMaterial 9 12\ttin\n*\tSynonym-of T1 T2\n",
-	"gold/b.txt": "Etching", "gold/b.ann": "T1\tProcess 0 7\tEtching\n",
-	"pred/a.ann": "T1\tMaterial 0 5\tÉtain\nT2\tTask 9 12\ttin\n", "pred/z.ann": "T1\tTask 0 1\tz\n",
+	"gold/a.txt":    "Étain is tin",
+	"gold/a.ann":    "T1\tMaterial 0 5\tÉtain\nT2\tMaterial 9 12\ttin\n*\tSynonym-of T1 T2\n",
+	"gold/b.txt":    "Etching",
+	"gold/b.ann":    "T1\tProcess 0 7\tEtching\n",
+	"pred/a.ann":    "T1\tMaterial 0 5\tÉtain\nT2\tTask 9 12\ttin\n",
+	"pred/z.ann":    "T1\tTask 0 1\tz\n",
 	"bad/a.ann":     "T1\tMaterial 1 6\tÉtain!\n",
 	"outside.jsonl": `{"id":"b","text":"Etching","phrases":[{"start":0,"end":9,"type":"Process"}]}`,
 	"phrases.jsonl": `{"id":"b","text":"Etching","phrases":[{"start":0,"end":7,"type":"Process"}]}`,
@@ -82,14 +85,22 @@ func TestEval(t *testing.T) {
 		{"keyphrases --gold gold --model small --given all", exitUsage, `"all"`},
 		{"keyphrases --gold gold --pred pred --to xml", exitUsage, "text or json"},
 	} {
-		if status, stdout, stderr := runEval(t, strings.Fields(c.args)...); status != c.status || !strings.Contains(stdout+stderr, c.want) {
+		if status, stdout, stderr := runEval(
+			t,
+			strings.Fields(c.args)...); status != c.status ||
+			!strings.Contains(stdout+stderr, c.want) {
 			t.Errorf("eval %s: status %d, want %d and %q in:\n%s%s", c.args, status, c.status, c.want, stdout, stderr)
 		}
 	}
 }
 
 func TestAModelIsNotReadAsPredictions(t *testing.T) {
-	expectRun(t, "eval emphasis --gold testdata/stored/labels.txt --pred ../../testdata/models/emphasis-finetune", exitFailed, "this is a model")
+	expectRun(
+		t,
+		"eval emphasis --gold testdata/stored/labels.txt --pred ../../testdata/models/emphasis-finetune",
+		exitFailed,
+		"this is a model",
+	)
 }
 
 func TestTheModelSeesNoAnswers(t *testing.T) {
@@ -101,7 +112,11 @@ func TestTheModelSeesNoAnswers(t *testing.T) {
 	for given, want := range map[salient.Given]string{
 		salient.GivenNothing: "[]", salient.GivenSpans: "[{{0 0} tin  0}]", salient.GivenPhrases: "[{{0 0} tin Material 0}]",
 	} {
-		if doc := withoutAnswers(gold, given); fmt.Sprint(doc.Phrases) != want || doc.Relations != nil || doc.Words[0] != (text.Word{Text: "tin"}) {
+		if doc := withoutAnswers(
+			gold,
+			given,
+		); fmt.Sprint(doc.Phrases) != want || doc.Relations != nil ||
+			doc.Words[0] != (text.Word{Text: "tin"}) {
 			t.Errorf("given %q: %+v", given, doc)
 		}
 	}
@@ -122,7 +137,16 @@ func TestEvalEqualsTheOfficialScorers(t *testing.T) {
 		if strings.HasPrefix(name, "scienceie") {
 			job, gold = "keyphrases", "scienceie/dev"
 		}
-		_, stdout, stderr := runEval(t, job, "--gold", filepath.Join(data, gold), "--pred", filepath.Join(data, "oracles", name), "--to", "json")
+		_, stdout, stderr := runEval(
+			t,
+			job,
+			"--gold",
+			filepath.Join(data, gold),
+			"--pred",
+			filepath.Join(data, "oracles", name),
+			"--to",
+			"json",
+		)
 		var got any
 		if err := json.Unmarshal([]byte(stdout), &got); err != nil {
 			t.Fatal(err, stderr)

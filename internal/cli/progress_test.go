@@ -10,7 +10,14 @@ import (
 func clocked(width int) (p *progress, wait func(time.Duration), written *strings.Builder) {
 	now := time.Unix(0, 0)
 	written = &strings.Builder{}
-	p = &progress{app: &app{stderr: written}, label: "work", unit: "records", width: width, now: func() time.Time { return now }, nextShown: now.Add(lineDelay)}
+	p = &progress{
+		app:       &app{stderr: written},
+		label:     "work",
+		unit:      "records",
+		width:     width,
+		now:       func() time.Time { return now },
+		nextShown: now.Add(lineDelay),
+	}
 	return p, func(d time.Duration) { now = now.Add(d) }, written
 }
 

@@ -40,7 +40,13 @@ var promise = flag.Bool("promise", false, "add what has become public to api.txt
 
 func TestWhatIsPublicIsPromised(t *testing.T) {
 	const record = "../../api.txt"
-	public := slices.Concat(flagsOf((&app{}).rootCommand()), routes(t), exported(t, ".", "salient"), exported(t, "text", "text"), exported(t, "distributed", "distributed"))
+	public := slices.Concat(
+		flagsOf((&app{}).rootCommand()),
+		routes(t),
+		exported(t, ".", "salient"),
+		exported(t, "text", "text"),
+		exported(t, "distributed", "distributed"),
+	)
 	public = slices.Concat(public, columns(t), namesInSource(t))
 	for flag, values := range map[string][]string{"theme": card.Themes(), "size": card.Sizes(), "dialect": ssml.Dialects()} {
 		for _, value := range values {
@@ -181,8 +187,14 @@ func jsonFields(path string, of reflect.Type, above []reflect.Type) (lines []str
 		return jsonFields(path, of.Elem(), above)
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(of) {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" && !slices.Contains(above, of) {
-				lines = append(append(lines, path+"."+name), jsonFields(path+"."+name, field.Type, append(above, of))...)
+			if name, _, _ := strings.Cut(
+				field.Tag.Get("json"),
+				",",
+			); name != "" && name != "-" &&
+				!slices.Contains(above, of) {
+				lines = append(
+					append(lines, path+"."+name),
+					jsonFields(path+"."+name, field.Type, append(above, of))...)
 			}
 		}
 	}

@@ -19,7 +19,11 @@ const serveToken = "sesame"
 // startServe runs the command on a free port, and returns its URL. Stopping it, as a signal does, must exit with 0.
 func startServe(t *testing.T, args ...string) string {
 	log, stderr := io.Pipe()
-	a := &app{stdout: io.Discard, stderr: stderr, getenv: func(name string) string { return map[string]string{"SALIENT_TOKEN": serveToken}[name] }}
+	a := &app{
+		stdout: io.Discard,
+		stderr: stderr,
+		getenv: func(name string) string { return map[string]string{"SALIENT_TOKEN": serveToken}[name] },
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	status := make(chan int, 1)
 	go func() {
@@ -80,7 +84,16 @@ func TestServeGivesTheCommandLinesBytes(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		command := strings.Replace(c.job, "emphasis", "emphasize", 1) + " " + path + " --" + strings.ReplaceAll(c.options, "&", " --")
+		command := strings.Replace(
+			c.job,
+			"emphasis",
+			"emphasize",
+			1,
+		) + " " + path + " --" + strings.ReplaceAll(
+			c.options,
+			"&",
+			" --",
+		)
 		want := expectRun(t, command, exitOK, "")
 
 		var body bytes.Buffer
@@ -88,13 +101,25 @@ func TestServeGivesTheCommandLinesBytes(t *testing.T) {
 		file, _ := form.CreateFormFile("file", c.name) // a buffer does not fail
 		_, _ = io.WriteString(file, c.content)
 		form.Close()
-		if _, got := postTo(t, url+"/v1/"+c.job+"?model=mine&"+c.options, serveToken, form.FormDataContentType(), &body); got != want {
+		if _, got := postTo(
+			t,
+			url+"/v1/"+c.job+"?model=mine&"+c.options,
+			serveToken,
+			form.FormDataContentType(),
+			&body,
+		); got != want {
 			t.Errorf("%s %s\n got %.400s\nwant %.400s", c.name, c.options, got, want)
 		}
 	}
 
 	want := expectRun(t, "emphasize -t Dream,big --to jsonl", exitOK, "")
-	if _, got := postTo(t, url+"/v1/emphasis", serveToken, "application/json", strings.NewReader(`{"text":"Dream,big"}`)); got != want {
+	if _, got := postTo(
+		t,
+		url+"/v1/emphasis",
+		serveToken,
+		"application/json",
+		strings.NewReader(`{"text":"Dream,big"}`),
+	); got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
 	if status, _ := postTo(t, url+"/v1/emphasis", "wrong", "application/json", nil); status != http.StatusUnauthorized {
@@ -118,5 +143,10 @@ func TestServeRefusesWrongFlags(t *testing.T) {
 	} {
 		expectRun(t, "serve --addr 127.0.0.1:0 "+flags, exitUsage, want)
 	}
-	expectRun(t, "serve --addr 127.0.0.1:0 --model mine="+filepath.Join(t.TempDir(), "none.safetensors"), exitFailed, "none.safetensors")
+	expectRun(
+		t,
+		"serve --addr 127.0.0.1:0 --model mine="+filepath.Join(t.TempDir(), "none.safetensors"),
+		exitFailed,
+		"none.safetensors",
+	)
 }

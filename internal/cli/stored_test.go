@@ -15,17 +15,33 @@ import (
 func TestStoredRunsStillResume(t *testing.T) {
 	dir := t.TempDir()
 	base, err := os.ReadFile("../../testdata/models/emphasis-finetune")
-	if err := errors.Join(err, os.CopyFS(dir, os.DirFS("testdata/stored")), os.WriteFile(filepath.Join(dir, "base"), base, 0o600)); err != nil {
+	if err := errors.Join(
+		err,
+		os.CopyFS(dir, os.DirFS("testdata/stored")),
+		os.WriteFile(filepath.Join(dir, "base"), base, 0o600),
+	); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(dir)
-	expectRun(t, "train emphasis --data labels.txt --encoder base --epochs 400 --holdout 0 -o mine", exitOK, "Resuming from", "Trained on 12")
-	expectRun(t, "cross-validate emphasis --data labels.txt --encoder base --epochs 2 --folds 3 -o folds", exitOK, "Resuming: 2 of 3 steps")
+	expectRun(
+		t,
+		"train emphasis --data labels.txt --encoder base --epochs 400 --holdout 0 -o mine",
+		exitOK,
+		"Resuming from",
+		"Trained on 12",
+	)
+	expectRun(
+		t,
+		"cross-validate emphasis --data labels.txt --encoder base --epochs 2 --folds 3 -o folds",
+		exitOK,
+		"Resuming: 2 of 3 steps",
+	)
 
 	var out strings.Builder
 	labels, _ := os.ReadFile("labels.txt")
 	a := &app{stdin: strings.NewReader(string(labels)), stdout: &out, stderr: &out, getenv: os.Getenv}
-	if a.run(t.Context(), strings.Fields("emphasize --model base --resume -o out.jsonl")) != exitOK || !strings.Contains(out.String(), "resumed after 5 of 12") {
+	if a.run(t.Context(), strings.Fields("emphasize --model base --resume -o out.jsonl")) != exitOK ||
+		!strings.Contains(out.String(), "resumed after 5 of 12") {
 		t.Errorf("resuming the journal gave %q", out.String())
 	}
 }
@@ -57,7 +73,14 @@ func TestAStoredRunOfABuiltInModelOutlivesItsWeights(t *testing.T) {
 		if checksum != released {
 			const path = "small.jsonl.resume/state.json"
 			state, _ := os.ReadFile(path)
-			later := strings.NewReplacer(released, checksum, `"version":1`, `"version":1,"built_in":"small"`).Replace(string(state))
+			later := strings.NewReplacer(
+				released,
+				checksum,
+				`"version":1`,
+				`"version":1,"built_in":"small"`,
+			).Replace(
+				string(state),
+			)
 			if err := os.WriteFile(path, []byte(later), 0o600); err != nil {
 				t.Fatal(err)
 			}
@@ -66,7 +89,8 @@ func TestAStoredRunOfABuiltInModelOutlivesItsWeights(t *testing.T) {
 			t.Errorf("an option that the stored run lacked gave %q", said)
 		}
 		said := resumeLines(t, "", exitOK)
-		if !strings.Contains(said, "resumed after 3 of 6") || strings.Contains(said, "the model changed") != (checksum != current.Checksum) {
+		if !strings.Contains(said, "resumed after 3 of 6") ||
+			strings.Contains(said, "the model changed") != (checksum != current.Checksum) {
 			t.Errorf("%s: %q", checksum, said)
 		}
 		if results, _ := os.ReadFile("small.jsonl"); strings.Count(string(results), `"words":[{`) != 6 {
@@ -87,22 +111,35 @@ func TestAStoredStudyOfABuiltInModelOutlivesItsWeights(t *testing.T) {
 			t.Fatal(err)
 		}
 		if later { // the first release noted no model
-			if err := os.WriteFile("small-folds/steps/model", []byte(`"sha256:of-a-later-release"`), 0o600); err != nil {
+			if err := os.WriteFile(
+				"small-folds/steps/model",
+				[]byte(`"sha256:of-a-later-release"`),
+				0o600,
+			); err != nil {
 				t.Fatal(err)
 			}
 		}
 		var said strings.Builder
 		a := &app{stdout: &said, stderr: &said, getenv: os.Getenv}
-		status := a.run(t.Context(), strings.Fields("cross-validate emphasis --data labels.txt --epochs 1 --folds 2 -o small-folds"))
+		status := a.run(
+			t.Context(),
+			strings.Fields("cross-validate emphasis --data labels.txt --epochs 1 --folds 2 -o small-folds"),
+		)
 		if status != exitOK || !strings.Contains(said.String(), "Resuming: 1 of 2 steps") {
 			t.Fatalf("status %d: %s", status, said.String())
 		}
 		changed := later || current.Checksum != model.Version1Checksums[salient.Small]
 		report, _ := os.ReadFile("small-folds/report.json")
-		if strings.Contains(said.String(), "the model changed") != changed || strings.Contains(string(report), "small changed") != changed {
+		if strings.Contains(said.String(), "the model changed") != changed ||
+			strings.Contains(string(report), "small changed") != changed {
 			t.Errorf("the model changed: %t, but the run said %q", changed, said.String())
 		}
-		if predictions, _ := os.ReadFile("small-folds/predictions.jsonl"); strings.Count(string(predictions), `"words":[{`) != 12 {
+		if predictions, _ := os.ReadFile(
+			"small-folds/predictions.jsonl",
+		); strings.Count(
+			string(predictions),
+			`"words":[{`,
+		) != 12 {
 			t.Errorf("the predictions are %s", predictions)
 		}
 	}

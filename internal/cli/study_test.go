@@ -26,14 +26,30 @@ func inTinyCorpora(t *testing.T) {
 	for split, texts := range map[string][2]int{"train": {0, 120}, "dev": {120, 135}, "test": {135, 140}} {
 		for i := texts[0]; i < texts[1]; i++ {
 			food, way := []string{"rice", "toast"}[i%2], []string{"boiling", "frying"}[i/2%2]
-			words, lines := []string{"We", "had", fmt.Sprint(i), food, "today"}, "data/emphasis/"+strings.Replace(split, "test", "test_data", 1)+".txt"
+			words, lines := []string{
+				"We",
+				"had",
+				fmt.Sprint(i),
+				food,
+				"today",
+			}, "data/emphasis/"+strings.Replace(
+				split,
+				"test",
+				"test_data",
+				1,
+			)+".txt"
 			for j, word := range words {
 				label := map[bool]string{true: "\t1", false: "\t0"}[word == food]
 				if split == "test" {
 					label = ""
 				}
 				files[lines] += fmt.Sprintf("S_%d_%d\t%s%s\n", i, j, word, label)
-				files["data/ud-ewt/en_ewt-ud-"+split+".conllu.gz"] += fmt.Sprintf("%d\t%s\t%[2]s\tX\tNN\t_\t%d\tdep\t_\t_\n", j+1, word, j)
+				files["data/ud-ewt/en_ewt-ud-"+split+".conllu.gz"] += fmt.Sprintf(
+					"%d\t%s\t%[2]s\tX\tNN\t_\t%d\tdep\t_\t_\n",
+					j+1,
+					word,
+					j,
+				)
 				files["data/uner-ewt/en_ewt-ud-"+split+".iob2.gz"] += fmt.Sprintf("%d\t%s\tO\t-\t-\n", j+1, word)
 			}
 			for _, name := range []string{lines, "data/ud-ewt/en_ewt-ud-" + split + ".conllu.gz", "data/uner-ewt/en_ewt-ud-" + split + ".iob2.gz"} {
@@ -42,8 +58,14 @@ func inTinyCorpora(t *testing.T) {
 			files["data/unlabelled/arxiv-"+food+".jsonl"] += fmt.Sprintf("{\"text\":\"%s %d\"}\n", food, i)
 			if name := fmt.Sprintf("data/scienceie/%s/%d", split, i); i >= 100 {
 				files[name+".txt"] = fmt.Sprintf("supper is %s %s %d", way, food, i)
-				files[name+".ann"] = fmt.Sprintf("T1\tTask 0 6\tsupper\nT2\tProcess 10 %d\t%s\nT3\tMaterial %d %d\t%s\n",
-					10+len(way), way, 11+len(way), 11+len(way+food), food)
+				files[name+".ann"] = fmt.Sprintf(
+					"T1\tTask 0 6\tsupper\nT2\tProcess 10 %d\t%s\nT3\tMaterial %d %d\t%s\n",
+					10+len(way),
+					way,
+					11+len(way),
+					11+len(way+food),
+					food,
+				)
 			}
 		}
 	}
@@ -65,7 +87,10 @@ func inTinyCorpora(t *testing.T) {
 func figure(t *testing.T, dir, section, row string, column int) studyreport.Cell {
 	t.Helper()
 	var r studyreport.Report
-	if data, err := os.ReadFile(filepath.Join(dir, studyreport.JSONFile)); err != nil || json.Unmarshal(data, &r) != nil {
+	if data, err := os.ReadFile(
+		filepath.Join(dir, studyreport.JSONFile),
+	); err != nil ||
+		json.Unmarshal(data, &r) != nil {
 		t.Fatal("no report in", dir)
 	}
 	for _, s := range r.Sections {
@@ -83,7 +108,14 @@ func TestReproduceLAST(t *testing.T) {
 	inTinyCorpora(t)
 	const command = "reproduce last --data data --encoder bert --elmo bert --with small --quick -o out"
 	expectRun(t, command, exitOK, "Expected time", "report.html")
-	if cell := figure(t, "out", "table-2", "Full M2", 0); *cell.Value != 1 || *cell.Paper != 0.610 || figure(t, "out", "table-2", "small", 9).Value == nil {
+	if cell := figure(
+		t,
+		"out",
+		"table-2",
+		"Full M2",
+		0,
+	); *cell.Value != 1 || *cell.Paper != 0.610 ||
+		figure(t, "out", "table-2", "small", 9).Value == nil {
 		t.Errorf("Match_1 is %v beside %v", *cell.Value, *cell.Paper)
 	}
 	if submission, _ := os.ReadFile("out/submission.txt"); !bytes.Contains(submission, []byte("S_139_3\ttoast\t0.9")) {
@@ -112,9 +144,32 @@ func TestCrossValidationFeedsCompare(t *testing.T) {
 	const command = "cross-validate keyphrases --data data --given spans --folds 3 --recipe char-cnn "
 	expectRun(t, command+"--epochs 10 -o good", exitOK, "classify      1.000", "gold \\ predicted")
 	expectRun(t, command+"--epochs 1 --learning-rate 1e-9 -o bad", exitOK, "report.html")
-	expectRun(t, "compare keyphrases --gold data/scienceie/train good/predictions.jsonl bad/predictions.jsonl --permutations 99 --to json", exitOK, `"p_value":0.01,`)
-	expectRun(t, "eval keyphrases --gold data/scienceie/train --pred bad/predictions.jsonl --report errors", exitOK, "overall")
-	if a, b := figure(t, "errors", "scores", "all texts", 1), figure(t, "bad", "scores", "all texts", 1); *a.Value != *b.Value || *a.Value > 0.9 {
+	expectRun(
+		t,
+		"compare keyphrases --gold data/scienceie/train good/predictions.jsonl bad/predictions.jsonl --permutations 99 --to json",
+		exitOK,
+		`"p_value":0.01,`,
+	)
+	expectRun(
+		t,
+		"eval keyphrases --gold data/scienceie/train --pred bad/predictions.jsonl --report errors",
+		exitOK,
+		"overall",
+	)
+	if a, b := figure(
+		t,
+		"errors",
+		"scores",
+		"all texts",
+		1,
+	), figure(
+		t,
+		"bad",
+		"scores",
+		"all texts",
+		1,
+	); *a.Value != *b.Value ||
+		*a.Value > 0.9 {
 		t.Errorf("the same predictions score %v and %v", *a.Value, *b.Value)
 	}
 }
