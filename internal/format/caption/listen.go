@@ -15,9 +15,10 @@ type transcriber struct {
 	prose *splice.Builder
 	rolls bool
 
-	last    []word        // of the last cue that had any
-	end     time.Duration // of that cue
-	speaker string
+	last       []word        // of the last cue that had any
+	end        time.Duration // of that cue
+	speaker    string
+	lastOffset int // where the last word ends in the original
 }
 
 // addCue adds the speech of a cue, whose text may start with a speaker's label, and returns its words.
@@ -46,7 +47,7 @@ func (l *transcriber) addCue(cue Cue, label string) []wordPlace {
 		} else {
 			l.add(w, parts)
 		}
-		if !w.joined || len(all) == 0 {
+		if !w.joined || w.isOwnWord || len(all) == 0 {
 			all = append(all, wordPlace{text.Span{Start: w.proseStart}, parts[0].At, l.speaker})
 		}
 		last := &all[len(all)-1]
@@ -58,9 +59,11 @@ func (l *transcriber) addCue(cue Cue, label string) []wordPlace {
 }
 
 func (l *transcriber) add(w *word, parts []Run) {
-	if !w.joined {
+	// A transcript's clause that has no spaces is cut into lines and cues, and must not gain any.
+	if !w.joined && parts[0].At.Start != l.lastOffset {
 		l.prose.Space()
 	}
+	l.lastOffset = parts[len(parts)-1].At.End
 	speaker := w.label
 	if speaker == "" {
 		speaker = parts[0].Speaker

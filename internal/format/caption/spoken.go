@@ -5,15 +5,17 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
-// word is a stretch of a cue's speech without white space.
+// word is a stretch of a cue's speech without white space, or one word of a script that has none.
 type word struct {
 	text.Span  // in the cue's text
 	text       string
 	locked     bool
 	joined     bool // to the word before, with no space
+	isOwnWord  bool // though it is joined, as in Chinese
 	startsLine bool
 	newTurn    bool   // a dash or ">>" stands before it
 	label      string // the name that stands before it
@@ -63,8 +65,12 @@ func spoken(shown, label string) []word {
 			for i < line.End && classes[i] == classes[next.Start] {
 				i++
 			}
-			next.End, next.text = i, shown[next.Start:i]
-			words = append(words, next)
+			for _, at := range unspaced.Spans(shown, text.Span{Start: next.Start, End: i}) {
+				next.Span = at
+				next.text = at.In(shown)
+				words = append(words, next)
+				next = word{locked: next.locked, joined: true, isOwnWord: true}
+			}
 			next = word{}
 		}
 	}

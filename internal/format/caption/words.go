@@ -13,7 +13,7 @@ type Timed struct {
 	Start, End time.Duration
 }
 
-// Word is a stretch of speech between spaces, with its punctuation. Its span is in the record's text.
+// Word is a word of speech, with its punctuation. Its span is in the record's text.
 type Word struct {
 	Timed
 	Cue     int // its index in Track.Cues

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient/salient/internal/format/splice"
 	"github.com/salient/salient/internal/format/typeset"
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
@@ -27,12 +28,13 @@ type box struct {
 
 // What a line break costs in each place. A line that is a third shorter than the others costs about 0.1.
 const (
-	afterSentence = -0.12
-	afterComma    = -0.06
-	afterWeakWord = 0.06
-	insideStress  = 0.06
-	afterHyphen   = 0.15
-	insideWord    = 1.5
+	afterSentence  = -0.12
+	afterComma     = -0.06
+	afterWeakWord  = 0.06
+	insideStress   = 0.06
+	afterHyphen    = 0.15
+	beforeParticle = 0.3
+	insideWord     = 1.5
 )
 
 // In a text of at most shortText boxes and fewSentences sentences, each sentence starts a line.
@@ -48,11 +50,10 @@ func (s *typesetter) boxes(content string, marks []text.Span) (boxes []box, err 
 	spelling := typeset.Spell(content)
 	sentences := text.Sentences(content)
 	plainSpace := s.set(" ", false).width
-	start, state := 0, -1
-	for start < len(content) {
-		var segment string
-		segment, state = lineSegment(content[start:], state)
+	start := 0
+	for _, segment := range segments(content) {
 		visible := text.Span{Start: start, End: start + len(strings.TrimRightFunc(segment, unicode.IsSpace))}
+		first := len(boxes)
 		for run, stressed := range splice.Runs(visible, marks) {
 			for _, part := range divide(spelling.Of(run, s.theme.textStyle(stressed).capitals)) {
 				b := s.set(part, stressed)
@@ -72,6 +73,9 @@ func (s *typesetter) boxes(content string, marks []text.Span) (boxes []box, err 
 		if slices.ContainsFunc(sentences, func(s text.Span) bool { return s.End == visible.End }) {
 			last.penalty = afterSentence
 		}
+		if unspaced.IsParticle(segment) && first > 0 && boxes[first-1].penalty == 0 {
+			boxes[first-1].penalty = beforeParticle
+		}
 		if visible.End < start {
 			last.space = plainSpace + s.theme.wordSpacing
 		}
@@ -85,6 +89,27 @@ func (s *typesetter) boxes(content string, marks []text.Span) (boxes []box, err 
 		}
 	}
 	return boxes, nil
+}
+
+// segments cuts a text where a line may break. Unicode allows that between any two letters of Chinese and between none
+// of Thai, so in those scripts the words decide.
+func segments(content string) []string {
+	isUnspacedLetter := func(r rune) bool { return unspaced.Is(r) && unicode.IsLetter(r) }
+	var all []string
+	start, end := 0, 0
+	state := -1
+	for end < len(content) {
+		var segment string
+		segment, state = lineSegment(content[end:], state)
+		end += len(segment)
+		last, _ := utf8.DecodeLastRuneInString(segment)
+		next, _ := utf8.DecodeRuneInString(content[end:])
+		if !isUnspacedLetter(last) || !isUnspacedLetter(next) {
+			all = append(all, unspaced.Cut(content[start:end])...)
+			start = end
+		}
+	}
+	return all
 }
 
 // lineSegment returns the start of s, up to where a line may break. That is never inside a grapheme, such as an emoji
@@ -138,7 +163,7 @@ func divide(word string) []string {
 // breakPenalty favours the breaks that a reader's breath would take.
 func breakPenalty(word string) float64 {
 	switch last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(word, `"'”’)`)); last {
-	case '…', ',', ';', ':', '—':
+	case '…', ',', ';', ':', '—', '，', '、', '；', '：':
 		return afterComma
 	case '-', '‐', '/':
 		return afterHyphen

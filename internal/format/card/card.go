@@ -86,7 +86,11 @@ func (c *writer) Write(rec format.Record) error {
 	if err != nil {
 		return err
 	}
-	if warning := c.typesetter.takeWarning(); warning != "" {
+	warning, err := c.typesetter.takeMissing()
+	if err != nil {
+		return format.At(rec.File, rec.Line, err)
+	}
+	if warning != "" {
 		c.warn(fmt.Sprintf("card %s: %s", rec.ID, warning))
 	}
 	title := rec.Text

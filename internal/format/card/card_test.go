@@ -127,8 +127,9 @@ func TestRightToLeftWordsRunBackwards(t *testing.T) {
 
 func TestSVGCarriesTheTextAndNeedsNoFont(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rec := splicetest.StressSome(splicetest.Plain(splicetest.AwkwardText().Draw(t, "text")),
-			rapid.Uint8().Draw(t, "mask"))
+		content := splicetest.AwkwardText().Draw(t, "text")
+		content = strings.ReplaceAll(content, "实验", "опыт") // which the fonts have
+		rec := splicetest.StressSome(splicetest.Plain(content), rapid.Uint8().Draw(t, "mask"))
 		var svg struct {
 			Title  string                       `xml:"title"`
 			Others []struct{ XMLName xml.Name } `xml:",any"`
@@ -164,13 +165,36 @@ func TestPNGShowsStressInItsColour(t *testing.T) {
 	}
 }
 
+func TestMissingLettersGiveNoCard(t *testing.T) {
+	var out strings.Builder
+	w, err := SVG.NewWriter(&out, format.WriteOptions{Marks: format.Words, Warn: func(s string) { t.Error(s) }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = w.Write(splicetest.Plain("Go 家 🎉"))
+	if err == nil || !strings.Contains(err.Error(), "lacks U+5BB6 '家'; give a font") || out.Len() > 0 {
+		t.Errorf("got %d bytes and the error %v", out.Len(), err)
+	}
+	if err := w.Write(splicetest.Plain("Go")); err != nil {
+		t.Errorf("the next card: %v", err)
+	}
+}
+
+func TestLinesBreakBetweenWordsInEveryScript(t *testing.T) {
+	for _, want := range []string{"A |well-|known |fact", "我们|研究|气候，|农业。", "ฉัน|ชอบ|กิน|ข้าว |Go"} {
+		if got := strings.Join(segments(strings.ReplaceAll(want, "|", "")), "|"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestMissingCharactersGiveAWarning(t *testing.T) {
 	for _, c := range []struct {
 		content, want string
 		font          []byte
 	}{
 		{"Café Ωμέγα Привет → €5\u200b\u00ad\t!", "", nil},
-		{"Go 实 实 🎉", "card 1: the font lacks U+5B9E '实', U+1F389 '🎉', left out", nil},
+		{"Go 🎉 🎉", "card 1: the font lacks U+1F389 '🎉', left out", nil},
 		{"Go ✓", "card 1: the font lacks U+2713 '✓', set in the theme's font", gomono.TTF},
 	} {
 		got := ""

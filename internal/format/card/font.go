@@ -1,6 +1,7 @@
 package card
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -131,8 +132,15 @@ func (b *box) addGlyph(face *font.Face, g shaping.Glyph, tracking float64) bool 
 	return true
 }
 
-// takeWarning names the characters that the fonts have lacked since it was last called.
-func (s *typesetter) takeWarning() string {
+// takeMissing names the characters that the fonts have lacked since it was last called. A card can do without an emoji
+// or a sign, but without a letter or a digit it would misquote its text, so that is an error.
+func (s *typesetter) takeMissing() (warning string, err error) {
+	defer func() { s.missing, s.borrowed = nil, nil }()
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if letters := slices.DeleteFunc(slices.Clone(s.missing), isSign); len(letters) > 0 {
+		return "", fmt.Errorf("the font lacks %s; give a font for this script, such as a Noto font, with --font",
+			typeset.ListRunes(letters))
+	}
 	var parts []string
 	if len(s.missing) > 0 {
 		advice := "give a font that has all characters with --font"
@@ -144,6 +152,5 @@ func (s *typesetter) takeWarning() string {
 	if len(s.borrowed) > 0 {
 		parts = append(parts, "the font lacks "+typeset.ListRunes(s.borrowed)+", set in the theme's font instead")
 	}
-	s.missing, s.borrowed = nil, nil
-	return strings.Join(parts, "; ")
+	return strings.Join(parts, "; "), nil
 }

@@ -142,6 +142,8 @@ const gold, cyan = "ffcc00", "00e5ff"
 // isYellowish takes a style's colour, which is &HAABBGGRR or that number in decimal.
 func isYellowish(color string) bool {
 	n, _ := strconv.ParseInt(strings.Replace(strings.ToLower(strings.TrimSuffix(color, "&")), "&h", "0x", 1), 0, 64)
-	red, green, blue := uint8(n), uint8(n>>8), uint8(n>>16)
+	red := uint8(n)
+	green := uint8(n >> 8)
+	blue := uint8(n >> 16)
 	return red > 192 && green > 128 && blue < 160
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient/salient/internal/format/unspaced"
 )
 
 const (
@@ -140,8 +142,10 @@ func cutCost(a, b Word) float64 {
 	isNumber := strings.ContainsFunc(a.written, unicode.IsDigit)
 	switch {
 	case a.endsSentence || a.endsClause():
-	case b.Joined:
+	case b.Joined && !unspaced.Between(a.written, b.written):
 		cost += insideWord
+	case unspaced.IsParticle(b.written):
+		cost += insideUnit
 	case b.class() == opener:
 	case isName || isNumber || b.class() == object || a.Stressed && b.Stressed:
 		cost += insideUnit

@@ -35,8 +35,7 @@ func (d Design) set(content string, marks []text.Span, spoken []caption.Word, r 
 	return words
 }
 
-// divide measures a word. It cuts one such as a URL, or a clause of Chinese, into pieces that fit a line and share
-// its time.
+// divide measures a word. It cuts one such as a URL into pieces that fit a line and share its time.
 func divide(w Word, line float64, width func(string) float64) []Word {
 	w.width = width(w.Text)
 	if w.width*leastScale <= line {

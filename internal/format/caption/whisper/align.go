@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient/salient/internal/format/caption"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
@@ -160,12 +161,13 @@ func place(words []item, content string, offset int) bool {
 	return hits >= misses && (len(words) == 0 || strings.TrimSpace(content) != "")
 }
 
-// joinWords adds spaces unless the words bring their own, as Whisper's do.
+// joinWords adds spaces unless the words bring their own, as Whisper's do, or their script has none.
 func joinWords(words []item) string {
 	areSpaced := slices.ContainsFunc(words, func(w item) bool { return strings.HasPrefix(w.text, " ") })
 	var joined strings.Builder
 	for i, w := range words {
-		if i > 0 && !areSpaced && strings.TrimFunc(w.text, isClosing) != "" {
+		isClosingMark := strings.TrimFunc(w.text, isClosing) == ""
+		if i > 0 && !areSpaced && !isClosingMark && !unspaced.Between(joined.String(), w.text) {
 			joined.WriteByte(' ')
 		}
 		joined.WriteString(w.text)

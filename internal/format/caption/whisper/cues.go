@@ -8,7 +8,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/rivo/uniseg"
+
 	"github.com/salient/salient/internal/format/caption"
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
@@ -20,10 +23,10 @@ const (
 	shortestSentence = lineLength / 2
 )
 
-// field is a stretch of a segment between spaces.
+// field is a word of a segment, with its punctuation.
 type field struct {
 	text.Span
-	column     int           // characters of the segment up to its end
+	column     int           // the width of the segment up to its end
 	start, end time.Duration // of the words in it, or else estimated
 	stamp      caption.Timed // what the file itself says of those
 	speaker    string
@@ -62,7 +65,9 @@ func fieldsOf(transcript string, segment item) []field {
 	offset := segment.at.Start
 	for part := range strings.SplitSeq(segment.at.In(transcript), " ") {
 		if strings.TrimSpace(part) != "" {
-			parts = append(parts, caption.Timed{At: text.Span{Start: offset, End: offset + len(part)}})
+			for _, at := range unspaced.Spans(transcript, text.Span{Start: offset, End: offset + len(part)}) {
+				parts = append(parts, caption.Timed{At: at})
+			}
 		}
 		offset += len(part) + 1
 	}
@@ -84,7 +89,10 @@ func fieldsOf(transcript string, segment item) []field {
 		if len(words) > 0 && segment.speaker == "" {
 			speaker = cmp.Or(words[0].speaker, speaker)
 		}
-		column += utf8.RuneCountInString(part.At.In(transcript)) + 1
+		column += width(part.At.In(transcript))
+		if i > 0 && parts[i-1].At.End < part.At.Start {
+			column++ // the space
+		}
 		fields[i] = field{
 			Span: part.At, column: column, start: part.Start, end: part.End, stamp: parts[i], speaker: speaker,
 		}
@@ -98,9 +106,17 @@ func fieldsOf(transcript string, segment item) []field {
 	return fields
 }
 
-// length returns the number of characters that some fields take on one line.
+// width counts characters, but a Chinese or Japanese one as two, and Thai's marks above and below a letter as none.
+func width(s string) int {
+	if unspaced.In(s) {
+		return uniseg.StringWidth(s)
+	}
+	return utf8.RuneCountInString(s)
+}
+
+// length returns the width that some fields take on one line.
 func length(transcript string, fields []field) int {
-	return fields[len(fields)-1].column - fields[0].column + utf8.RuneCountInString(fields[0].In(transcript))
+	return fields[len(fields)-1].column - fields[0].column + width(fields[0].In(transcript))
 }
 
 // fit cuts fields into cues within a limit, and into shorter ones where long words would take a third line.
@@ -156,11 +172,13 @@ func divide(transcript string, fields []field, limit int, canCut func(a, b field
 				break
 			}
 			cost := max(before-target, target-before)
-			switch transcript[fields[i-1].End-1] {
-			case '.', '?', '!':
+			switch last, _ := utf8.DecodeLastRuneInString(fields[i-1].In(transcript)); {
+			case strings.ContainsRune(".?!。？！", last):
 				cost -= limit / 3
-			case ',', ';', ':':
+			case strings.ContainsRune(",;:，、；：", last):
 				cost -= limit / 6
+			case unspaced.IsParticle(fields[i].In(transcript)):
+				cost += limit / 6
 			}
 			if total <= 2*limit && total-before-1 > limit {
 				cost += limit // it would take a third part

@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
@@ -49,15 +50,11 @@ func (d *dialects) findDeck(settings string) deck {
 	}
 	hasNotes := d.findNotes(source, lines, len(found.separators) > 0)
 
-	words := 0
-	for range strings.FieldsSeq(source) {
-		words++
-	}
-	isBrief := words <= slideWords*(len(found.separators)+1)
+	isBrief := func() bool { return unspaced.CountWords(source) <= slideWords*(len(found.separators)+1) }
 	isThemed := strings.Contains(settings, "\ntheme:") && len(found.separators) > 0
 	hasDirectives := strings.Contains(source, "<!-- .slide:") || strings.Contains(source, "<!-- _class:")
 	found.isDeck = deckSettings().MatchString(settings) || hasSettings || isThemed || hasDirectives ||
-		isBrief && (hasNotes || len(found.separators) > 1)
+		(hasNotes || len(found.separators) > 1) && isBrief()
 	return found
 }
 

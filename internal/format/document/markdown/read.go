@@ -2,6 +2,7 @@
 package markdown
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -33,7 +34,8 @@ var Format = format.Format{
 // source is the Record.Source of a Markdown file.
 type source struct {
 	*splice.Map
-	rewrites []splice.Edit // see dialects
+	rewrites      []splice.Edit // see dialects
+	hasStrayStars bool          // some asterisk is text, and might pair with one of ours
 }
 
 // frontMatter matches the YAML or TOML block that site generators put first.
@@ -81,12 +83,24 @@ func parse(original string, in format.Input, opts format.ReadOptions) (format.Re
 	w.block(root, splice.Style{})
 
 	rec, m := prose.Record(in, opts.Marks)
-	rec.Source = source{m, w.dialects.rewrites}
+	rec.Source = source{Map: m, rewrites: w.dialects.rewrites, hasStrayStars: hasStrayStars(root, src)}
 	rec.Style = style
 	if opts.Marks != format.Words {
 		rec.Title = titleOf(settings, root, rec.Text)
 	}
 	return rec, nil
+}
+
+func hasStrayStars(node ast.Node, src []byte) bool {
+	if t, ok := node.(*ast.Text); ok {
+		return !t.IsRaw() && bytes.ContainsRune(t.Segment.Value(src), '*')
+	}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		if hasStrayStars(child, src) {
+			return true
+		}
+	}
+	return false
 }
 
 // endLinesWithLF turns each lone CR into a line end that goldmark knows.

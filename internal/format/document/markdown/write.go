@@ -10,6 +10,7 @@ import (
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/document/webpage"
 	"github.com/salient/salient/internal/format/splice"
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
@@ -64,7 +65,7 @@ func (s source) marks(doc text.Document) []splice.Edit {
 			ranges = append(ranges, r)
 		}
 	}
-	return splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(s.Original, r.Span) })
+	return embolden(s.Original, ranges, s.hasStrayStars)
 }
 
 // fromOtherFormat returns a record from another format as Markdown.
@@ -77,8 +78,7 @@ func fromOtherFormat(rec format.Record) (string, error) {
 		return fromHTML(body), nil
 	}
 	escaped, ranges := escapeText(rec.Text, splice.MarksOf(rec))
-	edits := splice.Wrap(ranges, func(r splice.Range) (before, after string) { return delimiters(escaped, r.Span) })
-	return string(splice.Apply(escaped, edits)), nil
+	return string(splice.Apply(escaped, embolden(escaped, ranges, false))), nil
 }
 
 func (w *writer) Close() error { return nil }
@@ -99,17 +99,29 @@ func summaryTable(terms []text.Term) string {
 	return out.String()
 }
 
-// delimiters returns "**" where CommonMark's flanking rules make the first only an opener and the second a closer,
-// and HTML tags elsewhere. Versions of CommonMark differ on whether a symbol is punctuation, so this leans on neither.
-func delimiters(src string, at text.Span) (before, after string) {
-	prev, first, last, next := edges(src, at)
-	opens := !unicode.IsSpace(first) && (isBlank(prev) || isPunct(prev) && isWordy(first))
-	closes := !unicode.IsSpace(last) && (isBlank(next) || isPunct(next) || isWordy(last))
-	// Two marks that touch would make one run of four asterisks, unless the second takes tags.
-	if opens && closes && prev != '*' && next != '*' && !strings.Contains(at.In(src), "*") {
+// embolden returns the edits that put "**" around each range where that is sure to render, and HTML tags elsewhere.
+func embolden(src string, ranges []splice.Range, hasStrayStars bool) []splice.Edit {
+	lastEnd := -1
+	return splice.Wrap(ranges, func(r splice.Range) (before, after string) {
+		touchesLast := r.Start == lastEnd // which would make one run of four asterisks
+		lastEnd = r.End
+		if touchesLast || !takesStars(src, r.Span, hasStrayStars) {
+			return webpage.Open, webpage.Close
+		}
 		return "**", "**"
-	}
-	return webpage.Open, webpage.Close
+	})
+}
+
+// takesStars reports whether CommonMark's flanking rules make an opener of "**" before a span, and a closer after it.
+// Versions of CommonMark differ on whether a symbol is punctuation, so this leans on neither.
+func takesStars(src string, at text.Span, hasStrayStars bool) bool {
+	prev, first, last, next := edges(src, at)
+	onlyOpens := !unicode.IsSpace(first) && (isBlank(prev) || isPunct(prev) && isWordy(first))
+	// In a script without spaces, the first pair stands between letters. So it could also close, if anything were open.
+	betweenLetters := isWordy(prev) && isWordy(first) && (unspaced.Is(prev) || unspaced.Is(first))
+	opens := onlyOpens || betweenLetters && !hasStrayStars
+	closes := !unicode.IsSpace(last) && (isBlank(next) || isPunct(next) || isWordy(last))
+	return opens && closes && prev != '*' && next != '*' && !strings.Contains(at.In(src), "*")
 }
 
 // clearOfDelimiters returns a span less the words at its ends beside which a tag could change the meaning of the

@@ -70,6 +70,7 @@ func TestADocumentsRunsAreSplit(t *testing.T) {
 		{"", wordRun(font+`<w:b w:val="0"/><w:i/>`, "big"), wordRun(font+"<w:b/><w:i/>", "big")},
 		{"", "<w:r><w:tab/><w:t>big</w:t><w:br/></w:r>", "<w:r><w:tab/></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>big</w:t></w:r><w:r><w:br/></w:r>"},
 		{"", wordRun(change("4"), "a big"), wordRun(change("4"), "a ") + wordRun("<w:b/>"+change("5"), "big")},
+		{"", wordRun("", "กินbig"), wordRun("", "กิน") + wordRun("<w:b/><w:bCs/>", "big")},
 		{"red", wordRun(font+size, "big"), wordRun(font+red+size, "big")},
 		{"accent1", wordRun("<w:i/>"+red+size, "big"), wordRun("<w:i/>"+themed+size, "big")},
 	} {

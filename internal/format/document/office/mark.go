@@ -99,7 +99,7 @@ func restyleWordRun(p *properties, m mark) {
 	switch {
 	case m.isBold():
 		set("b")
-		if p.has("w:rtl") || p.has("w:cs") { // Arabic, Hebrew and the Indic scripts have a bold of their own
+		if p.complexScript || p.has("w:rtl") || p.has("w:cs") {
 			set("bCs")
 		}
 		return

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // properties is a run's rPr element while it is edited. What is not changed keeps its bytes.
@@ -11,7 +12,13 @@ type properties struct {
 	prefix   string // that the file uses for the run's namespace, with its colon
 	start    string // the start tag, without its closing bracket
 	children []property
+	// complexScript says that the run has letters of a script for which Word keeps a bold of its own.
+	complexScript bool
 }
+
+// isComplexScript knows Arabic, Hebrew, Thai and the other scripts of South and Southeast Asia. Their blocks of Unicode
+// run from Hebrew to Myanmar, but for Khmer.
+func isComplexScript(r rune) bool { return 0x590 <= r && r <= 0x109f || unicode.Is(unicode.Khmer, r) }
 
 type property struct{ name, xml string }
 
@@ -19,6 +26,9 @@ type property struct{ name, xml string }
 func propertiesOf(run *node, source string) (*properties, *node) {
 	p := &properties{prefix: strings.TrimSuffix(tagName(run, source), "r")}
 	p.start = "<" + p.prefix + "rPr"
+	for _, child := range run.children {
+		p.complexScript = p.complexScript || strings.ContainsFunc(child.chars, isComplexScript)
+	}
 	element := run.child(run.name + "Pr")
 	if element == nil {
 		return p, nil

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/salient/salient/internal/format/unspaced"
 )
 
 // textBox is the text of one shape or table.
@@ -57,7 +58,7 @@ func drawnTitle(boxes []textBox) int {
 			return -1
 		}
 	}
-	if box := boxes[title]; !box.isDrawn || box.size < leastSize || len(strings.Fields(box.line())) > mostWords {
+	if box := boxes[title]; !box.isDrawn || box.size < leastSize || unspaced.CountWords(box.line()) > mostWords {
 		return -1
 	}
 	return title

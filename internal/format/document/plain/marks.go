@@ -37,15 +37,23 @@ func Mark(doc text.Document) string {
 	})
 }
 
-// wrapStressed puts open and shut around each stressed word, and escapes all else.
+// wrapStressed puts a pair of marks around each stressed word, or around those that touch, and escapes the text.
 func wrapStressed(doc text.Document, opener, closer string, escape func(string) string) string {
 	var b strings.Builder
-	at := 0
+	var marks []text.Span
 	for _, w := range doc.Words {
-		if w.Emphasized && w.Start >= at {
-			b.WriteString(escape(doc.Text[at:w.Start]) + opener + escape(w.In(doc.Text)) + closer)
-			at = w.End
+		switch last := len(marks) - 1; {
+		case !w.Emphasized, last >= 0 && w.Start < marks[last].End:
+		case last >= 0 && w.Start == marks[last].End:
+			marks[last].End = w.End
+		default:
+			marks = append(marks, w.Span)
 		}
+	}
+	at := 0
+	for _, m := range marks {
+		b.WriteString(escape(doc.Text[at:m.Start]) + opener + escape(m.In(doc.Text)) + closer)
+		at = m.End
 	}
 	b.WriteString(escape(doc.Text[at:]))
 	return b.String()

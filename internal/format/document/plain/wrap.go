@@ -6,6 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/salient/salient/internal/format/unspaced"
 	"github.com/salient/salient/text"
 )
 
@@ -27,10 +28,10 @@ func (r *report) markedText(s string, phrases []text.Phrase) string {
 		case strings.Count(gap, "\n") > 1:
 			b.WriteString("\n\n")
 			column = 0
-		case column+1+width > r.width:
+		case column+min(len(gap), 1)+width > r.width:
 			b.WriteString("\n")
 			column = 0
-		default:
+		case gap != "":
 			b.WriteString(r.paint(r.styleOf(text.Span{Start: end, End: word.Start}, shown), " "))
 			column++
 		}
@@ -89,13 +90,14 @@ func (r *report) styleOf(piece text.Span, phrases []text.Phrase) string {
 	return bold + ";" + underline + ";" + r.typeColor(inner.Type)
 }
 
-// fields returns the runs of s between white space.
+// fields returns the parts of s between which a line may break.
 func fields(s string) []text.Span {
 	var spans []text.Span
 	start := -1
 	for i, c := range s + " " {
 		if space := unicode.IsSpace(c); space && start >= 0 {
-			spans, start = append(spans, text.Span{Start: start, End: i}), -1
+			spans = append(spans, unspaced.Spans(s, text.Span{Start: start, End: i})...)
+			start = -1
 		} else if !space && start < 0 {
 			start = i
 		}

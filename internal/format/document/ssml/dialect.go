@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/salient/salient/internal/format"
 )
@@ -74,19 +75,44 @@ func findDialect(name string) (dialect, error) {
 	return dialects[i], nil
 }
 
-// root returns the start tag of a document for a voice.
-func (d dialect) root(voice string) string {
+// root returns the start tag of a document for a voice and a text, either of which may be empty.
+func (d dialect) root(voice, content string) string {
 	if d.version == "" {
 		return "<speak>"
 	}
 	const namespace = "http://www.w3.org/2001/10/synthesis"
-	return fmt.Sprintf(`<speak version="%s" xmlns="%s" xml:lang="%s">`, d.version, namespace, languageOf(voice))
+	language := cmp.Or(languageOf(voice), languageOfScript(content), "en-US")
+	return fmt.Sprintf(`<speak version="%s" xmlns="%s" xml:lang="%s">`, d.version, namespace, language)
 }
 
 // locale matches the language in a voice's name: fr-FR-DeniseNeural, "Microsoft ... Voice (fr-FR, Denise)", or
 // espeak-ng's fr and pt-br.
 var locale = format.LazyRegexp(`\b[a-z]{2,3}(?:-[A-Z][a-z]{3})?-[A-Z]{2}\b|^[a-z]{2}(?:[-_][A-Za-z]{2})?\b`)
 
-func languageOf(voice string) string {
-	return strings.ReplaceAll(cmp.Or(locale().FindString(voice), "en-US"), "_", "-")
+func languageOf(voice string) string { return strings.ReplaceAll(locale().FindString(voice), "_", "-") }
+
+// languageOfScript returns the language of a text whose script tells it, or else nothing.
+func languageOfScript(content string) string {
+	count := func(scripts ...*unicode.RangeTable) (n int) {
+		for _, r := range content {
+			if unicode.In(r, scripts...) {
+				n++
+			}
+		}
+		return n
+	}
+	// A Chinese character says as much as about three letters do.
+	latin := count(unicode.Latin)
+	han, kana := count(unicode.Han), count(unicode.Hiragana, unicode.Katakana)
+	switch {
+	case 3*count(unicode.Hangul) > latin+3*han:
+		return "ko-KR"
+	case 3*(han+kana) > latin && kana > 0:
+		return "ja-JP"
+	case 3*han > latin:
+		return "zh-CN"
+	case count(unicode.Thai) > latin:
+		return "th-TH"
+	}
+	return ""
 }

@@ -58,7 +58,7 @@ func TestAFileComesBackWithItsTags(t *testing.T) {
 
 func TestABareFileGetsWhatItsDialectNeeds(t *testing.T) {
 	for dialect, want := range map[string]string{
-		"azure":            azure.root("") + `<voice name="en-US-GuyNeural">` + emphasis.open + "Go</emphasis></voice></speak>",
+		"azure":            azure.root("", "") + `<voice name="en-US-GuyNeural">` + emphasis.open + "Go</emphasis></voice></speak>",
 		"polly-generative": `<speak><break time="150ms"/>Go</speak>`,
 	} {
 		if got := splicetest.CheckSplice(t, Format, format.WriteOptions{Dialect: dialect}, "<speak>Go</speak>",

@@ -53,7 +53,7 @@ func TestTheLanguageIsTheVoices(t *testing.T) {
 		"de-DE-Wavenet-A": "de-DE", "sr-Latn-RS-SophieNeural": "sr-Latn-RS", "fr": "fr", "pt-br": "pt-br", "Joanna": "en-US",
 		"Microsoft Server Speech Text to Speech Voice (es-MX, DaliaNeural)": "es-MX",
 	} {
-		if got := languageOf(voice); got != want {
+		if got := standard.root(voice, ""); !strings.Contains(got, `xml:lang="`+want+`"`) {
 			t.Errorf("%s: got %s, want %s", voice, got, want)
 		}
 	}

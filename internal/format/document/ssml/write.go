@@ -43,7 +43,7 @@ func (s *writer) Write(rec format.Record) error {
 	if own, ok := rec.Source.(source); ok && rec.Err == nil {
 		return cmp.Or(s.end(), s.writeOriginal(own, rec))
 	}
-	s.begin()
+	s.begin(rec.Text)
 	if rec.Err != nil || strings.TrimSpace(rec.Text) == "" {
 		s.out.WriteString("<p></p>\n") // keeps the place of its record
 	} else {
@@ -59,18 +59,19 @@ func (s *writer) Write(rec format.Record) error {
 
 func (s *writer) Close() error {
 	if !s.hasWritten {
-		s.begin()
+		s.begin("")
 	}
 	return s.end()
 }
 
-func (s *writer) begin() {
+// begin starts a document, unless one is open, in the language of its first text.
+func (s *writer) begin(content string) {
 	if s.isOpen {
 		return
 	}
 	s.isOpen = true
 	s.paragraphs = 0
-	s.out.WriteString(s.dialect.root(s.voice) + "\n")
+	s.out.WriteString(s.dialect.root(s.voice, content) + "\n")
 	if s.voice != "" {
 		s.out.WriteString(voiceTag(s.voice) + "\n")
 	}
@@ -216,7 +217,7 @@ func (s source) addVoice(d dialect, voice string) (starts, ends []splice.Edit) {
 		}
 		tag := r.start.In(s.Original)
 		if tag == "<speak>" {
-			tag = d.root(voice)
+			tag = d.root(voice, "")
 		}
 		starts = append(starts, splice.Edit{Span: r.start, With: tag + voiceTag(voice)})
 		ends = append(ends, splice.Insert(r.end.Start, "</voice>"))

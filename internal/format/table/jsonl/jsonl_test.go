@@ -33,6 +33,10 @@ var inputs = []struct {
 	{name: "cut-off array", file: "[{\"text\":\"x\"},\n{\"text\":\"y", want: "|x\nstop: the JSON ends too soon..."},
 	{name: "indented", file: "{\n  \"text\": \"x\"\n}\n{\n  \"text\": \"y\"\n}\n", want: "|x\n|y"},
 	{name: "wrapped", file: "{\"count\": 2, \"data\": [\n{\"text\":\"x\"},\n{\"text\":1}\n]}", want: "|x\n|line 3: the field..."},
+	{name: "wrapped, with python's NaN", file: `{"data":[{"text":"x","n":NaN}]}`, want: `|x|{"n":null}`},
+	{name: "two wrappers on a line", file: `{"texts":["x"]}{"texts":["y"]}`, want: "|line 1: not valid JSON..."},
+	{name: "an array that is not closed", file: "[\"x\",\n4", want: "|x\n|line 2: the record is a number...\n" +
+		"stop: the JSON ends too soon..."},
 	{name: "texts", file: `{"texts":["x","y"]}`, want: "|x\n|y"},
 	{name: "python's NaN", file: `{"text":"NaN","a":NaN,"b":-Infinity}`, want: `|NaN|{"a":null,"b":null}`},
 	{name: "abstract before title", file: `{"title":"t","abstract":"a"}`, want: `|a|{"title":"t"}`},
