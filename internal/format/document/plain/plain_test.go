@@ -135,3 +135,10 @@ func TestALongSummaryIsShownInPartAndSaysSo(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTextWithoutSpacesIsWrappedAndGainsNone(t *testing.T) {
+	got := newReport(format.WriteOptions{Width: 10}).markedText("我们研究气候变化。", nil)
+	if want := "我们研究\n气候变化。"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -166,3 +166,11 @@ func TestAMailingKeepsItsPlaceholdersAndHidesItsPreview(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptsAddressIsUnsafeHoweverItIsSpaced(t *testing.T) {
+	for address, want := range map[string]bool{"java\tscript:a()": true, "\x01JavaScript:a()": true, "a b.html": false} {
+		if got := isUnsafe(html.Attribute{Key: "href", Val: address}); got != want {
+			t.Errorf("%q: got %v", address, got)
+		}
+	}
+}

@@ -37,6 +37,8 @@ var inputs = []struct {
 	{name: "two wrappers on a line", file: `{"texts":["x"]}{"texts":["y"]}`, want: "|line 1: not valid JSON..."},
 	{name: "an array that is not closed", file: "[\"x\",\n4", want: "|x\n|line 2: the record is a number...\n" +
 		"stop: the JSON ends too soon..."},
+	{name: "a line after an indented record", file: "[{\n\"text\":\"x\"\n},\n4]", want: "|x\n|line 4: the record is..."},
+	{name: "a wrapper without indents", file: "{\"data\":[\n{\"text\":\"x\"}\n]}", want: "|x"},
 	{name: "texts", file: `{"texts":["x","y"]}`, want: "|x\n|y"},
 	{name: "python's NaN", file: `{"text":"NaN","a":NaN,"b":-Infinity}`, want: `|NaN|{"a":null,"b":null}`},
 	{name: "abstract before title", file: `{"title":"t","abstract":"a"}`, want: `|a|{"title":"t"}`},
