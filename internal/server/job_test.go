@@ -213,8 +213,8 @@ func TestCards(t *testing.T) {
 	if own.body == s.upload(emphasisPath, "a.txt", "Go on", "to=svg").body {
 		t.Error("the font made no difference")
 	}
-	warning, err := url.PathUnescape(s.post(emphasisPath, `{"text":"Go 实","to":"svg"}`).header.Get(warningHeader))
-	if err != nil || !strings.Contains(warning, "实") {
+	warning, err := url.PathUnescape(s.post(emphasisPath, `{"text":"Go 🎉","to":"svg"}`).header.Get(warningHeader))
+	if err != nil || !strings.Contains(warning, "🎉") {
 		t.Errorf("the warning is %q, %v", warning, err)
 	}
 
