@@ -28,7 +28,12 @@ func TestLineReader(t *testing.T) {
 }
 
 func TestSplitList(t *testing.T) {
-	if got := SplitList(" sale, $1,000,,1,2-dichloroethane, new year,"); !slices.Equal(got, []string{"sale", "$1,000", "1,2-dichloroethane", "new year"}) {
+	if got := SplitList(
+		" sale, $1,000,,1,2-dichloroethane, new year,",
+	); !slices.Equal(
+		got,
+		[]string{"sale", "$1,000", "1,2-dichloroethane", "new year"},
+	) {
 		t.Errorf("%q", got)
 	}
 }

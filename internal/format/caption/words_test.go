@@ -95,8 +95,28 @@ func TestCaptionsThatDoNotRollConvertWhole(t *testing.T) {
 
 func TestWordsStayInOrderAndInsideTheirCues(t *testing.T) {
 	const flash = "\n\n00:01.000 --> 00:01.010\n"
-	texts := splicetest.Joined("go", "go", "on", "Al Bo:", " ", " ", "\n", "\x01", "[", "]", "(", ")", "&amp;", "<i>", "<rt>", "</ruby>",
-		"<00:00.300>", "<00:00.600>", flash, flash)
+	texts := splicetest.Joined(
+		"go",
+		"go",
+		"on",
+		"Al Bo:",
+		" ",
+		" ",
+		"\n",
+		"\x01",
+		"[",
+		"]",
+		"(",
+		")",
+		"&amp;",
+		"<i>",
+		"<rt>",
+		"</ruby>",
+		"<00:00.300>",
+		"<00:00.600>",
+		flash,
+		flash,
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		rec := splicetest.StressSome(splicetest.Read(t, vtt.Format, format.Words, cues(texts.Draw(t, "text"))), 0x55)
 		if rec.Err != nil {

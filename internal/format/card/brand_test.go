@@ -215,8 +215,14 @@ func TestAPictureThatIsDarkEnoughStaysAsItIs(t *testing.T) {
 }
 
 func FuzzTheme(f *testing.F) {
-	f.Add(`{"base": "marker", "background": "p", "logo": "p", "logo_height": 20, "capitals": true}`, jpegOf(f, stripes(8, 4, red), 6))
-	f.Add(`{"marker_color": "#fc0", "logo_position": "top", "stacked": null, "logo": "p"}`, pngOf(f, stripes(1, 9, red)))
+	f.Add(
+		`{"base": "marker", "background": "p", "logo": "p", "logo_height": 20, "capitals": true}`,
+		jpegOf(f, stripes(8, 4, red), 6),
+	)
+	f.Add(
+		`{"marker_color": "#fc0", "logo_position": "top", "stacked": null, "logo": "p"}`,
+		pngOf(f, stripes(1, 9, red)),
+	)
 	f.Fuzz(func(t *testing.T, theme string, picture []byte) {
 		opts := format.WriteOptions{Theme: "t", Size: "64x80",
 			Assets: assets(map[string][]byte{"t": []byte(theme), "p": picture})}

@@ -75,7 +75,9 @@ func TestTextAlwaysFits(t *testing.T) {
 }
 
 func TestLinesAreBalanced(t *testing.T) {
-	rec := splicetest.Plain("I went to the woods because I wished to live deliberately, to front only the essential facts of life.")
+	rec := splicetest.Plain(
+		"I went to the woods because I wished to live deliberately, to front only the essential facts of life.",
+	)
 	for _, th := range themes() {
 		for _, s := range sizes {
 			shortest, longest := math.Inf(1), 0.0

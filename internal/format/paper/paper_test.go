@@ -74,7 +74,9 @@ func TestCancelling(t *testing.T) {
 }
 
 func TestPlain(t *testing.T) {
-	got := paper.Paragraphs(paper.Plain("<jats:p>CO<sub>2</sub> &amp;amp; &alpha;</jats:p><p>p<0.05, <111>,\r\n R&D; &notation;</p>"))
+	got := paper.Paragraphs(
+		paper.Plain("<jats:p>CO<sub>2</sub> &amp;amp; &alpha;</jats:p><p>p<0.05, <111>,\r\n R&D; &notation;</p>"),
+	)
 	if want := []string{"CO2 &amp; α", "p<0.05, <111>, R&D; &notation;"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

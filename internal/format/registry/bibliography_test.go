@@ -32,14 +32,20 @@ func withKeywords(t *testing.T, name, file, to string, keywords ...string) strin
 
 // In these files, what stands «between guillemets» is what the keywords "gel" and "R&D" add.
 var bibliographies = []struct{ format, file string }{
-	{"ris", "\ufeffProvider: x\r\n\r\nTY  - JOUR\r\nKW  - Gels\r\nAB  - One\r\n two«\r\nKW  - R&D»\r\nER  - \r\n\r\n2.\r\n" +
-		"TY  - BOOK\r\nTI  - B«\r\nKW  - gel\r\nKW  - R&D»\r\n\r\nER  -\r\nLink: y\r\nTY  - JOUR\r\nAB  - Cut sho"},
+	{
+		"ris",
+		"\ufeffProvider: x\r\n\r\nTY  - JOUR\r\nKW  - Gels\r\nAB  - One\r\n two«\r\nKW  - R&D»\r\nER  - \r\n\r\n2.\r\n" +
+			"TY  - BOOK\r\nTI  - B«\r\nKW  - gel\r\nKW  - R&D»\r\n\r\nER  -\r\nLink: y\r\nTY  - JOUR\r\nAB  - Cut sho",
+	},
 	{"ris", "TY  - JOUR\rTI  - A«\rKW  - gel\rKW  - R&D»\r\rTY  - JOUR\rTI  - B«\rKW  - gel\rKW  - R&D»"},
 	{"bibtex", "% Mine\n@string{k = \"sol\"}\n@article{a,\n\ttitle = {A},\n\tkeywords = {sol; Gels«; R\\&D»},\n}\n" +
 		"@book{broken, title = {B\n@comment{x}\n@book{b,\r\n  title = \"B\",\r\n  year = 2020«,\r\n  keywords = {gel, R\\&D}» % seen\r\n}" +
 		"@misc(c, KEYWORDS = k« # {, gel, R\\&D}» , title = {C})\n@misc{d, keywords = \"«gel, R\\&D»\", author_keywords = {x}}\n% End\n"},
-	{"csl", "[\n\t{\n\t\t\"id\": \"a\",\n\t\t\"type\": \"article-journal\",\n\t\t\"title\": \"\\u00c9\"«,\n\t\t\"keyword\": \"gel, R&D\"»\n\t},\n" +
-		"  {\"id\":7,\"keyword\" : \"Gels, sol«, R&D»\",\"title\":\"B\"},\n  {\"keyword\":[\"gel\"«,\"R&D\"»]},\n  3\n]\n"},
+	{
+		"csl",
+		"[\n\t{\n\t\t\"id\": \"a\",\n\t\t\"type\": \"article-journal\",\n\t\t\"title\": \"\\u00c9\"«,\n\t\t\"keyword\": \"gel, R&D\"»\n\t},\n" +
+			"  {\"id\":7,\"keyword\" : \"Gels, sol«, R&D»\",\"title\":\"B\"},\n  {\"keyword\":[\"gel\"«,\"R&D\"»]},\n  3\n]\n",
+	},
 }
 
 func before(file string) string {

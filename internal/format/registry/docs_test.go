@@ -25,7 +25,12 @@ func TestTheManualHasEveryFormatAndLimit(t *testing.T) {
 		return s
 	}
 	for _, f := range All {
-		row := fmt.Sprintf("(?m)^\\| \\[`%s`\\][^|]*\\|[^|]*\\|%s \\|%s \\|", f.Name, letters(f.Reads), letters(f.Writes))
+		row := fmt.Sprintf(
+			"(?m)^\\| \\[`%s`\\][^|]*\\|[^|]*\\|%s \\|%s \\|",
+			f.Name,
+			letters(f.Reads),
+			letters(f.Writes),
+		)
 		if !regexp.MustCompile(row).Match(page) {
 			t.Errorf("no row says that %s is read for %v and written for %v", f.Name, f.Reads, f.Writes)
 		}

@@ -72,7 +72,12 @@ func TestMarkdownWithoutSpacesRenders(t *testing.T) {
 	} {
 		got := splicetest.Emphasize(t, markdown.Format, format.WriteOptions{}, file, "气候", "影响")
 		var page strings.Builder
-		if err := goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(got), &page); err != nil {
+		if err := goldmark.New(
+			goldmark.WithRendererOptions(html.WithUnsafe()),
+		).Convert(
+			[]byte(got),
+			&page,
+		); err != nil {
 			t.Fatal(err)
 		}
 		if got != want || strings.Count(page.String(), "<strong>气候</strong>") != strings.Count(file, "气候") {

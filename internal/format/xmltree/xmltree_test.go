@@ -69,7 +69,9 @@ func TestEntitiesAreNeitherFetchedNorMultiplied(t *testing.T) {
 	if err := os.WriteFile(path, []byte("other file"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	in, opts := papertest.Open(`<!DOCTYPE r [<!ENTITY a "gel"><!ENTITY b "&a;&a;"><!ENTITY ext SYSTEM "` + path + `">]><r>&a; &b; &ext;</r>`)
+	in, opts := papertest.Open(
+		`<!DOCTYPE r [<!ENTITY a "gel"><!ENTITY b "&a;&a;"><!ENTITY ext SYSTEM "` + path + `">]><r>&a; &b; &ext;</r>`,
+	)
 	var warnings string
 	opts.Warn = func(s string) { warnings += s }
 	if got := papertest.Collect(read(in, opts)); got[0].Text != "gel &a;&a; &ext;" ||
@@ -119,6 +121,10 @@ func TestSniffLooksAtTheRoot(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	papertest.Fuzz(f, schema.Sniff, read,
-		`<?xml version="1.0" encoding="koi8-r"?><!DOCTYPE set [<!ENTITY a "b">]><set><r><p>&a;&mu;<note>n</note><math><mi>x</mi></math></p></r></set>`)
+	papertest.Fuzz(
+		f,
+		schema.Sniff,
+		read,
+		`<?xml version="1.0" encoding="koi8-r"?><!DOCTYPE set [<!ENTITY a "b">]><set><r><p>&a;&mu;<note>n</note><math><mi>x</mi></math></p></r></set>`,
+	)
 }

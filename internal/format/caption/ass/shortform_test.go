@@ -64,7 +64,21 @@ func burn(t *testing.T, script, size string, seconds float64) (*image.RGBA, stri
 		t.Fatal(err)
 	}
 	source := fmt.Sprintf("color=0x808080:%s:rate=100,format=rgb24,setpts=PTS+%g/TB,ass=c.ass", size, seconds)
-	cmd := exec.CommandContext(t.Context(), "ffmpeg", "-f", "lavfi", "-i", source, "-frames:v", "1", "-c:v", "png", "-f", "image2", "-")
+	cmd := exec.CommandContext(
+		t.Context(),
+		"ffmpeg",
+		"-f",
+		"lavfi",
+		"-i",
+		source,
+		"-frames:v",
+		"1",
+		"-c:v",
+		"png",
+		"-f",
+		"image2",
+		"-",
+	)
 	var log strings.Builder
 	cmd.Dir, cmd.Stderr = dir, &log
 	out, err := cmd.Output()

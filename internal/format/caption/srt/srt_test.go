@@ -113,7 +113,9 @@ func TestEncodingAndLineEndsStay(t *testing.T) {
 
 func TestColor(t *testing.T) {
 	got := splicetest.CheckSplice(t, Format, yellow, file("<font color=red>Go</font>, <b>now</b>"), 0xff)
-	if want := file(`<font color=red><font color="#ffff00">Go</font></font>, <b><font color="#ffff00">now</font></b>`); got != want {
+	if want := file(
+		`<font color=red><font color="#ffff00">Go</font></font>, <b><font color="#ffff00">now</font></b>`,
+	); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -142,8 +144,40 @@ func TestTakingOutTheTagsGivesTheInput(t *testing.T) {
 }
 
 func TestASecondRunChangesNothing(t *testing.T) {
-	cues := splicetest.Joined("go", "home", "MIA", "Mia", "1", ":", " ", " ", "\n", "\n\n", "-", ">>", "[", "]", "(", ")", "*", "♪", "<i>", "</i>", "<b>", "</b>",
-		"<", ">", "{", "}", `\`, `\N`, "&", "amp;", "\u00a0", "\n00:00:01,500 --> 00:00:01,510\n")
+	cues := splicetest.Joined(
+		"go",
+		"home",
+		"MIA",
+		"Mia",
+		"1",
+		":",
+		" ",
+		" ",
+		"\n",
+		"\n\n",
+		"-",
+		">>",
+		"[",
+		"]",
+		"(",
+		")",
+		"*",
+		"♪",
+		"<i>",
+		"</i>",
+		"<b>",
+		"</b>",
+		"<",
+		">",
+		"{",
+		"}",
+		`\`,
+		`\N`,
+		"&",
+		"amp;",
+		"\u00a0",
+		"\n00:00:01,500 --> 00:00:01,510\n",
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		splicetest.CheckSplice(t, Format, bold, file("go", cues.Draw(t, "cue")), rapid.Uint8().Draw(t, "mask"))
 	})

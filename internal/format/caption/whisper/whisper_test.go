@@ -137,7 +137,12 @@ func TestNoCueHasThreeLines(t *testing.T) {
 func TestEveryKindBecomesTheSameCue(t *testing.T) {
 	for name, in := range kinds {
 		rec := splicetest.Stress(splicetest.Read(t, Format, format.Words, in), "40%")
-		if got, want := splicetest.Write(t, srt.Format, noOptions, rec), "1\n00:00:00,200 --> 00:00:01,500\nSave <b>40%</b> today.\n\n"; got != want {
+		if got, want := splicetest.Write(
+			t,
+			srt.Format,
+			noOptions,
+			rec,
+		), "1\n00:00:00,200 --> 00:00:01,500\nSave <b>40%</b> today.\n\n"; got != want {
 			t.Errorf("%s: got %q (error %v)", name, got, rec.Err)
 		}
 		splicetest.CheckSplice(t, Format, noOptions, in, 0b10)
@@ -203,7 +208,12 @@ func TestALongSegmentBecomesShortCues(t *testing.T) {
 }
 
 func TestAMissingTimeIsNotZero(t *testing.T) {
-	rec := splicetest.Read(t, Format, format.Words, `[{"start":5,"end":6,"text":"a"},{"text":"b"},{"start":9,"end":null,"text":"c"}]`)
+	rec := splicetest.Read(
+		t,
+		Format,
+		format.Words,
+		`[{"start":5,"end":6,"text":"a"},{"text":"b"},{"start":9,"end":null,"text":"c"}]`,
+	)
 	want := "1\n00:00:05,000 --> 00:00:06,000\na\n\n2\n00:00:06,000 --> 00:00:09,000\nb\n\n3\n00:00:09,000 --> 00:00:11,000\nc\n\n"
 	if got := splicetest.Write(t, srt.Format, noOptions, rec); got != want {
 		t.Errorf("got %q", got)

@@ -77,7 +77,15 @@ func TestAHugeConversionIsRefused(t *testing.T) {
 
 // letters lists each visible character of a tree with the elements around it that a conversion must keep.
 func letters(root *html.Node) []string {
-	kinds := map[string]string{"b": "strong", "strong": "strong", "i": "em", "em": "em", "s": "del", "del": "del", "strike": "del"}
+	kinds := map[string]string{
+		"b":      "strong",
+		"strong": "strong",
+		"i":      "em",
+		"em":     "em",
+		"s":      "del",
+		"del":    "del",
+		"strike": "del",
+	}
 	var all []string
 	for n := range root.Descendants() {
 		if n.Type != html.TextNode {
@@ -99,10 +107,55 @@ func letters(root *html.Node) []string {
 }
 
 func TestMarkdownShowsWhatThePageShowed(t *testing.T) {
-	pages := splicetest.Joined("go", "1", ".", " ", " ", "\n", "*", "_", "~", "`", "\\", "!", "[", "]", "(", "|", "#",
-		"-", "=", ":", "$", "\u00a0",
-		"&amp;", "amp;", "&lt;", "&gt;", "<b>", "</b>", "<i>", "</i>", "<s>", "</s>", "<code>", "</code>", "<a href=x>", "</a>", "<br>",
-		"<p>", "<h2>", "</h2>", "<ul><li>", "<li>", "</ul>", "<blockquote>", "<table><tr><td>", "<td>", "</table>")
+	pages := splicetest.Joined(
+		"go",
+		"1",
+		".",
+		" ",
+		" ",
+		"\n",
+		"*",
+		"_",
+		"~",
+		"`",
+		"\\",
+		"!",
+		"[",
+		"]",
+		"(",
+		"|",
+		"#",
+		"-",
+		"=",
+		":",
+		"$",
+		"\u00a0",
+		"&amp;",
+		"amp;",
+		"&lt;",
+		"&gt;",
+		"<b>",
+		"</b>",
+		"<i>",
+		"</i>",
+		"<s>",
+		"</s>",
+		"<code>",
+		"</code>",
+		"<a href=x>",
+		"</a>",
+		"<br>",
+		"<p>",
+		"<h2>",
+		"</h2>",
+		"<ul><li>",
+		"<li>",
+		"</ul>",
+		"<blockquote>",
+		"<table><tr><td>",
+		"<td>",
+		"</table>",
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		page := pages.Draw(t, "page")
 		rec := splicetest.Read(t, webpage.Format, format.Words, page)
@@ -120,7 +173,9 @@ func TestMarkdownShowsWhatThePageShowed(t *testing.T) {
 
 func FuzzConvert(f *testing.F) {
 	f.Add("# a\n\n~~b~~ c~d~ {% highlight %}e{% endhighlight %} %% f %% g[^1] <break/> <Tip a={b}/>\n\n[^1]: h")
-	f.Add("<style>.a{display:none}</style><table><tr><th>a<td><b>b</b></table><ol><li><pre>c</pre></ol><math><mi>d</math>")
+	f.Add(
+		"<style>.a{display:none}</style><table><tr><th>a<td><b>b</b></table><ol><li><pre>c</pre></ol><math><mi>d</math>",
+	)
 	f.Fuzz(func(t *testing.T, file string) {
 		for _, pair := range [][2]format.Format{{Format, webpage.Format}, {webpage.Format, Format}} {
 			rec := splicetest.Read(t, pair[0], format.Words, file)

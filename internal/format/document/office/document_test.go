@@ -16,8 +16,10 @@ func newDocument(body string) parts {
 	p := newPackage(word, mainDocument)
 	p[mainDocument] = root("w:document", "<w:body>"+body+"</w:body>")
 	p["word/_rels/document.xml.rels"] = relate("styles", "styles.xml", "theme", "theme.xml")
-	p["word/theme.xml"] = root("a:theme",
-		`<a:themeElements><a:clrScheme><a:accent1><a:srgbClr val="4472C4"/></a:accent1></a:clrScheme></a:themeElements>`)
+	p["word/theme.xml"] = root(
+		"a:theme",
+		`<a:themeElements><a:clrScheme><a:accent1><a:srgbClr val="4472C4"/></a:accent1></a:clrScheme></a:themeElements>`,
+	)
 	p["word/styles.xml"] = root("w:styles", style("Titel", "Title", "")+
 		style("berschrift1", "heading 1", "")+
 		style("Mine", "Mine", `<w:basedOn w:val="berschrift1"/>`)+
@@ -48,7 +50,16 @@ func wordRun(properties, s string) string {
 
 func complexField(code, result string) string {
 	sign := func(kind string) string { return `<w:r><w:fldChar w:fldCharType="` + kind + `"/></w:r>` }
-	return sign("begin") + "<w:r><w:instrText>" + code + "</w:instrText></w:r>" + sign("separate") + wordRun("", result) + sign("end")
+	return sign(
+		"begin",
+	) + "<w:r><w:instrText>" + code + "</w:instrText></w:r>" + sign(
+		"separate",
+	) + wordRun(
+		"",
+		result,
+	) + sign(
+		"end",
+	)
 }
 
 func wordTextBox(s string) string {

@@ -136,7 +136,14 @@ func TestLongSpeechIsCutIntoRequests(t *testing.T) {
 					utf8.RuneCountInString(part) <= d.limits.total
 				if !fits || !strings.HasPrefix(part, "<speak") ||
 					!strings.HasSuffix(strings.TrimSpace(said), c.ending) {
-					t.Errorf("%s, %s: a part of %d bytes says %d, and ends in %q", name, d.name, len(part), len(said), part[max(0, len(part)-60):])
+					t.Errorf(
+						"%s, %s: a part of %d bytes says %d, and ends in %q",
+						name,
+						d.name,
+						len(part),
+						len(said),
+						part[max(0, len(part)-60):],
+					)
 				}
 			}
 			if !warned || strings.Join(strings.Fields(all), "") != strings.Join(strings.Fields(c.rec.Text), "") {
@@ -147,7 +154,10 @@ func TestLongSpeechIsCutIntoRequests(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(`<speak>Go. <p>A &amp; b<break/> <say-as>c</say-as>. <![CDATA[d]]> {{e}}</p><voice name="a">F g</voice></speak>`, uint8(0xff))
+	f.Add(
+		`<speak>Go. <p>A &amp; b<break/> <say-as>c</say-as>. <![CDATA[d]]> {{e}}</p><voice name="a">F g</voice></speak>`,
+		uint8(0xff),
+	)
 	f.Fuzz(func(t *testing.T, file string, mask uint8) {
 		if splicetest.Read(t, Format, format.Words, file).Err != nil || !utf8.ValidString(file) {
 			return

@@ -136,8 +136,37 @@ func TestAParserReturnsPlainText(t *testing.T) {
 }
 
 func TestMarksChangeNothingElse(t *testing.T) {
-	pages := splicetest.Joined("go", "home", "é", " ", " ", "\n", "&amp;", "&amp", "&", "< ", ">", "<p>", "</p>", "<i>", "</i>", "<b>", "</b>",
-		"<a href='>'>", "</a>", "<li>", "<br>", "<script>", "</script>", "<!--", "-->", "<textarea>", "<select>", "<title>", "</title>")
+	pages := splicetest.Joined(
+		"go",
+		"home",
+		"é",
+		" ",
+		" ",
+		"\n",
+		"&amp;",
+		"&amp",
+		"&",
+		"< ",
+		">",
+		"<p>",
+		"</p>",
+		"<i>",
+		"</i>",
+		"<b>",
+		"</b>",
+		"<a href='>'>",
+		"</a>",
+		"<li>",
+		"<br>",
+		"<script>",
+		"</script>",
+		"<!--",
+		"-->",
+		"<textarea>",
+		"<select>",
+		"<title>",
+		"</title>",
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		page := "<body>" + pages.Draw(t, "page")
 		out := splicetest.CheckSplice(t, Format, noOptions, page, rapid.Uint8().Draw(t, "mask"))

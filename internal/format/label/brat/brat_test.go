@@ -87,7 +87,14 @@ func TestRead(t *testing.T) {
 func TestAnEquivalenceLinksEveryPair(t *testing.T) {
 	doc, err := parsed("a b c", "T1\tM 0 1\ta\nT2\tM 2 3\tb\nT3\tM 4 5\tc\n*\tSame T1 T2 T3")
 	want := []text.Relation{
-		{Type: "Same", From: 0, To: 1, Score: 1}, {Type: "Same", From: 0, To: 2, Score: 1}, {Type: "Same", From: 1, To: 2, Score: 1},
+		{
+			Type:  "Same",
+			From:  0,
+			To:    1,
+			Score: 1,
+		},
+		{Type: "Same", From: 0, To: 2, Score: 1},
+		{Type: "Same", From: 1, To: 2, Score: 1},
 	}
 	if diff := cmp.Diff(want, doc.Relations); diff != "" || err != nil {
 		t.Errorf("%v\n%s", err, diff)
@@ -111,7 +118,11 @@ func TestWaysOfCounting(t *testing.T) {
 }
 
 func TestLabelsAsOtherEditorsSaveThem(t *testing.T) {
-	if doc, err := parsed("étain l’or", "T1\tMaterial 0 5\te\u0301tain\rT2\tMaterial 6 10\tl'or\r"); err != nil || len(doc.Phrases) != 2 {
+	if doc, err := parsed(
+		"étain l’or",
+		"T1\tMaterial 0 5\te\u0301tain\rT2\tMaterial 6 10\tl'or\r",
+	); err != nil ||
+		len(doc.Phrases) != 2 {
 		t.Errorf("%+v, %v", doc.Phrases, err)
 	}
 }

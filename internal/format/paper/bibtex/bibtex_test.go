@@ -37,7 +37,8 @@ func TestRead(t *testing.T) {
 	for _, newline := range []string{"\n", "\r\n", "\r"} {
 		papertest.Check(t, read, strings.ReplaceAll(sample, "\n", newline),
 			record{
-				ID: "gel:2020", Text: "We dry 50% of the $\\alpha$-Fe$_2$O$_3$ gel.\n\nIt is 5% naïve.",
+				ID:   "gel:2020",
+				Text: "We dry 50% of the $\\alpha$-Fe$_2$O$_3$ gel.\n\nIt is 5% naïve.",
 				Meta: `{"title":"The \"best\" CO2 gel","doi":"10.5555/a_b--c","year":2020,"authors":["Gels and Foams Board","The Salient project"],` +
 					`"journal":"Gel Letters B","keywords":["sol, gel","foam"],"month":"March","entrytype":"article"}`,
 			},
@@ -61,7 +62,12 @@ func TestABrokenEntrySpoilsNoOther(t *testing.T) {
 	}
 	papertest.Check(t, read, `@misc{a, abstract = {one \{ brace}}@misc{abstract = "no key"}`,
 		record{ID: "a", Text: "one { brace", Meta: misc}, record{Text: "no key", Meta: misc})
-	papertest.Check(t, read, "@misc{a,\u00a0abstract\u00a0=\u00a0{Pasted.}\u00a0}", record{ID: "a", Text: "Pasted.", Meta: misc})
+	papertest.Check(
+		t,
+		read,
+		"@misc{a,\u00a0abstract\u00a0=\u00a0{Pasted.}\u00a0}",
+		record{ID: "a", Text: "Pasted.", Meta: misc},
+	)
 	papertest.Check(t, read, "plain words", record{Err: "not BibTeX"})
 	papertest.Check(t, read, "% nothing\n")
 }

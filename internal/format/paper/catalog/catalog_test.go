@@ -21,8 +21,12 @@ const (
 
 func TestEveryShapeOfFile(t *testing.T) {
 	want := []record{
-		{ID: "W1", Text: "the gel coats the wire", Meta: `{"title":"Gels","doi":"https://doi.org/10.5555/1","year":2020,"journal":"Gel Letters",` +
-			`"publication_year":2020,"primary_location":{"source":{"display_name":"Gel Letters"}}}`},
+		{
+			ID:   "W1",
+			Text: "the gel coats the wire",
+			Meta: `{"title":"Gels","doi":"https://doi.org/10.5555/1","year":2020,"journal":"Gel Letters",` +
+				`"publication_year":2020,"primary_location":{"source":{"display_name":"Gel Letters"}}}`,
+		},
 		{ID: "W2", Meta: `{"doi":null}`},
 	}
 	papertest.Check(t, read, full+"\n"+bare, want...)
@@ -109,8 +113,12 @@ func TestEveryDialectGivesTheSamePaper(t *testing.T) {
 			t.Errorf("%s gives %+v", c.format.Name, got)
 		}
 	}
-	papertest.Check(t, ArXiv.Read, `<feed><entry><id>http://arxiv.org/api/errors#id</id><summary>bad id</summary></entry></feed>`,
-		record{ID: "http://arxiv.org/api/errors#id", Err: "arXiv refused the query: bad id"})
+	papertest.Check(
+		t,
+		ArXiv.Read,
+		`<feed><entry><id>http://arxiv.org/api/errors#id</id><summary>bad id</summary></entry></feed>`,
+		record{ID: "http://arxiv.org/api/errors#id", Err: "arXiv refused the query: bad id"},
+	)
 }
 
 func TestAMissingAbstractIsCounted(t *testing.T) {

@@ -26,7 +26,8 @@ const sample = `<article xmlns:mml="http://www.w3.org/1998/Math/MathML"><front>
 
 func TestRead(t *testing.T) {
 	want := papertest.Record{
-		ID: "PMC7", Text: "Aim\n\nWe fix CO2\u00a0fast.\n\nMethod\n\nSilica [3] sets at $T_c$.\n\nThe cell.\n\nYields",
+		ID:   "PMC7",
+		Text: "Aim\n\nWe fix CO2\u00a0fast.\n\nMethod\n\nSilica [3] sets at $T_c$.\n\nThe cell.\n\nYields",
 		Meta: `{"title":"Gels in situ","doi":"10.5555/1","year":2020,"authors":["The Salient project"],"journal":"Gel Letters","keywords":["gel"],"pmcid":"PMC7"}`,
 	}
 	papertest.Check(t, read, sample, want)

@@ -23,15 +23,21 @@ import (
 // build writes a PDF with a page for each content stream. In its one font, code 1 is the ligature fi.
 func build(trailer string, pages ...string) string {
 	objects := []string{
-		"<< /Type /Catalog /Pages 2 0 R >>", "",
+		"<< /Type /Catalog /Pages 2 0 R >>",
+		"",
 		"<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding << /BaseEncoding /WinAnsiEncoding /Differences [1 /fi] >> >>",
 	}
 	kids := ""
 	for _, content := range pages {
 		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
-		objects = append(objects,
-			fmt.Sprintf("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F 3 0 R >> >> /Contents %d 0 R >>", len(objects)+2),
-			fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(content), content))
+		objects = append(
+			objects,
+			fmt.Sprintf(
+				"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F 3 0 R >> >> /Contents %d 0 R >>",
+				len(objects)+2,
+			),
+			fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(content), content),
+		)
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", kids, len(pages))
 	file, xref := "%PDF-1.4\n", fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
@@ -39,7 +45,14 @@ func build(trailer string, pages ...string) string {
 		xref += fmt.Sprintf("%010d 00000 n \n", len(file))
 		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	return fmt.Sprintf("%s%strailer\n<< /Size %d /Root 1 0 R %s >>\nstartxref\n%d\n%%%%EOF\n", file, xref, len(objects)+1, trailer, len(file))
+	return fmt.Sprintf(
+		"%s%strailer\n<< /Size %d /Root 1 0 R %s >>\nstartxref\n%d\n%%%%EOF\n",
+		file,
+		xref,
+		len(objects)+1,
+		trailer,
+		len(file),
+	)
 }
 
 // show draws a line whose baseline is y points below the top of the page.
@@ -54,13 +67,47 @@ func twoColumns() string {
 	head := func(page int) string {
 		return show(50, 40, 9, "Journal of Films, doi:10.5555/films.7") + show(290, 770, 9, fmt.Sprint(page))
 	}
-	return build("",
+	return build(
+		"",
 		head(1)+show(150, 90, 18, "Growing oxide \001lms")+
 			"BT /F 20 Tf 0 1 -1 0 30 300 Tm (preprint) Tj ET\n"+
-			show(50, 140, 10, "Thin \001lms grew by chemical vapour depo-")+show(310, 140, 10, "of leaf litter, and were then probed by")+
-			show(50, 152, 10, "sition on a stack of ordered and self-")+show(310, 152, 10, "X-ray diffraction) Tj 4 Ts /F 7 Tf (12) Tj 0 Ts /F 10 Tf ( in a small cell that")+
-			show(50, 164, 10, "assembled monolayers that were made out")+show(310, 164, 10, "we had cooled for many hours with liquid"),
-		head(2)+show(50, 100, 10, "nitrogen.")+show(50, 140, 12, "References")+show(50, 160, 10, "[1] Film Society. Handbook, 2004."))
+			show(
+				50,
+				140,
+				10,
+				"Thin \001lms grew by chemical vapour depo-",
+			)+show(310, 140, 10, "of leaf litter, and were then probed by")+
+			show(
+				50,
+				152,
+				10,
+				"sition on a stack of ordered and self-",
+			)+show(310, 152, 10, "X-ray diffraction) Tj 4 Ts /F 7 Tf (12) Tj 0 Ts /F 10 Tf ( in a small cell that")+
+			show(
+				50,
+				164,
+				10,
+				"assembled monolayers that were made out",
+			)+show(310, 164, 10, "we had cooled for many hours with liquid"),
+		head(
+			2,
+		)+show(
+			50,
+			100,
+			10,
+			"nitrogen.",
+		)+show(
+			50,
+			140,
+			12,
+			"References",
+		)+show(
+			50,
+			160,
+			10,
+			"[1] Film Society. Handbook, 2004.",
+		),
+	)
 }
 
 const twoColumnsText = "Growing oxide films\n\nThin films grew by chemical vapour deposition on a stack of ordered and self-assembled " +
@@ -72,7 +119,9 @@ func TestTwoColumns(t *testing.T) {
 	for range 3 {
 		wg.Go(func() {
 			papertest.Check(t, read, twoColumns(), papertest.Record{
-				ID: "in", Text: twoColumnsText, Meta: `{"title":"Growing oxide films","doi":"10.5555/films.7","pages":2}`,
+				ID:   "in",
+				Text: twoColumnsText,
+				Meta: `{"title":"Growing oxide films","doi":"10.5555/films.7","pages":2}`,
 			})
 		})
 	}

@@ -34,7 +34,8 @@ const sample = `<?xml version="1.0"?>
 func TestRead(t *testing.T) {
 	papertest.Check(t, read, sample,
 		papertest.Record{
-			ID: "1", Text: "We fix CO2 in situ.\n\nIt stays (p < 0.05).",
+			ID:   "1",
+			Text: "We fix CO2 in situ.\n\nIt stays (p < 0.05).",
 			Meta: `{"title":"Fixing CO2.","doi":"10.5555/1","year":2019,"authors":["The Salient project"],"journal":"Gel Letters","pmid":"1","mesh":["Gels"]}`,
 		},
 		papertest.Record{ID: "2", Meta: `{"title":"No abstract","pmid":"2"}`},

@@ -21,7 +21,8 @@ const sample = `<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
 
 func TestRead(t *testing.T) {
 	papertest.Check(t, read, sample, papertest.Record{
-		ID: "10.5555/1", Text: "We fix CO2. It stays.\n\nMethod\n\nSilica [1] sets.\n\nTable 1\n\nYields.\n\nA footnote.",
+		ID:   "10.5555/1",
+		Text: "We fix CO2. It stays.\n\nMethod\n\nSilica [1] sets.\n\nTable 1\n\nYields.\n\nA footnote.",
 		Meta: `{"title":"Gels","doi":"10.5555/1","year":2020,"journal":"Gel Letters","keywords":["gel"]}`,
 	})
 }

@@ -21,49 +21,135 @@ var inputs = []struct {
 	name, file, want string
 	opts             format.ReadOptions
 }{
-	{name: "lines", file: "{\"id\":\"a\",\"text\":\"x\",\"z\":1.50,\"a\":[]}\r\n\r\n\ufeff{\"Text\":\"y\"}", want: "a|x|{\"z\":1.50,\"a\":[]}\n|y"},
-	{name: "empty texts", file: `{"text":""}` + "\n" + `{"text":" \t"}` + "\n" + `{"id":3,"text":null}` + "\n" + `{"text":"?!"}`,
-		want: "|\n| \t\n3|line 3: the field \"text\" is null, not a string\n|?!"},
-	{name: "bad lines stop nothing", file: "{\"text\":\n{oops\nnull\n[1]\n{\"text\":\"x\"}\n",
-		want: "|line 1: not valid JSON...\n|line 2: not valid JSON...\n|line 3: the record is null...\n|line 4: the record is a list...\n|x"},
+	{
+		name: "lines",
+		file: "{\"id\":\"a\",\"text\":\"x\",\"z\":1.50,\"a\":[]}\r\n\r\n\ufeff{\"Text\":\"y\"}",
+		want: "a|x|{\"z\":1.50,\"a\":[]}\n|y",
+	},
+	{
+		name: "empty texts",
+		file: `{"text":""}` + "\n" + `{"text":" \t"}` + "\n" + `{"id":3,"text":null}` + "\n" + `{"text":"?!"}`,
+		want: "|\n| \t\n3|line 3: the field \"text\" is null, not a string\n|?!",
+	},
+	{
+		name: "bad lines stop nothing",
+		file: "{\"text\":\n{oops\nnull\n[1]\n{\"text\":\"x\"}\n",
+		want: "|line 1: not valid JSON...\n|line 2: not valid JSON...\n|line 3: the record is null...\n|line 4: the record is a list...\n|x",
+	},
 	{name: "lines cut from an array", file: "{\"text\":\"x\"},\n{\"text\":\"y\"},\n", want: "|x\n|y"},
 	{name: "a list as the first line", file: "[1]\n{\"text\":\"x\"}\n", want: "|line 1: the record is a list...\n|x"},
 	{name: "a long line", file: `{"text":"` + strings.Repeat("a", 200_000) + "\"}\n\"b\"", want: "|aaa...\n|b"},
-	{name: "array", file: "[\n {\"text\":\"x]\"},\n {\"text\":\"y\",},\n \"z\", 4,\n]", want: "|x]\n|line 3: not valid JSON...\n|z\n|line 4: the record is a number..."},
+	{
+		name: "array",
+		file: "[\n {\"text\":\"x]\"},\n {\"text\":\"y\",},\n \"z\", 4,\n]",
+		want: "|x]\n|line 3: not valid JSON...\n|z\n|line 4: the record is a number...",
+	},
 	{name: "cut-off array", file: "[{\"text\":\"x\"},\n{\"text\":\"y", want: "|x\nstop: the JSON ends too soon..."},
 	{name: "indented", file: "{\n  \"text\": \"x\"\n}\n{\n  \"text\": \"y\"\n}\n", want: "|x\n|y"},
-	{name: "wrapped", file: "{\"count\": 2, \"data\": [\n{\"text\":\"x\"},\n{\"text\":1}\n]}", want: "|x\n|line 3: the field..."},
+	{
+		name: "wrapped",
+		file: "{\"count\": 2, \"data\": [\n{\"text\":\"x\"},\n{\"text\":1}\n]}",
+		want: "|x\n|line 3: the field...",
+	},
 	{name: "wrapped, with python's NaN", file: `{"data":[{"text":"x","n":NaN}]}`, want: `|x|{"n":null}`},
 	{name: "two wrappers on a line", file: `{"texts":["x"]}{"texts":["y"]}`, want: "|line 1: not valid JSON..."},
 	{name: "an array that is not closed", file: "[\"x\",\n4", want: "|x\n|line 2: the record is a number...\n" +
 		"stop: the JSON ends too soon..."},
-	{name: "a line after an indented record", file: "[{\n\"text\":\"x\"\n},\n4]", want: "|x\n|line 4: the record is..."},
+	{
+		name: "a line after an indented record",
+		file: "[{\n\"text\":\"x\"\n},\n4]",
+		want: "|x\n|line 4: the record is...",
+	},
 	{name: "a wrapper without indents", file: "{\"data\":[\n{\"text\":\"x\"}\n]}", want: "|x"},
 	{name: "texts", file: `{"texts":["x","y"]}`, want: "|x\n|y"},
 	{name: "python's NaN", file: `{"text":"NaN","a":NaN,"b":-Infinity}`, want: `|NaN|{"a":null,"b":null}`},
 	{name: "abstract before title", file: `{"title":"t","abstract":"a"}`, want: `|a|{"title":"t"}`},
-	{name: "no other field stands in", file: `{"text":"x"}` + "\n" + `{"description":"d"}`, want: "|x\n|line 2: no field is named \"text\"..."},
-	{name: "ambiguous", file: `{"body":"b","content":"c"}`, want: `|line 1: both "body" and "content" could hold the text; choose one with --text-field`},
-	{name: "named fields", file: `{"doi":"d","id":1,"title":"t"}`, opts: format.ReadOptions{TextField: "Title", IDField: "doi"}, want: `d|t|{"id":1}`},
-	{name: "a nested field", file: `{"data":{"text":"x"}}`, opts: format.ReadOptions{TextField: "data.text"}, want: `|x|{"data":{"text":"x"}}`},
-	{name: "a nested field is offered", file: `{"data":{"text":"x"}}`,
-		want: `|line 1: no field is named text, abstract or the like; name one of ("data") with --text-field, or a nested one such as data.text`},
-	{name: "own result", file: `{"id":1,"text":"x","phrases":[],"relations":[],"summary":[],"meta":{"a":1}}`, want: `1|x|{"a":1}`},
-	{name: "own result with more fields", file: `{"n":2,"text":"x","phrases":[],"summary":[],"meta":{"a":1,"n":1},"z":3}`,
-		want: `|x|{"a":1,"meta.n":1,"n":2,"z":3}`},
-	{name: "own keywords with more fields", file: `{"text":"x","keywords":[],"meta":{"a":1},"z":3}`, want: `|x|{"a":1,"z":3}`},
+	{
+		name: "no other field stands in",
+		file: `{"text":"x"}` + "\n" + `{"description":"d"}`,
+		want: "|x\n|line 2: no field is named \"text\"...",
+	},
+	{
+		name: "ambiguous",
+		file: `{"body":"b","content":"c"}`,
+		want: `|line 1: both "body" and "content" could hold the text; choose one with --text-field`,
+	},
+	{
+		name: "named fields",
+		file: `{"doi":"d","id":1,"title":"t"}`,
+		opts: format.ReadOptions{TextField: "Title", IDField: "doi"},
+		want: `d|t|{"id":1}`,
+	},
+	{
+		name: "a nested field",
+		file: `{"data":{"text":"x"}}`,
+		opts: format.ReadOptions{TextField: "data.text"},
+		want: `|x|{"data":{"text":"x"}}`,
+	},
+	{
+		name: "a nested field is offered",
+		file: `{"data":{"text":"x"}}`,
+		want: `|line 1: no field is named text, abstract or the like; name one of ("data") with --text-field, or a nested one such as data.text`,
+	},
+	{
+		name: "own result",
+		file: `{"id":1,"text":"x","phrases":[],"relations":[],"summary":[],"meta":{"a":1}}`,
+		want: `1|x|{"a":1}`,
+	},
+	{
+		name: "own result with more fields",
+		file: `{"n":2,"text":"x","phrases":[],"summary":[],"meta":{"a":1,"n":1},"z":3}`,
+		want: `|x|{"a":1,"meta.n":1,"n":2,"z":3}`,
+	},
+	{
+		name: "own keywords with more fields",
+		file: `{"text":"x","keywords":[],"meta":{"a":1},"z":3}`,
+		want: `|x|{"a":1,"z":3}`,
+	},
 	{name: "an empty field", file: `{"text":null,"abstract":"a","n":1}`, want: `|a|{"n":1}`},
-	{name: "JATS in any field", file: `{"text":"<jats:p>A <jats:italic>b</jats:italic></jats:p>"}`, opts: format.ReadOptions{Marks: format.Keywords},
-		want: "|A b"},
-	{name: "pandas by columns", file: `{"id":{"10":"a","2":"b"},"text":{"10":"x","2":"y"}}`, want: `a|x|{"index":"10"}` + "\n" + `b|y|{"index":"2"}`},
-	{name: "pandas by lists", file: "{\n \"text\": [\"x\",\"y\"],\n \"n\": [1,NaN]\n}", want: `|x|{"n":1}` + "\n" + `|y|{"n":null}`},
+	{
+		name: "JATS in any field",
+		file: `{"text":"<jats:p>A <jats:italic>b</jats:italic></jats:p>"}`,
+		opts: format.ReadOptions{Marks: format.Keywords},
+		want: "|A b",
+	},
+	{
+		name: "pandas by columns",
+		file: `{"id":{"10":"a","2":"b"},"text":{"10":"x","2":"y"}}`,
+		want: `a|x|{"index":"10"}` + "\n" + `b|y|{"index":"2"}`,
+	},
+	{
+		name: "pandas by lists",
+		file: "{\n \"text\": [\"x\",\"y\"],\n \"n\": [1,NaN]\n}",
+		want: `|x|{"n":1}` + "\n" + `|y|{"n":null}`,
+	},
 	{name: "pandas by index", file: `{"a":{"text":"x"},"b":{"text":"y"}}`, want: "a|x\nb|y"},
-	{name: "pandas split", file: `{"columns":["n","text"],"index":[0,1],"data":[[1,"x"],[2,"y"]]}`, want: `|x|{"n":1}` + "\n" + `|y|{"n":2}`},
-	{name: "lines are no frames", file: `{"text":{"en":"x"}}` + "\n" + `{"text":"y"}`, want: "|line 1: the field \"text\" is an object...\n|y"},
-	{name: "a task of Label Studio", file: `{"id":1,"data":{"id":"a","text":"x"},"annotations":[]}`, want: `a|x|{"task.id":1,"annotations":[]}`},
+	{
+		name: "pandas split",
+		file: `{"columns":["n","text"],"index":[0,1],"data":[[1,"x"],[2,"y"]]}`,
+		want: `|x|{"n":1}` + "\n" + `|y|{"n":2}`,
+	},
+	{
+		name: "lines are no frames",
+		file: `{"text":{"en":"x"}}` + "\n" + `{"text":"y"}`,
+		want: "|line 1: the field \"text\" is an object...\n|y",
+	},
+	{
+		name: "a task of Label Studio",
+		file: `{"id":1,"data":{"id":"a","text":"x"},"annotations":[]}`,
+		want: `a|x|{"task.id":1,"annotations":[]}`,
+	},
 	{name: "own error", file: `{"id":1,"error":"why"}`, want: `1|line 1: the record has no result: why`},
-	{name: "the user's labels stay", file: `{"text":"x","label":[[0,1,"T"]],"meta":{}}`, want: `|x|{"label":[[0,1,"T"]],"meta":{}}`},
-	{name: "too deep", file: `{"text":"x","a":` + strings.Repeat("[", 600) + strings.Repeat("]", 600) + "}", want: "|line 1: the input nests more deeply than the limit of 500 levels"},
+	{
+		name: "the user's labels stay",
+		file: `{"text":"x","label":[[0,1,"T"]],"meta":{}}`,
+		want: `|x|{"label":[[0,1,"T"]],"meta":{}}`,
+	},
+	{
+		name: "too deep",
+		file: `{"text":"x","a":` + strings.Repeat("[", 600) + strings.Repeat("]", 600) + "}",
+		want: "|line 1: the input nests more deeply than the limit of 500 levels",
+	},
 }
 
 func TestRead(t *testing.T) {
@@ -173,12 +259,22 @@ const astray = `{"text":"TiO2-coated glass ","label":[[0,4,"Material"],[12,18,"M
 
 func TestLabelsThatMissTheText(t *testing.T) {
 	opts := format.ReadOptions{Marks: format.Spans, Labels: true}
-	if got := formattest.Read(t, Lines, astray, opts); !got.Matches("|line 1: the span 30-35 lies outside the text's 18 characters") {
+	if got := formattest.Read(
+		t,
+		Lines,
+		astray,
+		opts,
+	); !got.Matches(
+		"|line 1: the span 30-35 lies outside the text's 18 characters",
+	) {
 		t.Errorf("strictly: %s", got)
 	}
 	opts.Lenient = true
 	got := formattest.Read(t, Lines, astray, opts)
-	want := []string{"in:1: the span 30-35 lies outside the text's 18 characters, and is dropped", "in: labels trimmed of white space: 1; labels dropped: 1"}
+	want := []string{
+		"in:1: the span 30-35 lies outside the text's 18 characters, and is dropped",
+		"in: labels trimmed of white space: 1; labels dropped: 1",
+	}
 	if p := got.Records[0].Phrases; len(p) != 2 || p[0].Text != "TiO2" || p[1].Text != "glass" ||
 		!cmp.Equal(got.Warnings, want) {
 		t.Errorf("leniently: %v, %q", p, got.Warnings)

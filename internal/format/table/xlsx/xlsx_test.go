@@ -38,7 +38,8 @@ func workbook(t *testing.T) string {
 func TestRead(t *testing.T) {
 	file := workbook(t)
 	got := formattest.Read(t, Format, file, format.ReadOptions{})
-	if !got.Matches("1|Dream\nbig|{\"Year\":\"2020\"}\n2||{\"Year\":\"\"}\n3|1984|{\"Year\":\"\",\"4\":\"checked\"}") || got.Records[1].Line != 6 {
+	if !got.Matches("1|Dream\nbig|{\"Year\":\"2020\"}\n2||{\"Year\":\"\"}\n3|1984|{\"Year\":\"\",\"4\":\"checked\"}") ||
+		got.Records[1].Line != 6 {
 		t.Errorf("got\n%s", got)
 	}
 	if len(got.Warnings) == 0 || !strings.Contains(got.Warnings[0], `only "Data" is read; --sheet names another`) {
@@ -67,7 +68,14 @@ func TestAnArchiveThatUnpacksTooFarIsRefused(t *testing.T) {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if got := formattest.Read(t, Format, file.String(), format.ReadOptions{}); !got.Matches("stop: the unpacked workbook is larger than the limit of 1000 MB...") {
+	if got := formattest.Read(
+		t,
+		Format,
+		file.String(),
+		format.ReadOptions{},
+	); !got.Matches(
+		"stop: the unpacked workbook is larger than the limit of 1000 MB...",
+	) {
 		t.Error(got)
 	}
 }

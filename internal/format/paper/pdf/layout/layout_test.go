@@ -45,16 +45,25 @@ func check(t *testing.T, pages []Page, want ...string) Document {
 func TestColumnsAreReadInTurnWhateverTheDrawingOrder(t *testing.T) {
 	words := slices.Concat(
 		set(120, 60, 16, "Oxide films on glass"),
-		set(80, 145, 10, "Thin Film Laboratory"), set(270, 145, 10, "Glass Research Centre"),
+		set(80, 145, 10, "Thin Film Laboratory"),
+		set(270, 145, 10, "Glass Research Centre"),
 		set(50, 100, 10, "We grew films in a chamber and looked at them with a microscope that", "was cold."),
-		set(50, 180, 10, "The films were grown on warm glass", "by pulsed laser ablation in a small", "steel chamber that was filled with"),
+		set(
+			50,
+			180,
+			10,
+			"The films were grown on warm glass",
+			"by pulsed laser ablation in a small",
+			"steel chamber that was filled with",
+		),
 		set(237, 180, 10, "oxygen at a low pressure for hours.", "  They were then annealed in argon", "and cooled."),
 		set(50, 240, 10, "A wide paragraph stands below both of the columns and comes last of all."),
 	)
 	want := []string{
 		"Oxide films on glass",
 		"We grew films in a chamber and looked at them with a microscope that was cold.",
-		"Thin Film Laboratory", "Glass Research Centre",
+		"Thin Film Laboratory",
+		"Glass Research Centre",
 		"The films were grown on warm glass by pulsed laser ablation in a small steel chamber that was filled with oxygen at a low pressure for hours.",
 		"They were then annealed in argon and cooled.",
 		"A wide paragraph stands below both of the columns and comes last of all.",
@@ -117,7 +126,10 @@ func TestLineNumbersGo(t *testing.T) {
 
 func TestASentenceRunsPastAFootnoteAndACaption(t *testing.T) {
 	doc := check(t, []Page{
-		page(set(50, 500, 10, "The wafers were cleaned and then", "coated by chemical vapour depo-"), set(50, 560, 8, "1 In acetone.")),
+		page(
+			set(50, 500, 10, "The wafers were cleaned and then", "coated by chemical vapour depo-"),
+			set(50, 560, 8, "1 In acetone."),
+		),
 		page(set(50, 300, 10, "Figure 2: The reactor."), set(50, 340, 10, "sition in a quartz tube.")),
 		page(),
 	}, "1 In acetone.", "The wafers were cleaned and then coated by chemical vapour deposition in a quartz tube.", "Figure 2: The reactor.")
@@ -129,7 +141,15 @@ func TestASentenceRunsPastAFootnoteAndACaption(t *testing.T) {
 func TestReferenceLists(t *testing.T) {
 	body := set(50, 200, 10, "The first result.", "", "The second result.", "", "The third result.", "", "The fourth.")
 	kept := []string{"The first result.", "The second result.", "The third result.", "The fourth."}
-	entries := set(50, 340, 10, "[1] Film Society. Handbook of thin films.", "    Third edition, 2004. A long note that", "    runs on.", "[2] Glass Board. Annual report, 1999.")
+	entries := set(
+		50,
+		340,
+		10,
+		"[1] Film Society. Handbook of thin films.",
+		"    Third edition, 2004. A long note that",
+		"    runs on.",
+		"[2] Glass Board. Annual report, 1999.",
+	)
 	for _, heading := range []string{"References", "7. R EFERENCES", "Literature cited", ""} {
 		check(t, []Page{page(body, set(50, 320, 10, heading), entries)}, kept...)
 	}
@@ -141,10 +161,20 @@ func TestReferenceLists(t *testing.T) {
 }
 
 func TestAReferenceListBeneathBothColumns(t *testing.T) {
-	check(t, []Page{page(
-		set(50, 200, 10, "The last words of the paper", "start in the left column and"), set(210, 200, 10, "run on in the right, above", "the list of references."),
-		set(50, 270, 10, "[1] Film Society, 2004."), set(210, 270, 10, "[2] Glass Board, 1999."),
-	)}, "The last words of the paper start in the left column and run on in the right, above the list of references.")
+	check(t, []Page{
+		page(
+			set(
+				50,
+				200,
+				10,
+				"The last words of the paper",
+				"start in the left column and",
+			),
+			set(210, 200, 10, "run on in the right, above", "the list of references."),
+			set(50, 270, 10, "[1] Film Society, 2004."),
+			set(210, 270, 10, "[2] Glass Board, 1999."),
+		),
+	}, "The last words of the paper start in the left column and run on in the right, above the list of references.")
 }
 
 func TestBrokenWords(t *testing.T) {
@@ -205,9 +235,19 @@ func TestLooseLinesAreNoColumns(t *testing.T) {
 
 func TestAnAbstractMayHaveItsOwnLeading(t *testing.T) {
 	body := slices.Repeat([]string{"the body text runs on in lines of one size"}, 6)
-	check(t, []Page{page(set(50, 200, 10, "We grew films on warm glass and probed all"), set(50, 217, 10, "of them by ellipsometry, diffraction and a"),
-		set(50, 234, 10, "Raman microscope."), set(50, 270, 10, body...))},
-		"We grew films on warm glass and probed all of them by ellipsometry, diffraction and a Raman microscope.", strings.Join(body, " "))
+	check(
+		t,
+		[]Page{
+			page(
+				set(50, 200, 10, "We grew films on warm glass and probed all"),
+				set(50, 217, 10, "of them by ellipsometry, diffraction and a"),
+				set(50, 234, 10, "Raman microscope."),
+				set(50, 270, 10, body...),
+			),
+		},
+		"We grew films on warm glass and probed all of them by ellipsometry, diffraction and a Raman microscope.",
+		strings.Join(body, " "),
+	)
 }
 
 // Wherever words lie, each is read once and the pages' offsets rise. The words are made so that no rule drops them.
