@@ -36,14 +36,8 @@ func Clean(s string) Cleaned {
 	c := cleaner{source: s}
 	inWord := false // the last grapheme kept is one that a hyphen can follow
 	for i := 0; i < len(s); {
-		// Printable ASCII with single spaces between, which is most text, stays as it is.
-		from := i
-		for i+1 < len(s) && isPrintable(s[i]) && s[i] != '-' && s[i+1] < utf8.RuneSelf {
-			if i++; s[i] == ' ' && isPrintable(byteAt(s, i+1)) {
-				i++
-			}
-		}
-		if i > from {
+		if end := plainASCIIEnd(s, i); end > i {
+			i = end
 			inWord = s[i-1] != ' '
 		}
 		g := graphemeAt(s, i)
@@ -78,6 +72,17 @@ func Clean(s string) Cleaned {
 		return Cleaned{Text: s}
 	}
 	return Cleaned{Text: string(append(c.out, s[c.copied:]...)), edits: c.edits}
+}
+
+// plainASCIIEnd skips printable ASCII with single spaces between, which is most text and stays as it is.
+func plainASCIIEnd(s string, i int) int {
+	for i+1 < len(s) && isPrintable(s[i]) && s[i] != '-' && s[i+1] < utf8.RuneSelf {
+		i++
+		if s[i] == ' ' && isPrintable(byteAt(s, i+1)) {
+			i++
+		}
+	}
+	return i
 }
 
 // Tidy returns a slice of a text in a form fit for display: on one line, with broken words joined. See [Clean].

@@ -47,7 +47,9 @@ func graphemeAt(s string, i int) grapheme {
 	cluster, _, width, _ := uniseg.FirstGraphemeClusterInString(s[i:], -1)
 	end := i + len(cluster)
 	if meant, size := mojibake(s[i:]); size > 0 {
-		cluster, width, end = meant, uniseg.StringWidth(meant), i+size
+		cluster = meant
+		width = uniseg.StringWidth(meant)
+		end = i + size
 	}
 	first, _ := utf8.DecodeRuneInString(cluster)
 	g := grapheme{end, first, invisible}
@@ -152,29 +154,3 @@ func ahead(s string, i, n int) string { return s[i:min(len(s), i+n)] }
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
 func isHyphen(r rune) bool { return r == '-' || r == '\u2010' || r == '\u2011' }
-
-// wordSet is a set of short ASCII words that is searched in any case.
-type wordSet map[string]bool
-
-const maxListed = 24 // bytes in a word of a wordSet
-
-func newWordSet(lowerCaseWords string) wordSet {
-	set := wordSet{}
-	for w := range strings.FieldsSeq(lowerCaseWords) {
-		set[w] = true
-	}
-	return set
-}
-
-func (set wordSet) has(word string) bool {
-	var lower [maxListed]byte
-	if len(word) > len(lower) {
-		return false
-	}
-	for i := range len(word) {
-		if lower[i] = word[i]; isLetter(word[i]) {
-			lower[i] |= 0x20
-		}
-	}
-	return set[string(lower[:len(word)])]
-}

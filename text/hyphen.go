@@ -19,7 +19,8 @@ func brokenWordResumes(s string, g grapheme) int {
 		return 0
 	}
 	end := g.end + gap
-	suspended := g.base != softHyphen && (strings.HasPrefix(s[end:], "and ") || strings.HasPrefix(s[end:], "or ")) // micro- and nanoscale
+	beforeConjunction := strings.HasPrefix(s[end:], "and ") || strings.HasPrefix(s[end:], "or ")
+	suspended := g.base != softHyphen && beforeConjunction // micro- and nanoscale
 	if suspended || !graphemeAt(s, end).alphanumeric() {
 		return 0
 	}
@@ -42,8 +43,11 @@ func keepsHyphen(before, after string) bool {
 		return true // DNA-binding, Bose-Einstein
 	}
 	parts := compounds()
-	inChain := (strings.HasSuffix(stem, "-") || strings.HasPrefix(rest, "-")) && (parts.links.has(left) || parts.links.has(right))
-	return inChain || parts.heads.has(left) && !parts.endings.has(right) || parts.tails.has(right) && !strings.EqualFold(left, "in")
+	besideHyphen := strings.HasSuffix(stem, "-") || strings.HasPrefix(rest, "-")
+	inChain := besideHyphen && (parts.links.has(left) || parts.links.has(right))
+	startsCompound := parts.heads.has(left) && !parts.endings.has(right)
+	endsCompound := parts.tails.has(right) && !strings.EqualFold(left, "in")
+	return inChain || startsCompound || endsCompound
 }
 
 type compoundParts struct {
@@ -60,7 +64,8 @@ var compounds = sync.OnceValue(func() compoundParts {
 			ground half heavy high higher hole human hydrogen ill image language large lattice layer liquid long low
 			lower machine many mixed momentum nearest next non object one open particle phase post pseudo quantum quasi
 			rare real resource second self semi shear short single six small solid spin state steady strain structure
-			surface symmetry task temperature text thin third three time top trade two type user vision water well zero`),
+			surface symmetry task temperature text thin third three time top trade two type user vision water well
+			zero`),
 		tails: newWordSet(`
 			adaptive agnostic art assisted atom augmented aware axis based binding body bound boundary called centered
 			centred chain channel class coated conditioned controlled defined density dependent depth derived
@@ -68,8 +73,8 @@ var compounds = sync.OnceValue(func() compoundParts {
 			frequency generated grained guided hole independent induced informed infrared inspired intensive invariant
 			ion known law level like limited loop matrix mediated metal mode model noise only optical orbit order
 			oriented performance phase plane polarized precision preserving pressure quality range related resolution
-			resolved rich scale selective sensitive shaped shot situ source space specific speed spin stage state step
-			style temperature term time tolerant trained type wave weighted world`),
+			resolved rich scale selective sensitive shaped shot situ source space specific speed spin stage state
+			step style temperature term time tolerant trained type wave weighted world`),
 		endings: newWordSet(`
 			able al ally conducting conductor conductors ed eous er ers es est ic ics ies ing ise ised istic ities ity
 			isation ization ize ized less ly ment ments ness ological ology tronic tronics ward`),

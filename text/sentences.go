@@ -46,7 +46,8 @@ func mayEndSentence(token string) bool {
 // or an emoji.
 func trails(token string) bool {
 	g := graphemeAt(token, 0)
-	return g.class == emoji || g.end == len(token) && (g.base == '"' || g.base == '\'' || unicode.In(g.base, unicode.Pe, unicode.Pf))
+	closes := g.base == '"' || g.base == '\'' || unicode.In(g.base, unicode.Pe, unicode.Pf)
+	return g.class == emoji || closes && g.end == len(token)
 }
 
 // endsSentence reports whether the mark at the end of tokens[stop] ends a sentence just before tokens[next].
@@ -86,7 +87,8 @@ func isInitial(s string, tokens []Span, i int) bool {
 		return true
 	}
 	before := tokens[i-1]
-	return !isDigit(s[before.End-1]) && (before.End < tokens[i].Start || s[before.Start] == '(' || s[before.End-1] == '.')
+	standsApart := before.End < tokens[i].Start || s[before.Start] == '(' || s[before.End-1] == '.'
+	return standsApart && !isDigit(s[before.End-1])
 }
 
 // isListNumber reports whether t is a small number that starts a line, as in "2. Methods".
@@ -144,8 +146,8 @@ var abbreviations = sync.OnceValue(func() abbreviationLists {
 		leading: newWordSet(`e.g i.e eg ie cf vs viz approx fig figs eq eqs eqn eqns mr mrs dr prof mt incl w.r.t`),
 		trailing: newWordSet(`al etc inc ltd corp jr st ave dept univ resp spp refs wt ibid phys chem lett rev proc natl
 			acad sci appl`),
-		numbering: newWordSet(`no nos vol p pp ref sec sect tab ch chap art ca ver thm jan feb mar apr jun jul aug sep sept
-			oct nov dec`),
+		numbering: newWordSet(`no nos vol p pp ref sec sect tab ch chap art ca ver thm jan feb mar apr jun jul aug sep
+			sept oct nov dec`),
 		openers: newWordSet(`the this these that those there then thus therefore however moreover furthermore hence here
 			we our it its they their he she you in on at for from by as an to with if when while although since
 			because but yet finally also such each all both most some what how why`),

@@ -182,7 +182,8 @@ func jointEnd(s string, start int, last, g grapheme) int {
 	return i
 }
 
-// startsSentence tells a full stop that lacks its space (methods.This, DNA.The) from a dot in a name (Node.js, ASP.NET).
+// startsSentence tells a full stop that lacks its space (methods.This, DNA.The) from a dot in a name (Node.js,
+// ASP.NET).
 func startsSentence(s string, before, after grapheme) bool {
 	if !unicode.IsUpper(after.base) {
 		return !before.alphanumeric()
@@ -250,7 +251,8 @@ func urlEnd(s string, i int) int {
 			g.end = resume
 			continue
 		}
-		if depth < 0 || g.end-end > maxGroup || g.class == symbol && (g.base >= utf8.RuneSelf || strings.ContainsRune(`"<>{}\`, g.base)) {
+		forbidden := g.class == symbol && (g.base >= utf8.RuneSelf || strings.ContainsRune(`"<>{}\`, g.base))
+		if forbidden || depth < 0 || g.end-end > maxGroup {
 			break
 		}
 		if depth == 0 && !strings.ContainsRune(".,;:!?'*", g.base) {

@@ -15,7 +15,8 @@ import (
 // So "don't" gives its score to both "do" and "n't", and takes the better of theirs. The two documents must have the
 // same words, or the same text apart from white space.
 func Align(target, scored text.Document) ([]float64, error) {
-	if slices.EqualFunc(target.Words, scored.Words, func(a, b text.Word) bool { return text.Tidy(a.Text) == text.Tidy(b.Text) }) {
+	sameWord := func(a, b text.Word) bool { return text.Tidy(a.Text) == text.Tidy(b.Text) }
+	if slices.EqualFunc(target.Words, scored.Words, sameWord) {
 		return scoresOf(scored.Words), nil
 	}
 	if a, b := withoutSpace(target.Text), withoutSpace(scored.Text); a != b {
@@ -48,7 +49,8 @@ func spansWithoutSpace(doc text.Document) []text.Span {
 	at, kept := 0, 0
 	advance := func(to int) int {
 		if to > at {
-			at, kept = to, kept+len(withoutSpace(doc.Text[at:to]))
+			kept += len(withoutSpace(doc.Text[at:to]))
+			at = to
 		}
 		return kept
 	}
@@ -68,12 +70,14 @@ func differenceError(gold, predicted, a, b string) error {
 		kept := 0
 		for i, r := range s {
 			if !unicode.IsSpace(r) {
-				if kept += utf8.RuneLen(r); kept > same {
-					return s[strings.LastIndexByte(s[:i], ' ')+1:]
-				}
+				kept += utf8.RuneLen(r)
+			}
+			if kept > same {
+				return s[strings.LastIndexByte(s[:i], ' ')+1:]
 			}
 		}
 		return ""
 	}
-	return fmt.Errorf("the prediction reads %.40q where the gold text reads %.40q; predict on the gold file's own texts", from(predicted), from(gold))
+	return fmt.Errorf("the prediction reads %.40q where the gold text reads %.40q; "+
+		"predict on the gold file's own texts", from(predicted), from(gold))
 }

@@ -65,13 +65,14 @@ const leastProminentShare = 0.35
 
 // BenchmarkFor returns the benchmark that suits labelled texts of a style.
 func BenchmarkFor(style text.Style, gold []text.Document) *Benchmark {
-	words, marked, graded := 0, 0.0, false
+	var words int
+	var marked float64
+	graded := slices.ContainsFunc(gold, isGraded)
 	for _, doc := range gold {
 		words += len(doc.Words)
 		for _, w := range doc.Words {
-			marked += count(hasScore(w))
+			marked += indicator(hasScore(w))
 		}
-		graded = graded || isGraded(doc)
 	}
 	switch {
 	case style == text.Slide && graded:

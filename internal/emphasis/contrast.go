@@ -13,8 +13,11 @@ const (
 	longestSide = 12
 	// A pair's evidence is how alike its words are in meaning, and a bonus for each neighbour that they have in common.
 	// A pair that has one on both sides, or one and the edge of the clause, is framed, and gets a further bonus.
-	contentBonus, functionBonus, edgeBonus, frameBonus = 0.35, 0.2, 0.1, 0.15
-	leastEvidence                                      = 0.65
+	contentBonus  = 0.35
+	functionBonus = 0.2
+	edgeBonus     = 0.1
+	frameBonus    = 0.15
+	leastEvidence = 0.65
 	// A side as short as the "Thursday" of "Tuesday, not Thursday" must contrast with something, so less will do.
 	shortSide, leastShortEvidence = 4, 0.3
 )
@@ -49,9 +52,10 @@ func sidesAt(words []word, i int) (left, right stretch, corrects bool) {
 	case w.folded == "not" && (w.followsPause() || !auxiliaries[words[i-1].folded]):
 		corrects = true
 	case w.folded == "rather" && next == "than", w.folded == "instead" && next == "of":
-		start, corrects = start+1, true
+		start++
+		corrects = true
 	case w.folded == "but" || w.folded == "or" || w.folded == "whereas" || w.folded == "versus" || w.folded == "vs.":
-	case w.followsPause() && slices.ContainsFunc(words[left.lo:left.hi], func(w word) bool { return isNegation(w.folded) }):
+	case w.followsPause() && slices.ContainsFunc(words[left.lo:left.hi], word.isNegation):
 		start = i // as in "She didn't call him, he called her"
 	default:
 		return stretch{}, stretch{}, false
@@ -103,7 +107,8 @@ func (s sides) pairs(least float64) (pairs []pair) {
 		crosses := func(p pair) bool { return (p.left-c.left)*(p.right-c.right) <= 0 }
 		isEvident := c.evidence >= least || c.framed && len(pairs) > 0
 		if isEvident && !slices.ContainsFunc(pairs, crosses) {
-			pairs, least = append(pairs, c), leastEvidence
+			pairs = append(pairs, c)
+			least = leastEvidence
 		}
 	}
 	return pairs

@@ -11,8 +11,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Marks teach in two ways. Many texts teach a taste, and the model is to stay in some doubt about each mark, since another
-// author would have set it elsewhere. A few are corrections, and the model is to give them back as they are.
+// Marks teach in two ways. Many texts teach a taste, and the model is to stay in some doubt about each mark, since
+// another author would have set it elsewhere. A few are corrections, and the model is to give them back as they are.
 
 // The most texts and words that are taken as corrections.
 const maxCorrections, maxCorrectedWords = 500, 5000
@@ -106,8 +106,8 @@ func withStyles(corpora []*model.Corpus) (styled []*model.Corpus) {
 const (
 	correctionRate   = 2e-4
 	correctionPasses = 50
-	// In each pass, a style with corrections rehearses at least so many lines, and one for every so many corrected words.
-	// Any other style rehearses a share of that.
+	// In each pass, a style with corrections rehearses at least so many lines, and one for every so many corrected
+	// words. Any other style rehearses a share of that.
 	leastRehearsed, wordsPerRehearsal = 100, 10
 	idleShare                         = 0.2
 )

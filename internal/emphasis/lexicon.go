@@ -56,9 +56,9 @@ var reversers = newWordSet(`stop stops stopped avoid avoids avoided quit quits r
 	prevent prevents prevented lack lacks lacked`)
 
 // auxiliaries are the verbs that "not" follows when it negates a clause.
-var auxiliaries = newWordSet(`am is are was were be been being do does did have has had will would shall should can could
-	may might must need dare i'm i'd i'll i've you're you'd you'll you've he's she's it's that's there's we're we'd
-	we'll we've they're they'd they'll they've let's`)
+var auxiliaries = newWordSet(`am is are was were be been being do does did have has had will would shall should can
+	could may might must need dare i'm i'd i'll i've you're you'd you'll you've he's she's it's that's there's we're
+	we'd we'll we've they're they'd they'll they've let's`)
 
 // fillers are the other words that carry no meaning of their own. Words such as "all" and "only" are not among them,
 // since "not all" and "not only" say something else than "not".
@@ -69,8 +69,8 @@ var fillers = newWordSet(`a an the this that these those my your his her its our
 func isFunctionWord(folded string) bool { return auxiliaries[folded] || fillers[folded] }
 
 // measures go on with a number whatever the heads say, since the treebank has few of them.
-var measures = newWordSet(`hundred thousand million billion trillion percent per-cent k bn mg g kg lb lbs oz ml l mm cm m km
-	ft mph ms s min h hz khz mhz ghz kb mb gb tb v w kw mw kwh °c °f µg µm nm a.m. p.m. pm usd eur gbp`)
+var measures = newWordSet(`hundred thousand million billion trillion percent per-cent k bn mg g kg lb lbs oz ml l mm cm
+	m km ft mph ms s min h hz khz mhz ghz kb mb gb tb v w kw mw kwh °c °f µg µm nm a.m. p.m. pm usd eur gbp`)
 
 // stem hides a word's ending, so that "call" and "called" are one word.
 func stem(folded string) string {

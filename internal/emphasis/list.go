@@ -37,7 +37,8 @@ func (p *picker) parallelLines() (lists []list) {
 	lines := p.all().split(func(i, _ int) bool {
 		return p.words[i].opensBlock() || p.rules.lined && p.words[i].opensLine()
 	})
-	for _, run := range (stretch{0, len(lines)}).split(func(i, _ int) bool { return !p.alike(lines[i-1], lines[i]) }) {
+	runs := stretch{0, len(lines)}.split(func(i, _ int) bool { return !p.alike(lines[i-1], lines[i]) })
+	for _, run := range runs {
 		if run.len() < 2 || run.len() > longestList {
 			continue
 		}
@@ -75,12 +76,12 @@ func (p *picker) labelOf(line stretch) stretch {
 // series returns the runs of three or more units such as "fast, cheap and safe" or "Eat. Sleep. Repeat."
 func (p *picker) series() (lists []list) {
 	units := p.all().split(func(i, _ int) bool { return p.unitOf[i] != p.unitOf[i-1] })
-	for i := 0; i < len(units); i++ {
-		l, taken := p.seriesFrom(units[i:])
+	for len(units) > 0 {
+		l, taken := p.seriesFrom(units)
 		if len(l) >= 3 && len(l) <= longestList {
 			lists = append(lists, l)
 		}
-		i += max(0, taken-2) // its last unit may open the next
+		units = units[max(1, taken-1):] // its last unit may open the next
 	}
 	return lists
 }
@@ -92,7 +93,8 @@ func (p *picker) seriesFrom(units []stretch) (l list, taken int) {
 	if !isItem(0) || len(units) < 3 || gap(1) != "," && gap(1) != "." {
 		return nil, 0
 	}
-	for taken = 1; isItem(taken) && gap(taken) == gap(1); {
+	taken = 1
+	for isItem(taken) && gap(taken) == gap(1) {
 		taken++
 	}
 	l = slices.Clone(units[:taken])

@@ -3,7 +3,6 @@ package emphasis
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/salient/salient/text"
@@ -95,14 +94,16 @@ func withAllWords(doc text.Document) (whole text.Document, places []int) {
 	whole.Words = make([]text.Word, 0, len(own))
 	end := 0 // of the words so far
 	takeOwn := func(before int) {
-		for ; len(own) > 0 && own[0].Start < before; own = own[1:] {
+		for len(own) > 0 && own[0].Start < before {
 			places = append(places, len(whole.Words))
 			whole.Words = append(whole.Words, own[0])
 			end = max(end, own[0].End)
+			own = own[1:]
 		}
 	}
 	for _, span := range text.Words(doc.Text) {
-		if takeOwn(span.End); span.Start >= end {
+		takeOwn(span.End)
+		if span.Start >= end {
 			whole.Words = append(whole.Words, text.Word{Span: span, Text: span.In(doc.Text)})
 		}
 	}
@@ -125,34 +126,4 @@ func pickDefault(doc *text.Document, whole text.Document, places []int, tags []T
 		w.Text, w.Emphasized = w.In(doc.Text), true
 	}
 	stressAlways(doc, s.Always, never)
-}
-
-// These match the signs that stand apart from a number, and so are not part of its word.
-var (
-	signBefore = regexp.MustCompile(`(?:^|[\s(])((?:[<>≤≥~≈±]|\p{Sc})\p{Zs}?)$`)
-	signAfter  = regexp.MustCompile(`^(\p{Zs}(?:[%‰°]|\p{Sc}))(?:$|[\s.,;:!?)])`)
-)
-
-// withSigns returns the span of a word, which for a number takes in a sign as in "<5" or "40 %". A corpus has such
-// signs as Words of their own, and those stay apart.
-func withSigns(doc text.Document, i int) text.Span {
-	span := doc.Words[i].Span
-	if !isNumber(span.In(doc.Text)) {
-		return span
-	}
-	around := text.Span{End: len(doc.Text)}
-	if i > 0 {
-		around.Start = min(doc.Words[i-1].End, span.Start)
-	}
-	if i+1 < len(doc.Words) {
-		around.End = max(doc.Words[i+1].Start, span.End)
-	}
-	afterNumber := i > 0 && isNumber(doc.Words[i-1].In(doc.Text)) // which the sign may belong to
-	if sign := signBefore.FindStringSubmatch(doc.Text[around.Start:span.Start]); sign != nil && !afterNumber {
-		span.Start -= len(sign[1])
-	}
-	if sign := signAfter.FindStringSubmatch(doc.Text[span.End:around.End]); sign != nil {
-		span.End += len(sign[1])
-	}
-	return span
 }

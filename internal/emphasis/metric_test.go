@@ -58,7 +58,11 @@ func TestAlign(t *testing.T) {
 	if got, err := Align(words, tokens); err != nil || !slices.Equal(got, []float64{0.6, 0.3}) {
 		t.Errorf("tokens to words: %v, %v", got, err)
 	}
-	if _, err := Align(words, withScores("Don't step!")); err == nil || !strings.Contains(err.Error(), `"step!" where the gold text reads "stop!"`) {
+	if _, err := Align(
+		words,
+		withScores("Don't step!"),
+	); err == nil ||
+		!strings.Contains(err.Error(), `"step!" where the gold text reads "stop!"`) {
 		t.Errorf("another text: %v", err)
 	}
 	if _, err := Align(words, text.Document{Text: words.Text}); err == nil {

@@ -2,6 +2,7 @@ package emphasis
 
 import (
 	"regexp"
+	"slices"
 	"sort"
 
 	"github.com/salient/salient/text"
@@ -25,11 +26,7 @@ func partsOf(doc text.Document, style text.Style) (parts []text.Document) {
 		return []text.Document{doc}
 	}
 	start, words := 0, doc.Words
-	for i := 0; len(words) > 0; i++ {
-		end := len(doc.Text)
-		if i < len(cuts) {
-			end = cuts[i]
-		}
+	for _, end := range slices.Concat(cuts, []int{len(doc.Text)}) {
 		n := sort.Search(len(words), func(j int) bool { return words[j].Start >= end })
 		if n > 0 {
 			parts = append(parts, cutOut(doc.Text, text.Span{Start: start, End: end}, words[:n]))

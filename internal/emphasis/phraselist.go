@@ -53,16 +53,30 @@ func (l *phraseList) find(doc text.Document) []bool {
 	}
 	word, matchedTo := 0, 0
 	for i, token := range tokens {
-		for j, node := i, l; j < len(keys) && node.next[keys[j]] != nil; j++ {
-			if node = node.next[keys[j]]; node.ends {
-				matchedTo = max(matchedTo, tokens[j].End)
-			}
+		if n := l.longestMatch(keys[i:]); n > 0 {
+			matchedTo = max(matchedTo, tokens[i+n-1].End)
 		}
-		for ; word < len(doc.Words) && doc.Words[word].Start < token.End; word++ {
+		for word < len(doc.Words) && doc.Words[word].Start < token.End {
 			found[word] = doc.Words[word].Start < matchedTo
+			word++
 		}
 	}
 	return found
+}
+
+// longestMatch returns the length of the longest phrase that the keys start with, or 0.
+func (l *phraseList) longestMatch(keys []string) (length int) {
+	node := l
+	for i, key := range keys {
+		node = node.next[key]
+		if node == nil {
+			break
+		}
+		if node.ends {
+			length = i + 1
+		}
+	}
+	return length
 }
 
 // foldToken hides case, the kind of apostrophe or hyphen, and an abbreviation's full stop.

@@ -7,8 +7,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// sure is the score from which a unit is stressed whatever the budget, so that the count follows the scores.
-const sure = 0.85
+// certainScore is the score from which a unit is stressed whatever the budget, so that the count follows the scores.
+const certainScore = 0.85
 
 // picker makes the default picks of one document.
 type picker struct {
@@ -54,7 +54,8 @@ func (p *picker) tags(i int) Tags { return p.allTags[p.words[i].index] }
 
 func (p *picker) score(i int) float64 { return p.tags(i).Standing }
 
-// isCorrected reports whether the model has no doubt about any word, as it has only for a text that it was corrected on.
+// isCorrected reports whether the model has no doubt about any word, as it has only for a text that it was corrected
+// on.
 func (p *picker) isCorrected() bool {
 	anyMarked := false
 	for i := range p.words {
@@ -102,7 +103,7 @@ func (p *picker) pickIn(passage stretch) {
 		if !p.rules.standsOut(u.score, units[0].score) {
 			break
 		}
-		hasRoom := u.score >= sure || p.count(passage) < p.rules.budget(passage.len())
+		hasRoom := u.score >= certainScore || p.count(passage) < p.rules.budget(passage.len())
 		if hasRoom && !p.isRepeated(u) {
 			p.take(u)
 		}
@@ -183,8 +184,11 @@ func (p *picker) stressWhole(u *unit) bool {
 	}
 	var words []int
 	seen := map[*unit]bool{u: true}
-	for queue := []*unit{u}; len(queue) > 0; queue = queue[1:] {
-		for _, i := range queue[0].words {
+	queue := []*unit{u}
+	for len(queue) > 0 {
+		next := queue[0]
+		queue = queue[1:]
+		for _, i := range next.words {
 			if p.stressed[i] {
 				continue
 			}
@@ -208,38 +212,7 @@ func (p *picker) stressWhole(u *unit) bool {
 
 func (p *picker) stress(i int) {
 	if !p.stressed[i] {
-		p.stressed[i], p.picks = true, append(p.picks, i)
+		p.stressed[i] = true
+		p.picks = append(p.picks, i)
 	}
-}
-
-// findMentions links each word to the same word before and after it.
-func (p *picker) findMentions() {
-	p.before = slices.Repeat([]int{-1}, len(p.words))
-	p.after = slices.Clone(p.before)
-	last := map[string]int{}
-	for i, w := range p.words {
-		j, said := last[w.stem]
-		if said && i-j <= p.rules.memory && (!p.rules.lined || p.words[j].slide == w.slide) {
-			p.before[i], p.after[j] = j, i
-		}
-		last[w.stem] = i
-	}
-}
-
-// isRepeated reports whether a unit has no word that is new.
-func (p *picker) isRepeated(u *unit) bool {
-	return !slices.ContainsFunc(u.words, func(i int) bool {
-		given := p.rules.given && p.before[i] >= 0 && p.words[i].isContent()
-		return !given && !p.isStressedNear(i, p.before) && !p.isStressedNear(i, p.after)
-	})
-}
-
-// isStressedNear follows a word's mentions in one direction.
-func (p *picker) isStressedNear(i int, next []int) bool {
-	for j := next[i]; j >= 0 && max(i-j, j-i) <= p.rules.memory; j = next[j] {
-		if p.stressed[j] {
-			return true
-		}
-	}
-	return false
 }

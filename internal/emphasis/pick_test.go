@@ -12,7 +12,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// A note in braces after a word gives its score in hundredths, and its tags: j for joined to the word before, p for part
+// A note in braces after a word gives its score in hundredths, and its tags: j for joined to the word before, p for
+// part
 // of a phrasal verb, n for negated, b for the author's bold, and x for closed. A word without a score has 0.1.
 var note = regexp.MustCompile(`\{(\d*)([a-z]*)\}`)
 
@@ -37,10 +38,13 @@ func readNotes(s string) (n noted) {
 			}
 			letters = found[1]
 		}
-		has := func(letter string) float64 { return count(strings.Contains(letters, letter)) }
+		has := func(letter string) float64 { return indicator(strings.Contains(letters, letter)) }
 		score := float64(hundredths) / 100
 		n.doc.Words[i].Score = score
-		n.tags = append(n.tags, Tags{Stress: score, Standing: score, Joined: has("j"), Phrasal: has("p"), Negated: has("n")})
+		n.tags = append(
+			n.tags,
+			Tags{Stress: score, Standing: score, Joined: has("j"), Phrasal: has("p"), Negated: has("n")},
+		)
 		if has("b") > 0 {
 			n.doc.Marked = append(n.doc.Marked, w.Span)
 		}

@@ -24,15 +24,24 @@ const leastShare = 0.6
 
 func (r rules) standsOut(score, best float64) bool { return score >= max(r.floor, leastShare*best) }
 
-// A passage without an end of its own gets one at the first sentence after usualPassage words, or else at longestPassage.
+// A passage without an end of its own gets one at the first sentence after usualPassage words, or else at
+// longestPassage.
 const usualPassage, longestPassage = 150, 200
 
 func isTooLong(before, w word, length int) bool {
 	return length >= longestPassage || length >= usualPassage && before.sentence != w.sentence
 }
 
-// inBreaths cuts speech between sentences, into passages that are long enough for one pick.
-func inBreaths(before, w word, length int) bool {
+func opensSlide(before, w word, length int) bool {
+	return before.slide != w.slide || isTooLong(before, w, length)
+}
+
+func opensParagraph(before, w word, length int) bool {
+	return w.opensBlock() || isTooLong(before, w, length)
+}
+
+// opensUtterance cuts speech between sentences, into passages that are long enough for one pick.
+func opensUtterance(before, w word, length int) bool {
 	return before.sentence != w.sentence && length >= wordsPerPick || length >= 3*wordsPerPick
 }
 
@@ -55,26 +64,26 @@ func rulesFor(style text.Style, running bool) rules {
 	switch {
 	case style == text.Slide:
 		return rules{
-			opens:  func(before, w word, length int) bool { return before.slide != w.slide || isTooLong(before, w, length) },
+			opens:  opensSlide,
 			budget: func(words int) int { return min(2+words/(2*wordsPerPick), 8) },
 			floor:  0.25, memory: longestPassage, given: true, lined: true, bullets: true,
 		}
 	case style == text.Prose:
 		return rules{
-			opens:  func(before, w word, length int) bool { return w.opensBlock() || isTooLong(before, w, length) },
+			opens:  opensParagraph,
 			budget: func(words int) int { return 2 + words/40 },
 			floor:  0.35, memory: longestPassage, bullets: true, phrases: true,
 		}
 	case style == text.Speech:
-		return rules{opens: inBreaths, budget: evenBudget, floor: Prominent, memory: 30, given: true}
+		return rules{opens: opensUtterance, budget: evenBudget, floor: Prominent, memory: 30, given: true}
 	case running:
-		return rules{opens: inBreaths, budget: evenBudget, floor: 0.3, memory: 30}
+		return rules{opens: opensUtterance, budget: evenBudget, floor: 0.3, memory: 30}
 	}
 	return rules{opens: isTooLong, budget: posterBudget, floor: 0.2, memory: 30}
 }
 
-// longestPoster is the most words that a bare text may have and still be taken for a poster. The posters that the built-in
-// models learnt from have up to 38 tokens.
+// longestPoster is the most words that a bare text may have and still be taken for a poster. The posters that the
+// built-in models learnt from have up to 38 tokens.
 const longestPoster = 40
 
 // DefaultStyle returns the style of a text whose format suggests none.

@@ -32,7 +32,8 @@ const (
 )
 
 // Select sets Emphasized on each word of doc from its score alone, by Top, Threshold or Rate. Among equal scores the
-// earlier word wins. A word of Never leaves its place to the next best, and the words of Always come on top of the pick.
+// earlier word wins. A word of Never leaves its place to the next best, and the words of Always come on top of the
+// pick.
 func Select(doc *text.Document, s Selection) {
 	never := neverList(s.Never).find(*doc)
 	words := make([]candidate, 0, len(doc.Words))
@@ -106,9 +107,11 @@ func sentencesOf(s string, words []candidate) (groups [][]candidate) {
 		if n > maxSentence {
 			parts = n / usualSentence
 		}
-		for ; parts > 0; parts-- {
-			size := n / parts
-			groups, words, n = append(groups, words[:size]), words[size:], n-size
+		for left := parts; left > 0; left-- {
+			size := n / left
+			groups = append(groups, words[:size])
+			words = words[size:]
+			n -= size
 		}
 	}
 	return groups

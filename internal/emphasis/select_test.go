@@ -22,7 +22,18 @@ func stressedBy(s Selection, doc text.Document) (words []string, indexes []int) 
 }
 
 func TestSelect(t *testing.T) {
-	poster := withScores("Don’t wait. Visit New York, start new. York waits", 0.5, 0.9, 0.3, 0.6, 0.7, 0.2, 0.1, 0.1, 0.4)
+	poster := withScores(
+		"Don’t wait. Visit New York, start new. York waits",
+		0.5,
+		0.9,
+		0.3,
+		0.6,
+		0.7,
+		0.2,
+		0.1,
+		0.1,
+		0.4,
+	)
 	punctuated := text.Document{Text: "Go!", Words: []text.Word{
 		{Span: text.Span{Start: 0, End: 2}, Text: "Go"}, {Span: text.Span{Start: 2, End: 3}, Text: "!", Score: 1},
 	}}

@@ -15,14 +15,14 @@ var Styles = []text.Style{text.Poster, text.Slide, text.Prose, text.Speech}
 // View keeps windows about as long as posters and quotations. A backbone that has learnt no styles reads all text so.
 var View = model.View{Cut: encoder.Cut{Limit: 64, Aim: 14, RunOn: 64}}
 
-// whole takes all but the longest slides and paragraphs in one window.
-var whole = encoder.Cut{Limit: 256, Aim: 200, RunOn: 128}
+// longCut takes all but the longest slides and paragraphs in one window.
+var longCut = encoder.Cut{Limit: 256, Aim: 200, RunOn: 128}
 
 // styleViews says how a backbone that tells styles apart reads each of them.
 var styleViews = []model.Style{
 	{Name: text.Poster, View: View},
-	{Name: text.Slide, View: model.View{Cut: whole, Titled: true, Lined: true}},
-	{Name: text.Prose, View: model.View{Cut: whole}},
+	{Name: text.Slide, View: model.View{Cut: longCut, Titled: true, Lined: true}},
+	{Name: text.Prose, View: model.View{Cut: longCut}},
 	{Name: text.Speech, View: model.View{Cut: encoder.Cut{Limit: 64, Aim: 32, RunOn: 64, Context: 24}, Titled: true}},
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// The heads that each answer one question about a word, alike in every style. A corpus that teaches one gives the answer
-// as the word's Score, and leaves out the words for which it has none.
+// The heads that each answer one question about a word, alike in every style. A corpus that teaches one gives the
+// answer as the word's Score, and leaves out the words for which it has none.
 var (
 	// ProminenceKind asks whether a voice would stress the word at all, as it does about every other one.
 	ProminenceKind = tagKind("prominence")
@@ -70,7 +70,7 @@ func (h *tagHead) Judge(ctx context.Context, c *model.Corpus) (float64, error) {
 	both, either := 0.0, 0.0
 	for i, doc := range c.Docs {
 		for j, w := range doc.Words {
-			gold, predicted := count(w.Score >= 0.5), count(answers[i][0][j] >= 0.5)
+			gold, predicted := indicator(w.Score >= 0.5), indicator(answers[i][0][j] >= 0.5)
 			both += gold * predicted
 			either += gold + predicted
 		}
@@ -78,7 +78,8 @@ func (h *tagHead) Judge(ctx context.Context, c *model.Corpus) (float64, error) {
 	return 2 * both / max(1, either), nil
 }
 
-func count(yes bool) float64 {
+// indicator returns 1 or 0.
+func indicator(yes bool) float64 {
 	if yes {
 		return 1
 	}

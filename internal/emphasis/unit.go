@@ -31,16 +31,17 @@ func (p *picker) findUnits() {
 		u := &unit{}
 		if verb := p.verbOf(i); verb >= 0 {
 			u = p.unitOf[verb]
-		} else if i > 0 && len(p.unitOf[i-1].words) < longestUnit && p.goesOn(i) {
+		} else if i > 0 && len(p.unitOf[i-1].words) < longestUnit && p.joinsPrevious(i) {
 			u = p.unitOf[i-1]
 		}
-		u.words, u.score = append(u.words, i), max(u.score, p.score(i))
+		u.words = append(u.words, i)
+		u.score = max(u.score, p.score(i))
 		p.unitOf[i] = u
 	}
 }
 
-// goesOn reports whether word i belongs to the unit of the word before it.
-func (p *picker) goesOn(i int) bool {
+// joinsPrevious reports whether word i belongs to the unit of the word before it.
+func (p *picker) joinsPrevious(i int) bool {
 	before, w := p.words[i-1], p.words[i]
 	switch {
 	case w.gap == "" && !isUnspaced(before.folded) && !isUnspaced(w.folded): // a corpus's "do" and "n't"

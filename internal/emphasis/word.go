@@ -48,6 +48,8 @@ func newWords(doc text.Document) []word {
 
 func (w word) isContent() bool { return !isFunctionWord(w.folded) && !isNegation(w.folded) }
 
+func (w word) isNegation() bool { return isNegation(w.folded) }
+
 func (w word) isNumber() bool { return isNumber(w.folded) }
 
 func isNumber(s string) bool {

@@ -58,7 +58,8 @@ func isCommit(revision string) bool {
 func (c *Client) repo(name string) (repo, error) {
 	id, revision, ok := splitName(name)
 	if !ok {
-		return repo{}, fmt.Errorf("%q is not a model's name on the hub, which looks like org/model or org/model@revision", name)
+		return repo{}, fmt.Errorf("%q is not a model's name on the hub, which looks like org/model or "+
+			"org/model@revision", name)
 	}
 	if c.Cache == "" {
 		return repo{}, errors.New("there is no home folder to keep models in; set HF_HUB_CACHE to a folder")
@@ -111,7 +112,8 @@ func (c *Client) store(ctx context.Context, r repo, f download.File, path string
 	if isFile(path) && (!c.Refresh || f.Checksum.Verify(path) == nil) {
 		return nil
 	}
-	unlock, err := download.Lock(ctx, filepath.Join(c.Cache, ".locks", filepath.Base(r.dir), string(f.Checksum)+".lock"))
+	lockPath := filepath.Join(c.Cache, ".locks", filepath.Base(r.dir), string(f.Checksum)+".lock")
+	unlock, err := download.Lock(ctx, lockPath)
 	if err != nil {
 		return err
 	}
@@ -133,7 +135,8 @@ func (c *Client) store(ctx context.Context, r repo, f download.File, path string
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if target, err := filepath.Rel(filepath.Dir(path), blob); err == nil && c.Symlinks && os.Symlink(target, path) == nil {
+	target, err := filepath.Rel(filepath.Dir(path), blob)
+	if err == nil && c.Symlinks && os.Symlink(target, path) == nil {
 		return nil
 	}
 	// Windows allows links only to some users, and some file systems have none.

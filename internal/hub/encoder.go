@@ -32,15 +32,18 @@ func (c *Client) Encoder(ctx context.Context, nameOrFolder string) (dir string, 
 	case err != nil && isName:
 		return c.fetch(ctx, nameOrFolder, EncoderFiles, c.Supported)
 	case err != nil:
-		return "", fmt.Errorf("%q is neither a folder nor a model's name on the hub, which looks like org/model", nameOrFolder)
+		return "", fmt.Errorf("%q is neither a folder nor a model's name on the hub, which looks like org/model",
+			nameOrFolder)
 	case !info.IsDir():
-		return "", fmt.Errorf("%s is a file; an encoder is a folder with %s", nameOrFolder, strings.Join(EncoderFiles, ", "))
+		return "", fmt.Errorf("%s is a file; an encoder is a folder with %s",
+			nameOrFolder, strings.Join(EncoderFiles, ", "))
 	}
 	if isFile(filepath.Join(nameOrFolder, shardIndex)) && !isFile(filepath.Join(nameOrFolder, weightsFile)) {
 		return "", fmt.Errorf("%s: %w", nameOrFolder, errSharded)
 	}
 	if missing := absent(nameOrFolder, EncoderFiles); len(missing) > 0 {
-		return "", fmt.Errorf("the folder %s lacks %s; Python's save_pretrained, of the model and of its tokenizer, writes what an encoder needs",
+		return "", fmt.Errorf("the folder %s lacks %s; "+
+			"Python's save_pretrained, of the model and of its tokenizer, writes what an encoder needs",
 			nameOrFolder, strings.Join(missing, ", "))
 	}
 	return nameOrFolder, nil

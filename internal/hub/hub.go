@@ -55,7 +55,9 @@ func (c *Client) Fetch(ctx context.Context, name string, files ...string) (dir s
 
 // fetch stops if approve, which may be nil, refuses a folder that has all but the last of the files, and the
 // tokenizer's settings if the model has any.
-func (c *Client) fetch(ctx context.Context, name string, files []string, approve func(dir string) error) (dir string, err error) {
+func (c *Client) fetch(
+	ctx context.Context, name string, files []string, approve func(dir string) error,
+) (dir string, err error) {
 	r, err := c.repo(name)
 	if err != nil {
 		return "", err
@@ -84,21 +86,9 @@ func (c *Client) fetch(ctx context.Context, name string, files []string, approve
 			c.Cache, strings.Join(missing, ", "), name, name)
 	}
 
-	// Asking about every file first spares a large download when a later file does not exist.
-	revision := r.revision
-	remotes := make([]download.File, len(files))
-	for i, file := range files {
-		var commit string
-		if remotes[i], commit, err = c.describe(ctx, r, revision, file); err == nil {
-			revision = commit
-			continue
-		}
-		if file == weightsFile && isNotFound(err) {
-			if _, _, err := c.describe(ctx, r, revision, shardIndex); err == nil {
-				return "", fmt.Errorf("%s: %w", name, errSharded)
-			}
-		}
-		return "", c.explain(name, file, err)
+	remotes, revision, err := c.describeAll(ctx, r, name, files)
+	if err != nil {
+		return "", err
 	}
 	for i, file := range files {
 		if i == len(files)-1 && approve != nil {
@@ -120,6 +110,27 @@ func (c *Client) fetch(ctx context.Context, name string, files []string, approve
 	return r.snapshot(revision), nil
 }
 
+// describeAll asks about every file, at one commit. That spares a large download when a later file does not exist.
+func (c *Client) describeAll(
+	ctx context.Context, r repo, name string, files []string,
+) (remotes []download.File, revision string, err error) {
+	revision = r.revision
+	for _, file := range files {
+		remote, commit, err := c.describe(ctx, r, revision, file)
+		if file == weightsFile && isNotFound(err) {
+			if _, _, err := c.describe(ctx, r, revision, shardIndex); err == nil {
+				return nil, "", fmt.Errorf("%s: %w", name, errSharded)
+			}
+		}
+		if err != nil {
+			return nil, "", c.explain(name, file, err)
+		}
+		remotes = append(remotes, remote)
+		revision = commit
+	}
+	return remotes, revision, nil
+}
+
 func isNotFound(err error) bool {
 	status, ok := errors.AsType[*download.StatusError](err)
 	return ok && status.Code == http.StatusNotFound
@@ -138,9 +149,12 @@ func (c *Client) storeIfThere(ctx context.Context, r repo, commit, file string) 
 }
 
 // describe asks the hub for a file's checksum and size, and for the commit that revision stands for.
-func (c *Client) describe(ctx context.Context, r repo, revision, file string) (f download.File, commit string, err error) {
+func (c *Client) describe(
+	ctx context.Context, r repo, revision, file string,
+) (f download.File, commit string, err error) {
 	address := func(revision string) string {
-		return c.Endpoint + "/" + r.id + "/resolve/" + url.PathEscape(revision) + (&url.URL{Path: "/" + file}).EscapedPath()
+		path := url.URL{Path: "/" + file}
+		return c.Endpoint + "/" + r.id + "/resolve/" + url.PathEscape(revision) + path.EscapedPath()
 	}
 	// The hub answers for a large file itself, in X-Linked headers, and redirects to a store whose ETag is no checksum.
 	resp, err := c.Head(ctx, address(revision), "X-Linked-Etag")
@@ -149,9 +163,11 @@ func (c *Client) describe(ctx context.Context, r repo, revision, file string) (f
 	}
 	commit = resp.Header.Get("X-Repo-Commit")
 	etag := cmp.Or(resp.Header.Get("X-Linked-Etag"), resp.Header.Get("Etag"))
-	f = download.File{Name: file, URL: address(commit), Checksum: download.Checksum(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`))}
+	checksum := download.Checksum(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`))
+	f = download.File{Name: file, URL: address(commit), Checksum: checksum}
 	if !isCommit(commit) || !f.Checksum.Valid() {
-		return f, "", fmt.Errorf("%s gave no commit or no checksum, so it may not be a hub; check HF_ENDPOINT and your proxy", resp.Request.URL.Host)
+		return f, "", fmt.Errorf("%s gave no commit or no checksum, so it may not be a hub; "+
+			"check HF_ENDPOINT and your proxy", resp.Request.URL.Host)
 	}
 	if isCommit(revision) && commit != revision {
 		return f, "", fmt.Errorf("%s answered for commit %s instead of %s", resp.Request.URL.Host, commit, revision)
@@ -173,7 +189,8 @@ func (c *Client) explain(name, file string, err error) error {
 	case errors.Is(err, context.Canceled):
 		return err
 	case isPath:
-		advice = fmt.Sprintf("set HF_HUB_CACHE to a folder that you can write to and that has room, then run 'salient models pull %s'", name)
+		advice = fmt.Sprintf("set HF_HUB_CACHE to a folder that you can write to and that has room, then run "+
+			"'salient models pull %s'", name)
 	case !isStatus:
 	case status.Header.Get("X-Error-Code") == "EntryNotFound":
 		advice = "the model has no such file"

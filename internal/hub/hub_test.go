@@ -31,7 +31,12 @@ var modelFiles = map[string]string{"config.json": "hello\n", "tokenizer.json": "
 // setUp returns a hub with one model, that model's commit, and a client with an empty cache.
 func setUp(t *testing.T) (*hubtest.Hub, string, *Client) {
 	h := hubtest.New(t)
-	c := &Client{Client: download.Client{Pause: time.Microsecond}, Endpoint: h.URL, Cache: filepath.Join(t.TempDir(), "hub"), Symlinks: true}
+	c := &Client{
+		Client:   download.Client{Pause: time.Microsecond},
+		Endpoint: h.URL,
+		Cache:    filepath.Join(t.TempDir(), "hub"),
+		Symlinks: true,
+	}
 	return h, h.Push(model, "main", modelFiles), c
 }
 
@@ -238,7 +243,10 @@ func TestRefreshUpdatesAndRepairs(t *testing.T) {
 
 	listed, err := c.Snapshots()
 	check(t, err)
-	if diff := cmp.Diff([]Snapshot{{model, commit, dir, 27}, {model + "@" + old, old, oldDir, 30}}, listed); diff != "" {
+	if diff := cmp.Diff(
+		[]Snapshot{{model, commit, dir, 27}, {model + "@" + old, old, oldDir, 30}},
+		listed,
+	); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -315,7 +323,11 @@ func TestShardedWeightsAreNamedAsTheCause(t *testing.T) {
 
 func TestTheTokenizersSettingsArriveBeforeTheEncoderIsJudged(t *testing.T) {
 	h, _, c := setUp(t)
-	h.Push("org/cased", "main", map[string]string{"config.json": "{}", "tokenizer.json": "{}", weightsFile: "w", tokenizerSettings: "cased"})
+	h.Push(
+		"org/cased",
+		"main",
+		map[string]string{"config.json": "{}", "tokenizer.json": "{}", weightsFile: "w", tokenizerSettings: "cased"},
+	)
 	c.Supported = func(dir string) error {
 		settings, _ := os.ReadFile(filepath.Join(dir, tokenizerSettings))
 		return fmt.Errorf("it is %s", settings)

@@ -19,7 +19,10 @@ func python(t *testing.T, c *Client, script string, args ...string) *exec.Cmd {
 	if program == "" {
 		t.Skip("SALIENT_TEST_PYTHON does not name a Python that has huggingface_hub")
 	}
-	cmd := exec.CommandContext(t.Context(), program, append([]string{"-c", "import sys, huggingface_hub as hf\n" + script}, args...)...)
+	cmd := exec.CommandContext(
+		t.Context(),
+		program,
+		append([]string{"-c", "import sys, huggingface_hub as hf\n" + script}, args...)...)
 	cmd.Env = append(os.Environ(), "HF_HOME="+t.TempDir(), "HF_HUB_CACHE="+c.Cache, "HF_ENDPOINT="+c.Endpoint,
 		"HF_TOKEN=", "HF_HUB_OFFLINE=", "HF_HUB_DISABLE_TELEMETRY=1", "HF_HUB_DISABLE_PROGRESS_BARS=1")
 	cmd.Stderr = t.Output()

@@ -23,24 +23,28 @@ func Abbreviates(short, long string) bool {
 	}
 	letters := []rune(strings.ToLower(strings.Join(alphanumericRuns(short), "")))
 	words := alphanumericRuns(strings.ToLower(long))
-	if len(letters) < 2 || len(words) == 0 || len(words) > min(len(letters)+5, 2*len(letters)) ||
-		slices.Contains(words, string(letters)) || len(strings.Join(words, "")) < len(letters)+2 {
+	if len(letters) < 2 || len(words) == 0 || len(words) > min(len(letters)+5, 2*len(letters)) {
 		return false
 	}
+	if slices.Contains(words, string(letters)) || len(strings.Join(words, "")) < len(letters)+2 {
+		return false // it shortens nothing
+	}
+	isInitial := func(letter rune, word string) bool { return strings.HasPrefix(word, string(letter)) }
 	if !strings.ContainsFunc(short, unicode.IsUpper) {
-		return len(letters) > 2 && slices.EqualFunc(letters, words, func(r rune, word string) bool { return strings.HasPrefix(word, string(r)) })
+		return len(letters) > 2 && slices.EqualFunc(letters, words, isInitial)
 	}
 	if capitals, small := countCases(short); capitals == 1 && small == 1 && len(letters) == 2 && len(words) > 1 {
 		// More often an example than a definition: "magnetic atoms (Mn)", but "Reynolds number (Re)".
 		return strings.HasPrefix(words[0], string(letters)) ||
-			strings.HasPrefix(words[0], string(letters[0])) && strings.HasPrefix(words[len(words)-1], string(letters[1]))
+			isInitial(letters[0], words[0]) && isInitial(letters[1], words[len(words)-1])
 	}
 	return spellsOut(letters, words)
 }
 
 // spellsOut reports whether the letters can be found in the words, both in lower case.
 func spellsOut(letters []rune, words []string) bool {
-	if digit := slices.Index([]string{"zero", "one", "two", "three", "four"}, words[0]); digit >= 0 && letters[0] == rune('0'+digit) {
+	digit := slices.Index([]string{"zero", "one", "two", "three", "four"}, words[0])
+	if digit >= 0 && letters[0] == rune('0'+digit) {
 		words[0] = string(letters[0]) // 2D
 	} else if letters[0] == 'x' && strings.HasPrefix(words[0], "ex") {
 		words[0] = words[0][1:] // XML
@@ -107,7 +111,9 @@ func abbreviatesEnd(short, long string) bool {
 func beforeBracket(s string, p text.Span) (end int, ok bool) {
 	const padding = " \t\r\n\u00a0\u2009\"“”"
 	before, after := strings.TrimRight(s[:p.Start], padding), strings.TrimLeft(s[p.End:], padding)
-	if before == "" || after == "" || !strings.Contains("([", before[len(before)-1:]) || !strings.Contains(")],;", after[:1]) {
+	opens := strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[")
+	closes := after != "" && strings.Contains(")],;", after[:1])
+	if !opens || !closes {
 		return 0, false
 	}
 	return len(strings.TrimRight(before[:len(before)-1], padding)), true
@@ -117,7 +123,8 @@ func beforeBracket(s string, p text.Span) (end int, ok bool) {
 // comes back as long.
 func splitDefinition(phrase string) (long, short string) {
 	if outer, inner, ok := strings.Cut(phrase, " ("); ok && strings.HasSuffix(inner, ")") {
-		switch inner = inner[:len(inner)-1]; {
+		inner = strings.TrimSuffix(inner, ")")
+		switch {
 		case Abbreviates(inner, outer):
 			return outer, inner
 		case Abbreviates(outer, inner):

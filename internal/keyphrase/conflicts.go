@@ -12,7 +12,7 @@ import (
 // warnOfConflicts names the terms that have several types. The model mostly learns the commonest, so a correction
 // that missed some of a term's mentions would not take.
 func warnOfConflicts(c *model.Corpus) {
-	const mostNamed = 5
+	const maxNamed = 5
 	type term struct {
 		text     string
 		mentions map[string]int // by type
@@ -38,7 +38,7 @@ func warnOfConflicts(c *model.Corpus) {
 	}
 
 	var named []string
-	for _, t := range conflicts[:min(len(conflicts), mostNamed)] {
+	for _, t := range conflicts[:min(len(conflicts), maxNamed)] {
 		var counts []string
 		for _, name := range slices.Sorted(maps.Keys(t.mentions)) {
 			counts = append(counts, fmt.Sprintf("%d as %s", t.mentions[name], name))
@@ -48,5 +48,6 @@ func warnOfConflicts(c *model.Corpus) {
 	if more := len(conflicts) - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
 	}
-	c.Warn("some terms are marked with several types, and the model may give each only its commonest: " + strings.Join(named, ", "))
+	c.Warn("some terms are marked with several types, and the model may give each only its commonest: " +
+		strings.Join(named, ", "))
 }

@@ -14,7 +14,12 @@ func TestTermsOfSeveralTypesAreNamed(t *testing.T) {
 	term := func(s, class string) text.Document {
 		return text.Document{Text: s, Phrases: []text.Phrase{{Span: text.Span{End: len(s)}, Type: class}}}
 	}
-	c.Docs = []text.Document{term("thin film", "Material"), term("gold", "Material"), term("Thin films", "Material"), term("gold", "Material")}
+	c.Docs = []text.Document{
+		term("thin film", "Material"),
+		term("gold", "Material"),
+		term("Thin films", "Material"),
+		term("gold", "Material"),
+	}
 	warnOfConflicts(c)
 	c.Docs = append(c.Docs, term("thin film", "Task"))
 	warnOfConflicts(c)

@@ -97,7 +97,8 @@ func longFormAfter(short, after string) string {
 func likeliestLongForm(short string, forms []string) string {
 	forms = slices.DeleteFunc(forms, func(form string) bool {
 		first, _, _ := strings.Cut(strings.ToLower(form), " ")
-		return functionWords()[first] || strings.Count(form, "(") != strings.Count(form, ")") || !Abbreviates(short, form)
+		balanced := strings.Count(form, "(") == strings.Count(form, ")")
+		return functionWords()[first] || !balanced || !Abbreviates(short, form)
 	})
 	for _, form := range forms {
 		if strings.EqualFold(initials(form), withoutShortPlural(short)) {

@@ -21,7 +21,8 @@ type Filter struct {
 func (f Filter) Apply(doc *text.Document) {
 	var kept []int
 	for i, p := range doc.Phrases {
-		wanted := len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t string) bool { return strings.EqualFold(t, p.Type) })
+		isItsType := func(name string) bool { return strings.EqualFold(name, p.Type) }
+		wanted := len(f.Types) == 0 || slices.ContainsFunc(f.Types, isItsType)
 		if wanted && !f.Never.Has(p.Text) {
 			kept = append(kept, i)
 		}
@@ -43,7 +44,9 @@ func (f Filter) Apply(doc *text.Document) {
 			relations = append(relations, r)
 		}
 	}
-	doc.Phrases, doc.Relations, doc.Summary = phrases, relations, nil
+	doc.Phrases = phrases
+	doc.Relations = relations
+	doc.Summary = nil
 }
 
 // Exclusions are phrases that match in any case, singular or plural.

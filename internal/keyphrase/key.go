@@ -71,7 +71,8 @@ func isJoiner(r rune) bool { return r == ' ' || r == '-' || r == '–' }
 
 // withoutArticle leaves a capital A, which is as often a name: A site.
 func withoutArticle(phrase string) string {
-	if first, rest, ok := strings.Cut(phrase, " "); ok && (first == "a" || strings.EqualFold(first, "an") || strings.EqualFold(first, "the")) {
+	first, rest, ok := strings.Cut(phrase, " ")
+	if ok && (first == "a" || strings.EqualFold(first, "an") || strings.EqualFold(first, "the")) {
 		return rest
 	}
 	return phrase
@@ -102,13 +103,14 @@ func singular(word string) string {
 
 // pluralEndings pairs the ending of a plural with that of its singular. The first that fits is used.
 var pluralEndings = sync.OnceValue(func() (rules [][2]string) {
-	for rule := range strings.FieldsSeq(`spectra:spectrum criteria:criterion phenomena:phenomenon maxima:maximum
+	const table = `spectra:spectrum criteria:criterion phenomena:phenomenon maxima:maximum
 		minima:minimum bacteria:bacterium media:medium automata:automaton quanta:quantum momenta:momentum corpora:corpus
 		nuclei:nucleus radii:radius stimuli:stimulus moduli:modulus fungi:fungus loci:locus mulae:mula mice:mouse
 		matrices:matrix vortices:vortex vertices:vertex indices:index helices:helix
 		yses:ysis theses:thesis gnoses:gnosis gases:gas lenses:lens lens:lens biases:bias bias:bias viruses:virus
 		caches:cache niches:niche lanches:lanche movies:movie news:news
-		sses:ss xes:x ches:ch shes:sh ies:y ss:ss us:us is:is s:`) {
+		sses:ss xes:x ches:ch shes:sh ies:y ss:ss us:us is:is s:`
+	for rule := range strings.FieldsSeq(table) {
 		plural, single, _ := strings.Cut(rule, ":")
 		rules = append(rules, [2]string{plural, single})
 	}

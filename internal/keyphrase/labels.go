@@ -18,7 +18,8 @@ var View = model.View{Cut: encoder.Cut{Limit: 256, Aim: 200, RunOn: 96}}
 // lossWeight makes the gradient of a batch about as large as the trainer's clipping allows.
 const lossWeight = 4.0 / model.BatchRows
 
-var errNoPhrases = errors.New("the training data has no phrases; give a brat folder with .ann files, or JSONL with labels")
+var errNoPhrases = errors.New("the training data has no phrases; " +
+	"give a brat folder with .ann files, or JSONL with labels")
 
 // DefaultHeads returns the heads that corpora teach unless they name others. Types that the base has not learnt go to
 // its head for types by name, if it has one, since that knows something of them already.
@@ -93,6 +94,7 @@ func warnOfMisfits(c *model.Corpus) {
 		}
 	}
 	if snapped+dropped > 0 {
-		c.Warn(fmt.Sprintf("of %d spans, %d snapped to whole words and %d dropped for covering no word", all, snapped, dropped))
+		c.Warn(fmt.Sprintf("of %d spans, %d snapped to whole words and %d dropped for covering no word",
+			all, snapped, dropped))
 	}
 }

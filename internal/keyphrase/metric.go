@@ -46,7 +46,8 @@ func Evaluate(gold, predicted []text.Document) (Evaluation, error) {
 		p, a := predicted[i], &e[i]
 		for _, phrase := range p.Phrases {
 			if phrase.End > len(g.Text) || phrase.In(g.Text) != phrase.In(p.Text) {
-				return nil, fmt.Errorf("document %s: the gold text does not have the predicted phrase %.60q at its offsets; predict on the gold documents' own texts",
+				return nil, fmt.Errorf("document %s: the gold text does not have the predicted phrase %.60q at its "+
+					"offsets; predict on the gold documents' own texts",
 					g.ID, phrase.In(p.Text))
 			}
 		}
@@ -145,10 +146,11 @@ func typesByEnds(doc text.Document, offsets *text.Offsets) map[[2]relationEnd]st
 		}
 		return end
 	}
+	startAsString := func(p text.Phrase) string { return strconv.Itoa(offsets.FromBytes(p.Start)) }
 	// Going backwards, movedTo already holds where the later pairs would take a link.
 	for i, r := range slices.Backward(doc.Relations) {
 		from, to := doc.Phrases[r.From], doc.Phrases[r.To]
-		if r.Type == text.SynonymOf && strconv.Itoa(offsets.FromBytes(from.Start)) > strconv.Itoa(offsets.FromBytes(to.Start)) {
+		if r.Type == text.SynonymOf && startAsString(from) > startAsString(to) {
 			from, to = to, from
 		}
 		ends[i] = [2]relationEnd{{from.Span, from.Type}, {to.Span, to.Type}}

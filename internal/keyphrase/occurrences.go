@@ -34,10 +34,11 @@ func (s summarizer) occurrences(terms []text.Term) []int {
 			}
 			for _, word := range path {
 				e := edge{node, word}
-				if node = next[e]; node == 0 {
-					node = len(next) + 1
-					next[e] = node
+				if next[e] == 0 {
+					id := len(next) + 1
+					next[e] = id
 				}
+				node = next[e]
 			}
 			ends[node] = term
 		}
@@ -45,8 +46,10 @@ func (s summarizer) occurrences(terms []text.Term) []int {
 
 	counts, all := make([]int, len(terms)), words(text.Tidy(s.doc.Text))
 	for start := range all {
-		for at, node := start, 0; at < len(all); at++ {
-			if node = next[edge{node, all[at]}]; node == 0 {
+		node := 0
+		for _, word := range all[start:] {
+			node = next[edge{node, word}]
+			if node == 0 {
 				break
 			}
 			if term, ok := ends[node]; ok {

@@ -45,7 +45,12 @@ const (
 )
 
 // RelationsKind makes [Relations].
-var RelationsKind = model.HeadKind{Name: relationsName, Job: text.Keyphrases, Prepare: prepareRelations, Build: buildRelations}
+var RelationsKind = model.HeadKind{
+	Name:    relationsName,
+	Job:     text.Keyphrases,
+	Prepare: prepareRelations,
+	Build:   buildRelations,
+}
 
 func prepareRelations(part *model.Part, corpora []*model.Corpus) error {
 	labels := model.Union(corpora, relationsOf)
@@ -218,7 +223,8 @@ func (h *Relations) Judge(ctx context.Context, c *model.Corpus) (float64, error)
 // Tune calibrates the scores, for given phrases and for found ones, if there are enough relations to tell.
 func (h *Relations) Tune(ctx context.Context, corpora []*model.Corpus) error {
 	const enough = 30
-	gold := model.Documents(slices.DeleteFunc(slices.Clone(corpora), func(c *model.Corpus) bool { return len(c.Relations) == 0 }))
+	lacksRelations := func(c *model.Corpus) bool { return len(c.Relations) == 0 }
+	gold := model.Documents(slices.DeleteFunc(slices.Clone(corpora), lacksRelations))
 	relations := 0
 	for _, doc := range gold {
 		relations += len(doc.Relations)
@@ -226,7 +232,9 @@ func (h *Relations) Tune(ctx context.Context, corpora []*model.Corpus) error {
 	if relations < enough || len(h.stored.Labels) == 0 {
 		return nil
 	}
-	h.stored.Threshold, h.Calibration, h.Found = 0, nn.Calibration{}, &foundSettings{}
+	h.stored.Threshold = 0
+	h.Calibration = nn.Calibration{}
+	h.Found = &foundSettings{}
 	given, err := h.predict(ctx, gold, true)
 	if err != nil {
 		return err

@@ -31,8 +31,10 @@ func TestAbbreviates(t *testing.T) {
 }
 
 func TestAbbreviations(t *testing.T) {
-	doc := marked("[AFM] ([atomic force microscopy]) showed [steps] ([Lind et al., 2019]), as in [case] ([ii]) of [Eq.] ([4]), " +
-		"after [fast [laser ablation]]\n([LA], see above) and [ion milling] or [IM], by [powder X-ray diffraction] ([XRD]).")
+	doc := marked(
+		"[AFM] ([atomic force microscopy]) showed [steps] ([Lind et al., 2019]), as in [case] ([ii]) of [Eq.] ([4]), " +
+			"after [fast [laser ablation]]\n([LA], see above) and [ion milling] or [IM], by [powder X-ray diffraction] ([XRD]).",
+	)
 	if got, want := Abbreviations(doc), [][2]int{{1, 0}, {9, 10}, {13, 14}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -15,16 +15,18 @@ const thresholds = 20
 // trial is labelled documents, and copies of them with the phrases that pass the lowest threshold.
 type trial struct{ gold, found []text.Document }
 
-// add tries a finder on the corpora. It leaves out the phrases of types that a corpus does not annotate, of which nobody
-// can say that they are wrong.
+// add tries a finder on the corpora. It leaves out the phrases of types that a corpus does not annotate, of which
+// nobody can say that they are wrong.
 func (t *trial) add(ctx context.Context, n *model.Network, f finder, corpora ...*model.Corpus) error {
 	for _, c := range corpora {
 		found := slices.Clone(c.Docs)
-		if err := n.Predict(ctx, found, c.Style, newPrediction(found, f, nil, Request{Threshold: 1.0 / thresholds})); err != nil {
+		prediction := newPrediction(found, f, nil, Request{Threshold: 1.0 / thresholds})
+		if err := n.Predict(ctx, found, c.Style, prediction); err != nil {
 			return err
 		}
 		annotated := func(doc text.Document) text.Document {
-			doc.Phrases = slices.DeleteFunc(slices.Clone(doc.Phrases), func(p text.Phrase) bool { return !slices.Contains(c.Types, p.Type) })
+			unannotated := func(p text.Phrase) bool { return !slices.Contains(c.Types, p.Type) }
+			doc.Phrases = slices.DeleteFunc(slices.Clone(doc.Phrases), unannotated)
 			doc.Relations = nil
 			return doc
 		}

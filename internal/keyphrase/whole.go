@@ -14,12 +14,13 @@ import (
 func wholeNames(s string) []text.Span {
 	var names []text.Span
 	tokens := text.Tokens(s)
-	for i := 0; i < len(tokens); i++ {
-		last := max(chemicalEnd(s, tokens, i), speciesEnd(s, tokens, i))
-		if last > i {
-			names = append(names, text.Span{Start: tokens[i].Start, End: tokens[last].End})
-			i = last
+	first := 0
+	for first < len(tokens) {
+		last := max(chemicalEnd(s, tokens, first), speciesEnd(s, tokens, first))
+		if last > first {
+			names = append(names, text.Span{Start: tokens[first].Start, End: tokens[last].End})
 		}
+		first = last + 1
 	}
 	return names
 }
@@ -27,10 +28,13 @@ func wholeNames(s string) []text.Span {
 var (
 	// multiplier matches a word that ends where chemists put a group in brackets.
 	multiplier = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|-)(?:(?:co|homo)?poly|oligo|mono|di|tri|bis|tris|tetra(?:kis)?|cyclo)$|..yl$`)
+		const prefix = `(?:co|homo)?poly|oligo|mono|di|tri|bis|tris|tetra(?:kis)?|cyclo`
+		return regexp.MustCompile(`(?i)(?:^|-)(?:` + prefix + `)$|..yl$`)
 	})
-	oxidationState = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\((?:I{1,3}|IV|VI{0,3})\)`) })
-	species        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][a-z]?\.\s[a-z]{3,}$`) })
+	oxidationState = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\((?:I{1,3}|IV|VI{0,3})\)`)
+	})
+	species = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][a-z]?\.\s[a-z]{3,}$`) })
 )
 
 // chemicalEnd returns the last token of the chemical name that starts at token first, or first if none does.
@@ -50,7 +54,7 @@ func chemicalEnd(s string, tokens []text.Span, first int) int {
 	for i := first + 1; i < min(first+maxNameTokens, len(tokens)); i++ {
 		token := tokens[i].In(s)
 		switch {
-		case depth == 0 && i > first+1 && (tokens[i-1].End < tokens[i].Start || !goesOn(s, tokens[i])):
+		case depth == 0 && i > first+1 && (tokens[i-1].End < tokens[i].Start || !continuesName(s, tokens[i])):
 			return last
 		case token == "(" || token == "[":
 			depth++
@@ -64,8 +68,8 @@ func chemicalEnd(s string, tokens []text.Span, first int) int {
 	return last
 }
 
-// goesOn reports whether a token that touches a chemical name is more of it, as in poly(a b)-block-poly(c d).
-func goesOn(s string, token text.Span) bool {
+// continuesName reports whether a token that touches a chemical name is more of it, as in poly(a b)-block-poly(c d).
+func continuesName(s string, token text.Span) bool {
 	t := token.In(s)
 	return t == "-" || text.IsWord(t) || t == "(" && s[token.Start-1] != ')'
 }

@@ -42,7 +42,11 @@ func (s *source) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *source) store(t *testing.T) *Store {
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
-	return &Store{Client: download.Client{Pause: time.Microsecond}, Dir: filepath.Join(t.TempDir(), "data"), Endpoint: server.URL}
+	return &Store{
+		Client:   download.Client{Pause: time.Microsecond},
+		Dir:      filepath.Join(t.TempDir(), "data"),
+		Endpoint: server.URL,
+	}
 }
 
 type file struct{ target, source, content string }
@@ -119,7 +123,10 @@ func TestPullLaysOutTheFolderOnce(t *testing.T) {
 			"../../../b.txt", "../../../b.ann", `..\c.txt`, `..\c.ann`)},
 	)
 	s := src.store(t)
-	if _, err := s.Path(c); err == nil || !strings.Contains(err.Error(), "dev.txt, trees.conllu.gz, train; run 'salient data pull toy --data") {
+	if _, err := s.Path(
+		c,
+	); err == nil ||
+		!strings.Contains(err.Error(), "dev.txt, trees.conllu.gz, train; run 'salient data pull toy --data") {
 		t.Errorf("Path before Pull: %v", err)
 	}
 	if err := os.MkdirAll(filepath.Join(s.Dir, "toy", "train"), 0o777); err != nil {
@@ -171,7 +178,11 @@ func TestFailedPullLeavesNothing(t *testing.T) {
 			tc.change(src.files)
 		}
 		s := src.store(t)
-		if _, err := s.Pull(t.Context(), c); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "a.zip") {
+		if _, err := s.Pull(
+			t.Context(),
+			c,
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), "a.zip") {
 			t.Errorf("got %v, want an error about a.zip with %q", err, want)
 		}
 		if files := tree(t, s); len(files) > 0 {

@@ -12,7 +12,8 @@ import (
 func IsPublicTrainingSplit(job text.Job, path string) bool {
 	t, ok := trainingSplits[job]
 	path, _ = filepath.Abs(path) // without a working folder, no file can be opened either
-	return ok && filepath.Base(path) == t.split && filepath.Base(filepath.Dir(path)) == t.corpus && TestSplit(path) != ""
+	corpus, split := filepath.Base(filepath.Dir(path)), filepath.Base(path)
+	return ok && corpus == t.corpus && split == t.split && TestSplit(path) != ""
 }
 
 // TestSplit returns the test split beside a training split, or "" if there is none.

@@ -43,9 +43,18 @@ func All() []Corpus {
 		Terms:  "none stated",
 		Repo:   "RiTUAL-UH/SemEval2020_Task10_Emphasis_Selection",
 		parts: []part{
-			{"train.txt", emphasisCommit, "train_dev_data/train.txt", "d2e91bcb9d1ccd3784044110ab3dff78c8734eb49cb6d1602ceca3e802fba5dc", 1896469},
-			{"dev.txt", emphasisCommit, "train_dev_data/dev.txt", "7e0b80fce1c5d6bbd5638e57e577c15ac95f06b1bf58972f907bbe5fea4b8dde", 254767},
-			{"test_data.txt", emphasisCommit, "test_data/test_data.txt", "bb6dbb7b56c6eaa7c4968e6a258083cb25b46a631fd612ab9c0008a98a20c7be", 123568},
+			{
+				target: "train.txt", commit: emphasisCommit, source: "train_dev_data/train.txt",
+				checksum: "d2e91bcb9d1ccd3784044110ab3dff78c8734eb49cb6d1602ceca3e802fba5dc", size: 1896469,
+			},
+			{
+				target: "dev.txt", commit: emphasisCommit, source: "train_dev_data/dev.txt",
+				checksum: "7e0b80fce1c5d6bbd5638e57e577c15ac95f06b1bf58972f907bbe5fea4b8dde", size: 254767,
+			},
+			{
+				target: "test_data.txt", commit: emphasisCommit, source: "test_data/test_data.txt",
+				checksum: "bb6dbb7b56c6eaa7c4968e6a258083cb25b46a631fd612ab9c0008a98a20c7be", size: 123568,
+			},
 		},
 	}, {
 		Name:   "scienceie",
@@ -54,9 +63,18 @@ func All() []Corpus {
 		Terms:  "free for the task's participants; no licence",
 		Repo:   "ScienceIE/scienceie.github.io",
 		parts: []part{
-			{"train", scienceIECommit, "resources/scienceie2017_train.zip", "de5ed7d3c0da062a781dccfc8854943ebe0a3ae1", 0},
-			{"dev", scienceIECommit, "resources/scienceie2017_dev.zip", "fbf19bf219a3f01546e4dfcc365836fc7aff935d64d3f44a4dae3f21c41fcc7a", 0},
-			{"test", scienceIECommit, "resources/semeval_articles_test.zip", "c52334af6a7fbac9397e8e70e935532daf08b661cad577b7d1fc0a1935a4b13c", 0},
+			{
+				target: "train", commit: scienceIECommit, source: "resources/scienceie2017_train.zip",
+				checksum: "de5ed7d3c0da062a781dccfc8854943ebe0a3ae1",
+			},
+			{
+				target: "dev", commit: scienceIECommit, source: "resources/scienceie2017_dev.zip",
+				checksum: "fbf19bf219a3f01546e4dfcc365836fc7aff935d64d3f44a4dae3f21c41fcc7a",
+			},
+			{
+				target: "test", commit: scienceIECommit, source: "resources/semeval_articles_test.zip",
+				checksum: "c52334af6a7fbac9397e8e70e935532daf08b661cad577b7d1fc0a1935a4b13c",
+			},
 		},
 	}, {
 		Name:   "ud-ewt",
@@ -65,9 +83,18 @@ func All() []Corpus {
 		Terms:  "CC BY-SA 4.0",
 		Repo:   "UniversalDependencies/UD_English-EWT",
 		parts: []part{
-			{"en_ewt-ud-train.conllu.gz", udCommit, "en_ewt-ud-train.conllu", "3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b", 14203025},
-			{"en_ewt-ud-dev.conllu.gz", udCommit, "en_ewt-ud-dev.conllu", "531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6", 1805545},
-			{"en_ewt-ud-test.conllu.gz", udCommit, "en_ewt-ud-test.conllu", "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd", 1804515},
+			{
+				target: "en_ewt-ud-train.conllu.gz", commit: udCommit, source: "en_ewt-ud-train.conllu",
+				checksum: "3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b", size: 14203025,
+			},
+			{
+				target: "en_ewt-ud-dev.conllu.gz", commit: udCommit, source: "en_ewt-ud-dev.conllu",
+				checksum: "531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6", size: 1805545,
+			},
+			{
+				target: "en_ewt-ud-test.conllu.gz", commit: udCommit, source: "en_ewt-ud-test.conllu",
+				checksum: "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd", size: 1804515,
+			},
 		},
 	}, {
 		Name:   "uner-ewt",
@@ -76,9 +103,18 @@ func All() []Corpus {
 		Terms:  "CC BY-SA 4.0",
 		Repo:   "UniversalNER/UNER_English-EWT",
 		parts: []part{
-			{"en_ewt-ud-train.iob2.gz", unerTrainCommit, "en_ewt-ud-train.iob2", "2d986b063bb92df99540e37de34b1415eb2a22958b86de3e4698ec3be05e339f", 3963291},
-			{"en_ewt-ud-dev.iob2.gz", unerCommit, "en_ewt-ud-dev.iob2", "0cafd881cf31d39897b6d588420fab8fbbe4423d271725c59921ac9dd49c0713", 620415},
-			{"en_ewt-ud-test.iob2.gz", unerCommit, "en_ewt-ud-test.iob2", "821ad826d5f503ac03b4edc3fbc2174f21fbb005ec25863caf2051c434616d6e", 623751},
+			{
+				target: "en_ewt-ud-train.iob2.gz", commit: unerTrainCommit, source: "en_ewt-ud-train.iob2",
+				checksum: "2d986b063bb92df99540e37de34b1415eb2a22958b86de3e4698ec3be05e339f", size: 3963291,
+			},
+			{
+				target: "en_ewt-ud-dev.iob2.gz", commit: unerCommit, source: "en_ewt-ud-dev.iob2",
+				checksum: "0cafd881cf31d39897b6d588420fab8fbbe4423d271725c59921ac9dd49c0713", size: 620415,
+			},
+			{
+				target: "en_ewt-ud-test.iob2.gz", commit: unerCommit, source: "en_ewt-ud-test.iob2",
+				checksum: "821ad826d5f503ac03b4edc3fbc2174f21fbb005ec25863caf2051c434616d6e", size: 623751,
+			},
 		},
 	}}
 }

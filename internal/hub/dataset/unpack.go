@@ -67,7 +67,8 @@ func bratFiles(entries []*zip.File) (map[string]*zip.File, error) {
 	room := uint64(maxUnpacked)
 	for annotations := range byPath {
 		stem, ok := strings.CutSuffix(annotations, ".ann")
-		if name := path.Base(annotations); !ok || byPath[stem+".txt"] == nil || name[0] == '.' || !filepath.IsLocal(name) {
+		base := path.Base(annotations)
+		if !ok || byPath[stem+".txt"] == nil || base[0] == '.' || !filepath.IsLocal(base) {
 			continue
 		}
 		for _, entry := range []string{annotations, stem + ".txt"} {
@@ -78,7 +79,8 @@ func bratFiles(entries []*zip.File) (map[string]*zip.File, error) {
 			if f.UncompressedSize64 > room { // archive/zip holds each entry to the size that it declares
 				return nil, fmt.Errorf("the archive unpacks to more than %d MB", maxUnpacked>>20)
 			}
-			files[name], room = f, room-f.UncompressedSize64
+			files[name] = f
+			room -= f.UncompressedSize64
 		}
 	}
 	if len(files) == 0 {

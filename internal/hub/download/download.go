@@ -148,7 +148,8 @@ func (t *transfer) receive(resp *http.Response, w *watchdog) error {
 			readErr = io.ErrUnexpectedEOF
 		}
 		if readErr != nil {
-			return transient{error: fmt.Errorf("cut off after %d bytes: %w", t.done, readErr), advanced: t.done > t.furthest}
+			err := fmt.Errorf("cut off after %d bytes: %w", t.done, readErr)
+			return transient{error: err, advanced: t.done > t.furthest}
 		}
 	}
 }

@@ -124,12 +124,18 @@ func TestGet(t *testing.T) {
 				t.Fatal(err)
 			}
 			var last string
-			c := Client{Pause: time.Microsecond, Progress: func(file string, done, total int64) { last = fmt.Sprint(file, " ", done, total) }}
+			c := Client{
+				Pause:    time.Microsecond,
+				Progress: func(file string, done, total int64) { last = fmt.Sprint(file, " ", done, total) },
+			}
 			err := c.Get(t.Context(), File{Name: "f", URL: s.URL, Checksum: checksum}, path)
 			if tc.err == "" && (err != nil || contents(path) != content || last != "f 20 20") {
 				t.Errorf("got %q, %v, and last progress %q", contents(path), err, last)
 			}
-			if _, statErr := os.Stat(path); tc.err != "" && (err == nil || !strings.Contains(err.Error(), tc.err) || statErr == nil) {
+			if _, statErr := os.Stat(
+				path,
+			); tc.err != "" &&
+				(err == nil || !strings.Contains(err.Error(), tc.err) || statErr == nil) {
 				t.Errorf("got %q, %v, want no file and an error with %q", contents(path), err, tc.err)
 			}
 			if got := s.sent("Range"); got != tc.ranges {
@@ -149,11 +155,22 @@ func get(ctx context.Context, t *testing.T, c Client, url string) (path string, 
 }
 
 func TestSilentServer(t *testing.T) {
-	if _, err := get(t.Context(), t, Client{Timeout: 200 * time.Millisecond}, serve(t, stallAt(7), whole).URL); err != nil {
+	if _, err := get(
+		t.Context(),
+		t,
+		Client{Timeout: 200 * time.Millisecond},
+		serve(t, stallAt(7), whole).URL,
+	); err != nil {
 		t.Error(err)
 	}
 	mute := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
-	if _, err := get(t.Context(), t, Client{Timeout: time.Millisecond}, serve(t, mute).URL); err == nil || !strings.Contains(err.Error(), "silent for 1ms") {
+	if _, err := get(
+		t.Context(),
+		t,
+		Client{Timeout: time.Millisecond},
+		serve(t, mute).URL,
+	); err == nil ||
+		!strings.Contains(err.Error(), "silent for 1ms") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -194,7 +211,13 @@ func TestTheWaitOfARateLimitIsObeyedAndTold(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var told time.Duration
 		c := Client{Waiting: func(pause time.Duration) { told = pause; cancel() }}
-		if _, err := get(ctx, t, c, serve(t, reply(429, "", "RateLimit", header), whole).URL); !errors.Is(err, context.Canceled) || told != want {
+		if _, err := get(
+			ctx,
+			t,
+			c,
+			serve(t, reply(429, "", "RateLimit", header), whole).URL,
+		); !errors.Is(err, context.Canceled) ||
+			told != want {
 			t.Errorf("%s: got %v after a wait of %v, want one of %v", header, err, told, want)
 		}
 		cancel()

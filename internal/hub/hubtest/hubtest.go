@@ -38,7 +38,8 @@ type Request struct {
 func New(t testing.TB) *Hub {
 	h := &Hub{commits: map[string]string{}, files: map[string]string{}}
 	start := func(toStore bool) string {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { h.serve(w, Request{r, toStore}) }))
+		serve := func(w http.ResponseWriter, r *http.Request) { h.serve(w, Request{r, toStore}) }
+		server := httptest.NewServer(http.HandlerFunc(serve))
 		t.Cleanup(server.Close)
 		return server.URL
 	}
@@ -111,7 +112,8 @@ func (h *Hub) serve(w http.ResponseWriter, r Request) {
 		http.Redirect(w, r.Request, h.store+r.URL.EscapedPath(), http.StatusFound)
 	default:
 		w.Header().Set("X-Repo-Commit", commit)
-		w.Header().Set("Etag", fmt.Sprintf(`W/"%x"`, sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content))))
+		blobID := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content))
+		w.Header().Set("Etag", fmt.Sprintf(`W/"%x"`, blobID))
 		http.ServeContent(w, r.Request, "", time.Time{}, strings.NewReader(content))
 	}
 }

@@ -1,8 +1,8 @@
 // Package language tells text that is plainly not in English, so that a model which knows only English can refuse it.
 //
-// A wrong refusal is worse than a miss, and a detector of languages names one for any string of letters, be it a formula
-// or a list of species. So the words are counted first, which also clears nearly all English at little cost, and the
-// detector is asked only about what looks like another language's sentences.
+// A wrong refusal is worse than a miss, and a detector of languages names one for any string of letters, be it a
+// formula or a list of species. So the words are counted first, which also clears nearly all English at little cost,
+// and the detector is asked only about what looks like another language's sentences.
 package language
 
 import "github.com/abadojack/whatlanggo"

@@ -42,7 +42,10 @@ about, use 'salient keywords'. Each file of plain text is one document.`,
 func keyphraseOptions(all *Options) []Option {
 	o := &all.Keyphrases
 	return []Option{
-		{Name: "labels", Target: (*TypeNames)(&o.Labels), Usage: "find the types with these `NAMES`, such as disease,drug"},
+		{
+			Name: "labels", Target: (*TypeNames)(&o.Labels),
+			Usage: "find the types with these `NAMES`, such as disease,drug",
+		},
 		{Name: "top", Target: (*Count)(&o.Top), Usage: "cut the summary to its N best terms"},
 		{
 			Name: "threshold", Target: (*Threshold)(&o.Threshold),

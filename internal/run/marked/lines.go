@@ -14,7 +14,8 @@ import (
 )
 
 // Lines is the text of an input with marks `like **this**`. It carries them back to what has no room for asterisks,
-// such as a transcript with its times or a deck. Only its white space and the curl of its quotes may differ from the input's.
+// such as a transcript with its times or a deck. Only its white space and the curl of its quotes may differ from the
+// input's.
 type Lines struct {
 	name  string
 	text  string      // without the asterisks

@@ -17,7 +17,8 @@ type Outcome struct {
 }
 
 // removeSurplus removes the files that the current input's numbered records had in an earlier run, and have no more:
-// after a run on one line, 2.svg and 3.svg would pass for its results. A record that somebody has worked on stays whole.
+// after a run on one line, 2.svg and 3.svg would pass for its results. A record that somebody has worked on stays
+// whole.
 func (f *Folder) removeSurplus() error {
 	surplus := map[string][]string{} // by the stem that the files of one record share
 	for _, name := range f.ledger.bySource[f.source.id] {

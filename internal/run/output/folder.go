@@ -68,8 +68,10 @@ func (f *Folder) Write(rec format.Record) error {
 	if numbered {
 		src.numbers++
 	}
-	switch perRecord := to.OnePerFile || to.Files != nil; {
-	case rec.Err != nil && (perRecord || to.RoundTrip || rec.Format == nil) && src.open == nil:
+	perRecord := to.OnePerFile || to.Files != nil
+	showsErrors := !perRecord && !to.RoundTrip && rec.Format != nil
+	switch {
+	case rec.Err != nil && !showsErrors && src.open == nil:
 		return nil
 	case perRecord:
 		return f.writeRecord(rec, to, numbered)
@@ -154,9 +156,10 @@ func (f *Folder) claim(name string) (*Lock, error) {
 func (f *Folder) startFile(rec format.Record, to *format.Format) error {
 	ext := extension(rec, to)
 	name := filepath.ToSlash(f.names.unique(fileStem(rec, f.Places[rec.File]), ext)) + ext
-	// A file that the ledger lacks may yet turn out to be the same as the new one. Any other is refused before the work.
+	// A file that the ledger lacks may yet turn out to be the same as the new one. Any other is refused before the
+	// work.
 	if len(f.ledger.byName[name]) > 0 {
-		if err := f.ledger.permit(entry{Name: name, Source: f.source.id}); err != nil {
+		if err := f.ledger.checkReplaceable(entry{Name: name, Source: f.source.id}); err != nil {
 			return err
 		}
 	}
@@ -188,17 +191,17 @@ func (f *Folder) finishFile(open *openFile) error {
 		f.Outcome.Partial = append(f.Outcome.Partial, partial)
 		return err
 	}
-	if err := f.ledger.permit(e); err != nil {
+	if err := f.ledger.checkReplaceable(e); err != nil {
 		return err
 	}
-	if err := f.enter(e); err != nil {
+	if err := f.addToLedger(e); err != nil {
 		return err
 	}
 	return open.file.Commit()
 }
 
-// enter notes a file that is about to be written.
-func (f *Folder) enter(e entry) error {
+// addToLedger notes a file that is about to be written.
+func (f *Folder) addToLedger(e entry) error {
 	f.written[e.Name] = true
 	f.source.extensions[filepath.Ext(e.Name)] = true
 	if exists(f.ledger.path(e.Name)) {
@@ -226,7 +229,7 @@ func (f *Folder) writeRecord(rec format.Record, to *format.Format, numbered bool
 			return err
 		}
 		defer lock.Release()
-		if err := f.ledger.permit(e); err != nil {
+		if err := f.ledger.checkReplaceable(e); err != nil {
 			return err
 		}
 		entries[i] = e
@@ -235,7 +238,7 @@ func (f *Folder) writeRecord(rec format.Record, to *format.Format, numbered bool
 		if e.Name == "" {
 			continue
 		}
-		if err := f.enter(e); err != nil {
+		if err := f.addToLedger(e); err != nil {
 			return err
 		}
 		err := atomicfile.Write(f.ledger.path(e.Name), func(w io.Writer) error {

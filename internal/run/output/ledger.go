@@ -75,8 +75,8 @@ func (l *ledger) find(name, sum string) (entry, bool) {
 	return entry{}, false
 }
 
-// permit refuses a file that would take the place of a person's work, or of the results of another input.
-func (l *ledger) permit(e entry) error {
+// checkReplaceable refuses a file that would take the place of a person's work, or of the results of another input.
+func (l *ledger) checkReplaceable(e entry) error {
 	path := l.path(e.Name)
 	if !exists(path) || atomicfile.IsStream(path) {
 		return nil

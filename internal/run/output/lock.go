@@ -24,10 +24,10 @@ func tryLock(path, name string) (*Lock, error) {
 		return &Lock{}, nil
 	}
 	lockPath := atomicfile.Sibling(path, ".lock")
-	_, missing := os.Stat(lockPath)
+	wasLeftBehind := exists(lockPath)
 	file := flock.New(lockPath, flock.SetPermissions(0o644))
 	locked, err := file.TryLock()
-	if _, notThere := os.Stat(lockPath); err != nil && notThere != nil {
+	if err != nil && !exists(lockPath) {
 		return nil, atomicfile.CannotWrite(name, err)
 	}
 	switch {
@@ -39,7 +39,7 @@ func tryLock(path, name string) (*Lock, error) {
 		file.Close()
 		return nil, fmt.Errorf("another run is writing %s; wait for it, or give -o another name", name)
 	}
-	if missing == nil {
+	if wasLeftBehind {
 		atomicfile.Sweep(path)
 	}
 	return &Lock{file}, nil

@@ -33,7 +33,8 @@ func (z *Zip) Write(rec format.Record) error {
 	}
 	stem := filepath.ToSlash(z.names.unique(recordStem(rec, ""), files[0].Extension))
 	for _, file := range files {
-		w, err := z.archive.CreateHeader(&zip.FileHeader{Name: stem + file.Extension, Method: zip.Deflate, Modified: time.Now()})
+		header := &zip.FileHeader{Name: stem + file.Extension, Method: zip.Deflate, Modified: time.Now()}
+		w, err := z.archive.CreateHeader(header)
 		if err != nil {
 			return err
 		}

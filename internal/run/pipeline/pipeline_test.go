@@ -23,7 +23,11 @@ import (
 // echo answers with one word that shows what it was asked. It refuses any batch that has the text "poison".
 type echo struct{ err error }
 
-func (e echo) EmphasizeAll(_ context.Context, docs []text.Document, opts salient.EmphasisOptions) ([]text.Document, error) {
+func (e echo) EmphasizeAll(
+	_ context.Context,
+	docs []text.Document,
+	opts salient.EmphasisOptions,
+) ([]text.Document, error) {
 	for i, d := range docs {
 		if d.Text == "poison" {
 			return nil, errors.New("refused")
@@ -33,11 +37,19 @@ func (e echo) EmphasizeAll(_ context.Context, docs []text.Document, opts salient
 	return docs, e.err
 }
 
-func (e echo) ExtractAll(ctx context.Context, docs []text.Document, _ salient.KeyphraseOptions) ([]text.Document, error) {
+func (e echo) ExtractAll(
+	ctx context.Context,
+	docs []text.Document,
+	_ salient.KeyphraseOptions,
+) ([]text.Document, error) {
 	return e.EmphasizeAll(ctx, docs, salient.EmphasisOptions{})
 }
 
-func (e echo) KeywordsAll(ctx context.Context, docs []text.Document, _ salient.KeywordOptions) ([]text.Document, error) {
+func (e echo) KeywordsAll(
+	ctx context.Context,
+	docs []text.Document,
+	_ salient.KeywordOptions,
+) ([]text.Document, error) {
 	return e.EmphasizeAll(ctx, docs, salient.EmphasisOptions{})
 }
 
@@ -66,7 +78,12 @@ func TestEveryRecordComesOutInOrderWhateverItsNeighbours(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		var in, out []format.Record
 		for i, s := range rapid.SliceOf(rapid.SampledFrom(texts)).Draw(rt, "texts") {
-			rec := format.Record{Document: text.Document{ID: strconv.Itoa(i), Text: s}, File: "f", Line: i + 1, Running: i%3 == 0}
+			rec := format.Record{
+				Document: text.Document{ID: strconv.Itoa(i), Text: s},
+				File:     "f",
+				Line:     i + 1,
+				Running:  i%3 == 0,
+			}
 			if s == "unreadable" {
 				rec.Err = errors.New("unreadable")
 			}
@@ -80,7 +97,9 @@ func TestEveryRecordComesOutInOrderWhateverItsNeighbours(t *testing.T) {
 			rt.Fatalf("%d in, %d out, %v", len(in), len(out), err)
 		}
 		for i, rec := range out {
-			got, want := fmt.Sprint(rec.Err), map[string]string{"poison": fmt.Sprintf("f:%d: refused", i+1), "unreadable": "unreadable"}[in[i].Text]
+			got, want := fmt.Sprint(
+				rec.Err,
+			), map[string]string{"poison": fmt.Sprintf("f:%d: refused", i+1), "unreadable": "unreadable"}[in[i].Text]
 			if want == "" {
 				got, want = rec.Words[0].Text, fmt.Sprint(in[i].Text, in[i].Running)
 			}
@@ -92,8 +111,13 @@ func TestEveryRecordComesOutInOrderWhateverItsNeighbours(t *testing.T) {
 }
 
 func TestWhatNoRecordIsToBlameForEndsTheRun(t *testing.T) {
-	for _, cause := range []error{salient.ErrOption, ErrUnavailable} {
-		err := Run(t.Context(), Task{Model: echo{cause}, Job: text.Keyphrases}, endless(new(atomic.Int64)), func([]format.Record) error { return errors.New("emitted") })
+	for _, cause := range []error{salient.ErrOption, context.DeadlineExceeded} {
+		err := Run(
+			t.Context(),
+			Task{Model: echo{cause}, Job: text.Keyphrases},
+			endless(new(atomic.Int64)),
+			func([]format.Record) error { return errors.New("emitted") },
+		)
 		if !errors.Is(err, cause) {
 			t.Errorf("got %v, want %v", err, cause)
 		}

@@ -26,7 +26,9 @@ type Marker interface {
 // that comes alone is answered at once. An error of the sequence becomes a bad record.
 //
 // Emit is called on the caller's goroutine. When Run ends early it does not wait for a read that is under way.
-func Run(ctx context.Context, m Marker, records iter.Seq2[format.Record, error], emit func(batch []format.Record) error) error {
+func Run(
+	ctx context.Context, m Marker, records iter.Seq2[format.Record, error], emit func(batch []format.Record) error,
+) error {
 	cores := runtime.GOMAXPROCS(0)
 	q := &queue{
 		records:  make(chan format.Record, cores*recordsPerCore),
@@ -43,7 +45,8 @@ func Run(ctx context.Context, m Marker, records iter.Seq2[format.Record, error],
 		defer close(marked)
 		for {
 			batch := q.take(ctx)
-			if markErr = ctx.Err(); markErr != nil || len(batch) == 0 {
+			markErr = ctx.Err()
+			if markErr != nil || len(batch) == 0 {
 				return
 			}
 			if markErr = m.Mark(ctx, batch); markErr != nil {

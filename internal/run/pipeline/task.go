@@ -14,9 +14,6 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// ErrUnavailable may be wrapped by a Model's error to say that no document is to blame, and so end the work.
-var ErrUnavailable = errors.New("the model is unavailable")
-
 // ErrLanguage is the Err of a record whose language the model does not know.
 var ErrLanguage = &format.CodedError{
 	Code:    "unsupported_language",
@@ -37,43 +34,47 @@ func (t *Task) WritesTo(to *format.Format) {
 	}
 }
 
-// manner is what a record adds to the task's options.
-type manner struct {
+// recordOptions is what a record adds to the task's options.
+type recordOptions struct {
 	running bool
 	style   text.Style
 }
 
 // Mark puts its result in each record of a batch, or else sets the record's Err. It returns only what no record
-// is to blame for: a bad option, an unavailable model or the end of the context.
+// is to blame for: a bad option, or the end of the context.
 func (t Task) Mark(ctx context.Context, batch []format.Record) error {
-	var manners []manner
-	groups := map[manner][]*format.Record{}
+	var order []recordOptions
+	groups := map[recordOptions][]*format.Record{}
 	for i := range batch {
 		rec := &batch[i]
 		if rec.Err == nil {
 			fail(rec, format.CheckText(rec.Text))
 		}
-		isClosed := t.Job == text.Emphasis && rec.Words != nil && len(rec.Words) == 0 // such as a slide that has only a title
-		if rec.Err != nil || isClosed {
+		// A reader may leave no word open to stress, as on a slide that has only a title.
+		nothingToStress := t.Job == text.Emphasis && rec.Words != nil && len(rec.Words) == 0
+		if rec.Err != nil || nothingToStress {
 			continue
 		}
-		m := manner{running: t.Emphasis.Running || rec.Running, style: cmp.Or(t.Emphasis.Style, rec.EmphasisStyle())}
-		if groups[m] == nil {
-			manners = append(manners, m)
+		key := recordOptions{
+			running: t.Emphasis.Running || rec.Running,
+			style:   cmp.Or(t.Emphasis.Style, rec.EmphasisStyle()),
 		}
-		groups[m] = append(groups[m], rec)
+		if groups[key] == nil {
+			order = append(order, key)
+		}
+		groups[key] = append(groups[key], rec)
 	}
-	for _, m := range manners {
-		t.Emphasis.Running, t.Emphasis.Style = m.running, m.style
-		if err := t.mark(ctx, groups[m]); err != nil {
+	for _, key := range order {
+		t.Emphasis.Running, t.Emphasis.Style = key.running, key.style
+		if err := t.markGroup(ctx, groups[key]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// mark halves a group that the model refuses, until the record at fault stands alone.
-func (t Task) mark(ctx context.Context, group []*format.Record) error {
+// markGroup halves a group that the model refuses, until the record at fault stands alone.
+func (t Task) markGroup(ctx context.Context, group []*format.Record) error {
 	docs := make([]text.Document, len(group))
 	for i, rec := range group {
 		docs[i] = rec.Document
@@ -93,22 +94,23 @@ func (t Task) mark(ctx context.Context, group []*format.Record) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, salient.ErrOption), errors.Is(err, ErrUnavailable), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, salient.ErrOption), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return err
 	case len(group) == 1:
 		fail(group[0], err)
 		return nil
 	}
-	if err := t.mark(ctx, group[:len(group)/2]); err != nil {
+	if err := t.markGroup(ctx, group[:len(group)/2]); err != nil {
 		return err
 	}
-	return t.mark(ctx, group[len(group)/2:])
+	return t.markGroup(ctx, group[len(group)/2:])
 }
 
 func fail(rec *format.Record, err error) { rec.Err = format.At(rec.File, rec.Line, err) }
 
 // NoSpansGiven is the warning for a run that was to keep its input's spans, and met none.
-const NoSpansGiven = `--given found no spans; it takes them from brat's .ann files, or from "phrases", "entities" or "label" in JSON`
+const NoSpansGiven = `--given found no spans; it takes them from brat's .ann files, ` +
+	`or from "phrases", "entities" or "label" in JSON`
 
 // HasPhrases reports whether any of the records has a phrase.
 func HasPhrases(records []format.Record) bool {

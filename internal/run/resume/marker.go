@@ -49,7 +49,7 @@ func (m *Marker) Replayed() int { return int(m.replayed.Load()) }
 func (m *Marker) Mark(ctx context.Context, batch []format.Record) error {
 	var differing []int // the records that this release reads otherwise than the one that saved them
 	next := 0
-	for ; next < len(batch); next++ {
+	for next < len(batch) {
 		found, err := m.more()
 		if err != nil {
 			return err
@@ -68,6 +68,7 @@ func (m *Marker) Mark(ctx context.Context, batch []format.Record) error {
 		default:
 			return m.state.refuse(fmt.Sprintf("record %d of the input changed since the run that was cut off", number))
 		}
+		next++
 	}
 	if err := m.markAgain(ctx, batch, differing); err != nil || next == len(batch) {
 		return err
@@ -115,7 +116,8 @@ func (m *Marker) End() error {
 	if found, err := m.more(); !found || m.state.run.Verified {
 		return err
 	}
-	return m.state.refuse(fmt.Sprintf("the input ends after %d records, and that of the run that was cut off had more", m.Replayed()))
+	return m.state.refuse(fmt.Sprintf("the input ends after %d records, and that of the run that was cut off had more",
+		m.Replayed()))
 }
 
 func (m *Marker) save(ctx context.Context, batch []format.Record) error {

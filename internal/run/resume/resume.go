@@ -51,8 +51,8 @@ type Model struct {
 // modelFact is the name under which the header keeps Model.Checksum.
 const modelFact = "the model"
 
-// firstBuiltIn names the models of the release that did not yet record Model.BuiltIn.
-var firstBuiltIn = map[string]string{
+// version1BuiltIns names the models of the release that did not yet record Model.BuiltIn.
+var version1BuiltIns = map[string]string{
 	"sha256:aedb835c097430fe5ce4b6d304730c544da74dcb3f3eeb8806ca52b09e774e8b": "small",
 	"sha256:2135673ed29cf0d057630eadd3adceb5507c860599d5d86c97d5aee4f5b5d146": "best",
 }
@@ -86,10 +86,11 @@ func Open(target string, run Run) (*State, error) {
 		return nil, fmt.Errorf("cannot keep the run's state: %w", err)
 	}
 	entries, _ := os.ReadDir(s.dir)
-	if slices.ContainsFunc(entries, isForeign) {
-		return nil, fmt.Errorf("cannot keep the run's state in %s, which holds other files; move them, or give -o another name", s.dir)
+	if slices.ContainsFunc(entries, isStrayFile) {
+		return nil, fmt.Errorf("cannot keep the run's state in %s, which holds other files; "+
+			"move them, or give -o another name", s.dir)
 	}
-	if err := s.settleHeader(); err != nil {
+	if err := s.checkOrWriteHeader(); err != nil {
 		return nil, err
 	}
 	var err error
@@ -102,13 +103,13 @@ func Open(target string, run Run) (*State, error) {
 	return s, nil
 }
 
-func isForeign(e fs.DirEntry) bool {
+func isStrayFile(e fs.DirEntry) bool {
 	ours := []string{"state.json", "journal", "lock", "output"}
 	return !slices.Contains(ours, e.Name()) && !strings.HasPrefix(e.Name(), ".")
 }
 
-// settleHeader compares the header with this run, or writes it if there is no work to lose.
-func (s *State) settleHeader() error {
+// checkOrWriteHeader compares the header with this run, or writes it if there is no work to lose.
+func (s *State) checkOrWriteHeader() error {
 	if info, err := os.Stat(s.path("journal")); err != nil || info.Size() == 0 {
 		h := header{Version: version, Facts: s.run.Facts, BuiltIn: s.run.Model.BuiltIn}
 		return atomicfile.Write(s.path("state.json"), func(w io.Writer) error { return json.NewEncoder(w).Encode(h) })
@@ -128,7 +129,7 @@ func (s *State) compare(saved []byte) error {
 	if h.Version != version {
 		return s.refuse(fmt.Sprintf("its state has version %d, and this program reads version %d", h.Version, version))
 	}
-	builtIn := cmp.Or(h.BuiltIn, firstBuiltIn[h.Facts[modelFact]])
+	builtIn := cmp.Or(h.BuiltIn, version1BuiltIns[h.Facts[modelFact]])
 	var changed []string
 	for _, name := range slices.Sorted(maps.Keys(s.run.Facts)) {
 		was, known := h.Facts[name]
@@ -153,7 +154,8 @@ func (s *State) compare(saved []byte) error {
 type ChangedError struct{ Target, Reason string }
 
 func (e *ChangedError) Error() string {
-	return fmt.Sprintf("cannot resume %s: %s; run it as before, or delete %s to start afresh", e.Target, e.Reason, Dir(e.Target))
+	return fmt.Sprintf("cannot resume %s: %s; run it as before, or delete %s to start afresh",
+		e.Target, e.Reason, Dir(e.Target))
 }
 
 func (s *State) refuse(reason string) error { return &ChangedError{s.target, reason} }

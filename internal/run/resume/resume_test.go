@@ -34,7 +34,13 @@ var (
 )
 
 // attempt runs the texts in batches of a size, keeps the state, and returns the results and how many were worked out.
-func attempt(t *testing.T, target string, facts Run, size int, texts ...string) (results string, worked counter, err error) {
+func attempt(
+	t *testing.T,
+	target string,
+	facts Run,
+	size int,
+	texts ...string,
+) (results string, worked counter, err error) {
 	s, err := Open(target, facts)
 	if err != nil {
 		return "", 0, err
@@ -102,7 +108,10 @@ func TestAnotherRunIsRefusedAndLosesNothing(t *testing.T) {
 	}
 	refused("--top and the model changed", Run{Facts: Facts{"--top": "3"}, Model: Model{Checksum: "2"}}, texts...)
 	refused("the model changed", Run{Model: Model{Checksum: "2", BuiltIn: "best"}}, texts...)
-	refused("--new changed", Run{Facts: Facts{"--new": "on"}, Defaults: Facts{"--new": "off"}, Model: facts.Model}, texts...)
+	refused(
+		"--new changed",
+		Run{Facts: Facts{"--new": "on"}, Defaults: Facts{"--new": "off"}, Model: facts.Model},
+		texts...)
 	refused("record 2 of the input changed", facts, "a", "b")
 	for n := range len(texts) {
 		refused(fmt.Sprintf("the input ends after %d records", n), facts, texts[:n]...)
@@ -118,7 +127,11 @@ func TestAnotherRunIsRefusedAndLosesNothing(t *testing.T) {
 }
 
 func TestALaterReleaseKeepsWhatItCanOfTheSavedWork(t *testing.T) {
-	newWeights := Run{Facts: Facts{"--top": "2", "--new": "off"}, Defaults: Facts{"--new": "off"}, Model: Model{Checksum: "2", BuiltIn: "small"}}
+	newWeights := Run{
+		Facts:    Facts{"--top": "2", "--new": "off"},
+		Defaults: Facts{"--new": "off"},
+		Model:    Model{Checksum: "2", BuiltIn: "small"},
+	}
 	verified := facts
 	verified.Verified = true
 	readAnew := []string{"a", "poison", "read otherwise", "", "e", "f"}
@@ -141,7 +154,10 @@ func TestTheStateIsPrivateAndGoesWhenItIsFinished(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"", "journal", "state.json"} {
-		if info, err := os.Stat(s.path(name)); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		if info, err := os.Stat(
+			s.path(name),
+		); err != nil ||
+			runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%q is open to others: %v", name, err)
 		}
 	}

@@ -12,7 +12,11 @@ import (
 func Each(ctx context.Context, n int, do func(i int)) error {
 	var next atomic.Int64
 	work := func() {
-		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+		for ctx.Err() == nil {
+			i := int(next.Add(1)) - 1
+			if i >= n {
+				return
+			}
 			do(i)
 		}
 	}

@@ -27,9 +27,9 @@ from ._progress import Progress
 PROTOCOL = 1
 
 # On Windows, Ctrl-C does not interrupt a wait, so callers wake this often, in seconds.
-_WAKE = 0.1
+_POLL_SECONDS = 0.1
 # How much of the start of its standard error a dead child is quoted with, in bytes. Go names the cause first.
-_LAST_WORDS = 2000
+_STDERR_BYTES = 2000
 
 
 def program() -> str:
@@ -53,7 +53,7 @@ class Call:
 
     def cancel(self) -> None:
         if self.child.calls.pop(self.id, None):
-            self.child.steer(self.id, "cancel")
+            self.child.send_control(self.id, "cancel")
 
     def parts(self, report: Callable[[Progress], None], warn: Callable[[str], None] = warn) -> Iterator[Any]:
         """Yields each part of the answer, and then the result."""
@@ -63,7 +63,7 @@ class Call:
                     yield result
                     return
                 case {"part": part}:
-                    self.child.steer(self.id, "more")
+                    self.child.send_control(self.id, "more")
                     yield part
                 case {"progress": p}:
                     report(Progress(p["label"], p["done"], p["total"] or None, p["unit"], p["note"]))
@@ -82,7 +82,7 @@ class Call:
     def _next_reply(self) -> dict[str, Any]:
         while True:
             with contextlib.suppress(Empty):
-                return self.replies.get(timeout=_WAKE)
+                return self.replies.get(timeout=_POLL_SECONDS)
 
 
 class Child:
@@ -95,8 +95,8 @@ class Child:
         self.reported = False
         self._ids = itertools.count(1)
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self._last_words = b""
-        self._over = threading.Event()  # set once the process has gone, and `ended` says why
+        self._stderr_start = b""
+        self._exited = threading.Event()  # set once the process has gone, and `ended` says why
 
         with _lock:  # a fork must find every pipe in _children
             self._process = _spawn()
@@ -115,12 +115,12 @@ class Child:
             call.replies.put({"ended": self.ended})
         return call
 
-    def steer(self, id: int, method: str) -> None:
+    def send_control(self, id: int, method: str) -> None:
         self._outbox.put(_wire.line({"id": id, "method": method}))
 
     def is_alive(self) -> bool:
         if self._process.poll() is not None:
-            self._over.wait()
+            self._exited.wait()
         return self.ended is None
 
     def stop(self, grace: float = 1.0) -> None:
@@ -128,7 +128,7 @@ class Child:
         self.reported = True
         self._end("Salient was closed during the call")
         try:
-            self._over.wait(grace)
+            self._exited.wait(grace)
         finally:
             self._process.kill()
         self._reader.join()
@@ -147,7 +147,7 @@ class Child:
             call.replies.put({"ended": self.ended})
 
     def _read(self) -> None:
-        listener = _thread(self._listen)
+        stderr_reader = _thread(self._read_stderr)
         lines = _lines(self._stdout)
         try:
             if hello := next(lines, None):
@@ -162,12 +162,12 @@ class Child:
             self._process.kill()
             self._stdin.close()
         status = self._process.wait()
-        listener.join()
+        stderr_reader.join()
         self._stdout.close()
         how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-        words = self._last_words.decode(errors="replace").strip()
+        words = self._stderr_start.decode(errors="replace").strip()
         self._end(f"Salient's process {how}, and the next call starts another\n{words}".strip())
-        self._over.set()
+        self._exited.set()
         with _lock:
             _children.discard(self)
 
@@ -184,10 +184,10 @@ class Child:
                 while rest:
                     rest = rest[self._stdin.write(rest) :]
 
-    def _listen(self) -> None:
+    def _read_stderr(self) -> None:
         with self._stderr:
-            while block := self._stderr.read(_LAST_WORDS):
-                self._last_words = (self._last_words + block)[:_LAST_WORDS]
+            while block := self._stderr.read(_STDERR_BYTES):
+                self._stderr_start = (self._stderr_start + block)[:_STDERR_BYTES]
 
 
 def _spawn() -> subprocess.Popen[bytes]:

@@ -23,7 +23,7 @@ _BYTES_PER_CORE = 32 << 10
 # Batches begin this small and double, so that the first results of a slow source come soon.
 _FIRST_BATCH = 16
 # The child has this many batches in hand while Python makes results of another.
-_AHEAD = 2
+_BATCHES_IN_FLIGHT = 2
 
 
 class Marking:
@@ -88,7 +88,7 @@ class Marking:
         try:
             for batch in self._batches(values):
                 sent.append((batch, self._send(batch)))
-                if len(sent) > _AHEAD:
+                if len(sent) > _BATCHES_IN_FLIGHT:
                     yield self._receive(*sent[0])
                     sent.popleft()
             while sent:

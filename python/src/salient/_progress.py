@@ -52,7 +52,7 @@ class Reporter:
         if self._start is None or self._start[1].label != progress.label:
             self._start = (now, progress)
         self._latest = progress
-        if now >= self._due and (_is_watched() if self._show is None else self._show):
+        if now >= self._due and (_is_interactive() if self._show is None else self._show):
             self._due = now + _NEXT_DRAW
             self._draw()
 
@@ -66,7 +66,7 @@ class Reporter:
         self._drawn = len(line)
 
 
-def _is_watched() -> bool:
+def _is_interactive() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
