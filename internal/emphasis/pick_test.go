@@ -13,8 +13,7 @@ import (
 )
 
 // A note in braces after a word gives its score in hundredths, and its tags: j for joined to the word before, p for
-// part
-// of a phrasal verb, n for negated, b for the author's bold, and x for closed. A word without a score has 0.1.
+// part of a phrasal verb, n for negated, b for the author's bold, and x for closed. A word without a score has 0.1.
 var note = regexp.MustCompile(`\{(\d*)([a-z]*)\}`)
 
 type noted struct {

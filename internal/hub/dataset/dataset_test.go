@@ -230,3 +230,14 @@ func TestChecksumsOfTheRealFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSumOfAnArchivesFilesIsBounded(t *testing.T) {
+	var entries []*zip.File
+	for _, name := range []string{"a.txt", "a.ann"} {
+		header := zip.FileHeader{Name: name, UncompressedSize64: maxUnpacked/2 + 1}
+		entries = append(entries, &zip.File{FileHeader: header})
+	}
+	if _, err := bratFiles(entries); err == nil || !strings.Contains(err.Error(), "unpacks to more than") {
+		t.Errorf("got %v", err)
+	}
+}

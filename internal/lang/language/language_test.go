@@ -76,7 +76,8 @@ func TestEnglishNamesFormulasAndListsAreNotForeign(t *testing.T) {
 		"paracetamol, ibuprofen, amoxicillin, metformin, atorvastatin, omeprazole",
 		"Asymptotically optimal geometric ad-hoc routing",
 		`\frac{\partial u}{\partial t} = \alpha \nabla^2 u + \sin\theta \cos\phi`,
-		"αβ + βγ + γδ = λμν sin θ cos φ",
+		"αβ + βγ + γδ = λμν",
+		"sin θ cos φ + tan ψ",
 		"2 KMnO4 + 16 HCl → 2 KCl + 2 MnCl2 + 8 H2O + 5 Cl2",
 		"𝐃𝐫𝐞𝐚𝐦 𝐛𝐢𝐠 𝐚𝐧𝐝 𝐰𝐨𝐫𝐤 𝐡𝐚𝐫𝐝",
 	} {

@@ -184,3 +184,18 @@ func TestTheStyleComesFromTheUserThenTheOutputThenTheRecordThenItsFormat(t *test
 		}
 	}
 }
+
+func TestOnlyTheRecordsInAnotherLanguageAreRefused(t *testing.T) {
+	task := Task{Model: echo{err: &salient.LanguageError{Documents: []int{1}}}, Job: text.Emphasis}
+	batch := []format.Record{
+		{Err: errors.New("unreadable")},
+		{Document: text.Document{Text: "a"}},
+		{Document: text.Document{Text: "b"}, File: "in", Line: 3},
+	}
+	if err := task.Mark(t.Context(), batch); err != nil || batch[1].Err != nil || len(batch[1].Words) != 1 {
+		t.Fatalf("got %v and %+v", err, batch[1])
+	}
+	if err := batch[2].Err; !errors.Is(err, ErrLanguage) || !strings.HasPrefix(err.Error(), "in:3: ") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -2,7 +2,6 @@ package resume
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +21,7 @@ func (c *counter) Mark(_ context.Context, batch []format.Record) error {
 	for i := range batch {
 		*c++
 		if batch[i].Words = []text.Word{{Text: batch[i].Text, Score: 1.0 / 3}}; batch[i].Text == "poison" {
-			batch[i].Err = errors.New("refused")
+			batch[i].Err = &format.CodedError{Code: "poisoned", Message: "refused"}
 		}
 	}
 	return nil
@@ -56,7 +55,7 @@ func attempt(
 			return "", 0, err
 		}
 		for _, rec := range batch {
-			results += fmt.Sprintln(rec.Document, rec.Err)
+			results += fmt.Sprintln(rec.Document, rec.Err, format.CodeOf(rec.Err))
 		}
 	}
 	return results, worked, m.End()

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -38,5 +39,25 @@ func TestErrorNamesTheUsersPath(t *testing.T) {
 	err := Write(path, func(io.Writer) error { return nil })
 	if err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v, want an error about %s", err, path)
+	}
+}
+
+func TestAnOldFilesModeIsKeptAndHeeded(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("files have no modes")
+	}
+	for mode, replaced := range map[os.FileMode]bool{0o640: true, 0o444: false} {
+		path := filepath.Join(t.TempDir(), "out.txt")
+		if err := errors.Join(os.WriteFile(path, []byte("old"), mode), os.Chmod(path, mode)); err != nil {
+			t.Fatal(err)
+		}
+		writeErr := Write(path, func(io.Writer) error { return nil })
+		info, err := os.Stat(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if info.Mode() != mode || replaced != (info.Size() == 0) || replaced != (writeErr == nil) {
+			t.Errorf("a file of mode %v now has %v and %d bytes; the error is %v", mode, info.Mode(), info.Size(), writeErr)
+		}
 	}
 }
