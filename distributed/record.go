@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/gob"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"reflect"
@@ -39,6 +38,7 @@ type Record struct {
 	File string // where the record came from
 	Line int    // from 1; 0 if the format has no lines
 	Err  string // why the record has no result
+	Code string // a lasting name for some errors, such as "unsupported_language"
 
 	// Shard names the file that the record is written to, and Number gives its place there. Records without a
 	// Shard are spread over a hundred files by their IDs. A worker holds all of a shard while it writes it.
@@ -87,7 +87,7 @@ func (r Record) inner() format.Record {
 	rec := format.Record{Document: r.Document, RawID: r.RawID, Meta: r.Meta, Pages: r.Pages, Running: r.Running,
 		Style: r.Style, File: r.File, Line: r.Line}
 	if r.Err != "" {
-		rec.Err = errors.New(r.Err)
+		rec.Err = &format.CodedError{Code: r.Code, Message: r.Err}
 	}
 	return rec
 }
@@ -98,6 +98,7 @@ func (r Record) with(rec format.Record) Record {
 		Style: rec.EmphasisStyle(), File: rec.File, Line: rec.Line, Shard: r.Shard, Number: r.Number}
 	if rec.Err != nil {
 		out.Err = rec.Err.Error()
+		out.Code = format.CodeOf(rec.Err)
 	}
 	return out
 }

@@ -68,7 +68,8 @@ func writeShards(s beam.Scope, dir string, records beam.PCollection, opts WriteO
 	return beam.ParDo(s, &writeFn{Dir: dir, Options: opts}, byShard(s, records))
 }
 
-// WriteBad writes records that have an Err as lines of {"id", "error"}. The error names the file and the line.
+// WriteBad writes records that have an Err as lines of {"id", "error"}, with "code" if they have one. The error names
+// the file and the line.
 func WriteBad(s beam.Scope, dir string, bad beam.PCollection) {
 	Write(s.Scope("salient.WriteBad"), dir, bad, WriteOptions{})
 }
