@@ -67,7 +67,7 @@ func describe(rec Record) Description {
 	d.Title = tidy(paper.Line(cmp.Or(about.Title, rec.Title)))
 	d.DOI = bareDOI(cmp.Or(about.DOI, fields["doi"].Text()))
 	if u, err := url.Parse(fields["url"].Text()); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
-		d.URL = valid(u.String())
+		d.URL = validUTF8(u.String())
 	}
 	d.Year = yearIn(strconv.Itoa(about.Year))
 	for _, name := range dateFields {
@@ -133,8 +133,8 @@ func yearIn(date string) int {
 	return 0
 }
 
-// valid replaces invalid UTF-8 at once, as JSON would later, so that counts are the same whether or not they travel.
+// validUTF8 replaces invalid bytes at once, as JSON would later, so that counts do not change when they travel.
 // It returns a copy, so that a term that is kept does not keep its whole document in memory.
-func valid(s string) string { return strings.Clone(strings.ToValidUTF8(s, "\uFFFD")) }
+func validUTF8(s string) string { return strings.Clone(strings.ToValidUTF8(s, "\uFFFD")) }
 
-func tidy(s string) string { return valid(text.Tidy(s)) }
+func tidy(s string) string { return validUTF8(text.Tidy(s)) }

@@ -61,6 +61,9 @@ type TermCounts struct {
 	Examples      []Example     `json:"examples,omitempty"` // best first
 }
 
+// chosen returns how many papers choose the term, in the way that most do.
+func (t *TermCounts) chosen() int { return max(t.Marked, t.Keyword, t.AuthorKeyword) }
+
 // Merge adds other's counts to c, and leaves other as it was. The order of merging makes no difference to a digest.
 func (c *Counts) Merge(other *Counts) {
 	c.Documents += other.Documents
@@ -108,7 +111,7 @@ func (t *TermCounts) merge(other *TermCounts) {
 }
 
 func (c *Counts) input(file string, place int) *InputCounts {
-	file = valid(file)
+	file = validUTF8(file)
 	if c.Inputs == nil {
 		c.Inputs = map[string]*InputCounts{}
 	}

@@ -16,14 +16,14 @@ type Definition struct {
 	Term  string `json:"term"` // the key of the term that the long form counts for
 }
 
-// isSpelt tells the abbreviation from a word that shares its key, as "space" does that of SPACE.
-func (d Definition) isSpelt(s string) bool {
+// isSpeltAs tells the abbreviation from a word that shares its key, as "space" does that of SPACE.
+func (d Definition) isSpeltAs(s string) bool {
 	return lexicon.IsAcronym(s) || strings.TrimSuffix(s, "s") == strings.TrimSuffix(d.Short, "s")
 }
 
 // define keeps an abbreviation's first meaning, and the shortest of its spellings, which is the singular.
 func (p *Plan) define(doc *Paper, short, long string) {
-	short, long = valid(short), valid(long)
+	short, long = validUTF8(short), validUTF8(long)
 	key, longKey := keyphrase.Key(short), keyphrase.Key(long)
 	d, known := doc.definitions[key]
 	switch {

@@ -1,12 +1,6 @@
 package digest
 
-import (
-	"iter"
-	"slices"
-	"strings"
-
-	"github.com/salient/salient/text"
-)
+import "slices"
 
 // Listing is a paper with the numbers of its terms.
 type Listing struct {
@@ -22,7 +16,7 @@ func (p *Plan) detail(c *Counts, doc *Paper) {
 	if year != 0 {
 		c.Years.add(year, 1)
 	}
-	present := slices.DeleteFunc(slices.Clone(doc.uses), func(u *use) bool { return len(u.mentions) == 0 || !p.lists(u.key) })
+	present := where(doc.uses, func(u *use) bool { return len(u.mentions) > 0 && p.lists(u.key) })
 	for _, u := range present {
 		t := c.term(u.key)
 		for _, m := range u.mentions {
@@ -43,7 +37,7 @@ func (p *Plan) detail(c *Counts, doc *Paper) {
 		t.addExample(doc, u)
 	}
 	p.countRelations(c, doc, present)
-	p.countMeetings(c, present)
+	p.countCooccurrences(c, present)
 	if p.ListsPapers {
 		c.Papers = append(c.Papers, Listing{
 			Citation: doc.Citation, Input: doc.input, Terms: p.numbers(present), AuthorKeywords: p.numbers(doc.authors),
@@ -61,8 +55,8 @@ func (p *Plan) numbers(uses []*use) []int32 {
 	return numbers
 }
 
-// countMeetings counts the pairs, and the links of the map.
-func (p *Plan) countMeetings(c *Counts, present []*use) {
+// countCooccurrences counts the pairs, and the links of the map.
+func (p *Plan) countCooccurrences(c *Counts, present []*use) {
 	var sides [2][]string
 	var mapped []string
 	for _, u := range present {
@@ -88,68 +82,6 @@ func (p *Plan) countMeetings(c *Counts, present []*use) {
 	for i, first := range mapped {
 		for _, second := range mapped[i+1:] {
 			c.Links.add(first, second, 1)
-		}
-	}
-}
-
-// leastRelation is the least score of a relation that is counted. People's labels have no score.
-const leastRelation = 0.5
-
-// countRelations counts each relation between two terms once for the paper.
-func (p *Plan) countRelations(c *Counts, doc *Paper, present []*use) {
-	keys := make([]string, len(doc.Phrases))
-	for _, u := range present {
-		for _, i := range u.phrases {
-			keys[i] = u.key
-		}
-	}
-	type relation struct {
-		table    *Table
-		from, to string
-	}
-	seen := map[relation]bool{}
-	add := func(r relation) {
-		if r.from != "" && r.to != "" && r.from != r.to && !seen[r] {
-			seen[r] = true
-			r.table.add(r.from, r.to, 1)
-		}
-	}
-	for _, r := range doc.Relations {
-		from, to := keys[r.From], keys[r.To]
-		switch {
-		case r.Score > 0 && r.Score < leastRelation:
-		case r.Type == text.HyponymOf:
-			add(relation{&c.Hyponyms, from, to})
-		case r.Type == text.SynonymOf:
-			add(relation{&c.Synonyms, min(from, to), max(from, to)})
-		}
-	}
-	for outer, inner := range doc.glosses(present) {
-		add(relation{&c.Glosses, min(outer, inner), max(outer, inner)})
-	}
-}
-
-// glosses yields the keys of two terms wherever the second stands alone in brackets after the first.
-func (p *Paper) glosses(present []*use) iter.Seq2[string, string] {
-	type ending struct {
-		key   string
-		start int
-	}
-	longest := map[int]ending{} // of the mentions that end at an offset
-	for _, u := range present {
-		for _, m := range u.mentions {
-			if other, ok := longest[m.End]; !m.inTitle && (!ok || m.Start < other.start) {
-				longest[m.End] = ending{u.key, m.Start}
-			}
-		}
-	}
-	return func(yield func(outer, inner string) bool) {
-		for end, inner := range longest {
-			before, opened := strings.CutSuffix(p.Text[:inner.start], " (")
-			outer, found := longest[len(before)]
-			if opened && found && strings.HasPrefix(p.Text[end:], ")") && !yield(outer.key, inner.key) {
-				return
-			}
 		}
 	}
 }

@@ -3,12 +3,10 @@ package digest
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/salient/salient/internal/digest/termmap"
 	"github.com/salient/salient/internal/digest/trend"
-	"github.com/salient/salient/text"
 )
 
 // Digest is what a corpus is about. Terms have distinct names, by which all else refers to them. Every count is a
@@ -93,18 +91,6 @@ type TypeCount struct {
 	Documents int    `json:"documents"`
 }
 
-// Pair is two terms, one of each of the digest's PairTypes, that occur in the same documents.
-type Pair struct {
-	First  string `json:"first"`
-	Second string `json:"second"`
-	// Where the types are these two, the terms also go by their names.
-	Task      string `json:"task,omitempty"`
-	Process   string `json:"process,omitempty"`
-	Documents int    `json:"documents"`
-	// Lift is how many times as often they occur together as they would by chance.
-	Lift float64 `json:"lift"`
-}
-
 // Digest returns the result, given the Detail pass's counts of the whole corpus.
 func (p *Plan) Digest(c *Counts) *Digest {
 	d := &Digest{
@@ -142,26 +128,6 @@ func newTerm(e Entry, t *TermCounts) Term {
 	}
 }
 
-func (p *Plan) pairs(c *Counts) []Pair {
-	pairs := []Pair{}
-	for first, row := range c.Pairs {
-		for second, n := range row {
-			expected := float64(c.Terms[first].Documents) * float64(c.Terms[second].Documents) / float64(c.Documents)
-			pair := Pair{First: p.Entries[first].Name, Second: p.Entries[second].Name, Documents: n}
-			pair.Lift = rounded(float64(n) / expected)
-			if p.PairTypes == [2]string{text.Task, text.Process} {
-				pair.Task, pair.Process = pair.First, pair.Second
-			}
-			pairs = append(pairs, pair)
-		}
-	}
-	slices.SortFunc(pairs, func(a, b Pair) int {
-		return cmp.Or(b.Documents-a.Documents, cmp.Compare(b.Lift, a.Lift),
-			cmp.Compare(a.First, b.First), cmp.Compare(a.Second, b.Second))
-	})
-	return pairs
-}
-
 // listPapers gives the digest its papers, the latest first, and each term its own. The keys are those of d.Terms.
 func (p *Plan) listPapers(d *Digest, listings []Listing, keys []string) {
 	byNumber := map[int32]*Term{}
@@ -169,7 +135,8 @@ func (p *Plan) listPapers(d *Digest, listings []Listing, keys []string) {
 		byNumber[int32(p.Entries[key].Number)] = &d.Terms[i]
 	}
 	listings = slices.SortedFunc(slices.Values(listings), func(a, b Listing) int {
-		return cmp.Or(b.Year-a.Year, a.Input-b.Input, cmp.Compare(a.Source, b.Source), a.Record-b.Record, cmp.Compare(a.ID, b.ID))
+		return cmp.Or(b.Year-a.Year, a.Input-b.Input, cmp.Compare(a.Source, b.Source),
+			a.Record-b.Record, cmp.Compare(a.ID, b.ID))
 	})
 	d.Papers = make([]Citation, len(listings))
 	for i, listing := range listings {
@@ -198,6 +165,3 @@ func inOrder(t Tally[int]) []Year {
 	}
 	return years
 }
-
-// rounded keeps two decimals, and never gives a negative zero.
-func rounded(x float64) float64 { return float64(int64(math.Round(x*100))) / 100 }

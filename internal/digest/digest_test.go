@@ -159,6 +159,35 @@ func TestATermIsCountedWhereverItStands(t *testing.T) {
 	equal(t, "documents", documents(d), map[string]int{"fire": 4, "fire severity": 1, "Prescribed fire": 1})
 }
 
+func TestAnEverydayWordIsListedOnlyWhereItIsATerm(t *testing.T) {
+	words, err := thesaurus.Parse("t.txt", []byte("label\treplace by\ncurrent\tcurrent\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		name     string
+		options  digest.Options
+		unmarked int
+		want     map[string]int
+	}{
+		{"chosen by one paper in ten", digest.Options{}, 9, map[string]int{"current": 10, "fire": 10}},
+		{"chosen by fewer", digest.Options{}, 10, map[string]int{"fire": 11}},
+		{"kept as generic", digest.Options{KeepGeneric: true}, 10, map[string]int{"current": 11, "fire": 11}},
+		{"in the thesaurus", digest.Options{Thesaurus: words}, 10, map[string]int{"current": 11, "fire": 11}},
+	} {
+		sentences := append(repeat("the current study of fire", test.unmarked), "a [P current] starts a [P fire]")
+		equal(t, test.name, documents(digesttest.Make(t, test.options, digesttest.Records(sentences...))), test.want)
+	}
+}
+
+func TestAnUnsureRelationIsNotCounted(t *testing.T) {
+	for score, want := range map[float64]int{0: 1, 0.49: 0, 0.5: 1} { // people's labels have no score
+		records := digesttest.Records("[M metals] such as [M^ gold]")
+		records[0].Relations[0].Score = score
+		equal(t, fmt.Sprint("hyponyms at ", score), len(digesttest.Make(t, digest.Options{}, records).Hyponyms), want)
+	}
+}
+
 func TestKeywordsAndOwnTypesHaveTheirSections(t *testing.T) {
 	records := []format.Record{
 		digesttest.Record("a", `{"keywords":["Asthma","children"]}`, "[drug: Salbutamol] eases [disease: asthma] in [K primary care]."),

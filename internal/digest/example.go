@@ -67,7 +67,7 @@ func (p *Paper) example(m mention) Example {
 	}
 	return Example{
 		Citation: p.Citation, Score: m.score, Text: tidy(m.In(s)),
-		Before: leadIn(s[around.Start:m.Start]), After: leadOut(s[m.End:around.End]),
+		Before: contextBefore(s[around.Start:m.Start]), After: contextAfter(s[m.End:around.End]),
 	}
 }
 
@@ -86,8 +86,8 @@ func (p *Paper) sentenceAround(at text.Span) text.Span {
 	return around
 }
 
-// leadIn returns the last words of s, and the space after them if there is one.
-func leadIn(s string) string {
+// contextBefore returns the last words of s, and the space after them if there is one.
+func contextBefore(s string) string {
 	cut := ""
 	if len(s) > maxContext {
 		cut, s = "… ", strings.TrimLeftFunc(s[len(s)-maxContext:], notSpace)
@@ -98,8 +98,8 @@ func leadIn(s string) string {
 	return cut + tidy(s)
 }
 
-// leadOut returns the first words of s, and the space before them if there is one.
-func leadOut(s string) string {
+// contextAfter returns the first words of s, and the space before them if there is one.
+func contextAfter(s string) string {
 	cut := ""
 	if len(s) > maxContext {
 		cut, s = " …", strings.TrimRightFunc(s[:maxContext], notSpace)

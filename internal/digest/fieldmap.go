@@ -1,6 +1,8 @@
 package digest
 
 import (
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/salient/salient/internal/digest/termmap"
 )
 
@@ -29,5 +31,5 @@ func meanYear(years []Year) float64 {
 		sum += y.Year * y.Documents
 		documents += y.Documents
 	}
-	return rounded(float64(sum) / float64(max(documents, 1)))
+	return scalar.Round(float64(sum)/float64(max(documents, 1)), 2)
 }

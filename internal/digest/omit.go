@@ -26,7 +26,18 @@ const genericModifiers = `baseline benchmark comparative comprehensive conventio
 	recent simple state-of-the-art systematic theoretical traditional unified various`
 
 // stockPhrases are how abstracts lead up to their task. A model takes them for the task itself.
-var stockPhrases = regexp.MustCompile(`^(address|bridge|close|fill|overcome|solve|tackle)(this|these|the|that)(gap|challenge|issue|limitation|problem)s?$`)
+var stockPhrases = regexp.MustCompile(`^(address|bridge|close|fill|overcome|solve|tackle)(this|these|the|that)` +
+	`(gap|challenge|issue|limitation|problem)s?$`)
+
+// everydayWords stand in the prose of every field, and are terms in a few: "current work", but "a current of 5 mA".
+// Since a term is counted wherever it stands, one stray mark would put such a word near the top of its list.
+const everydayWords = `account area aspect base case change class condition context control core current degree factor
+	field fine-grained focus form function ground group high-quality impact increase interest issue key large-scale
+	level light line number open-source order pair part perspective point potential power present range rate region
+	role scale set shift source step support target term time type use value view way`
+
+// documentsPerChoice is how many papers may have an everyday word for each one that chooses it as a term.
+const documentsPerChoice = 10
 
 // keysOf returns the keys of a list of words.
 func keysOf(list string) func() []string {
@@ -38,14 +49,27 @@ func keysOf(list string) func() []string {
 	})
 }
 
-var nounKeys, modifierKeys = keysOf(genericNouns), keysOf(genericModifiers)
+var (
+	nounKeys     = keysOf(genericNouns)
+	modifierKeys = keysOf(genericModifiers)
+	everydayKeys = keysOf(everydayWords)
+)
 
-// isGeneric reports whether a key, in lower case, is a stock phrase, or a generic noun after any number of generic modifiers.
+// isGeneric reports whether a key, in lower case, is a stock phrase, or a generic noun after any number of generic
+// modifiers.
 func isGeneric(key string) bool {
-	return stockPhrases.MatchString(key) || slices.Contains(nounKeys(), key) || slices.ContainsFunc(modifierKeys(), func(modifier string) bool {
+	if stockPhrases.MatchString(key) || slices.Contains(nounKeys(), key) {
+		return true
+	}
+	return slices.ContainsFunc(modifierKeys(), func(modifier string) bool {
 		rest, found := strings.CutPrefix(key, modifier)
 		return found && isGeneric(rest)
 	})
+}
+
+// isEveryday reports whether a term is an everyday word that few of the papers which have it choose as a term.
+func (p *Plan) isEveryday(key string, t *TermCounts) bool {
+	return !p.Options.KeepGeneric && t.Documents > documentsPerChoice*t.chosen() && slices.Contains(everydayKeys(), key)
 }
 
 // omitted returns the keys of the terms that the user leaves out, in lower case, with all that they abbreviate.

@@ -27,7 +27,8 @@ type Options struct {
 	Threshold float64 `json:"threshold"`
 	// Never leaves out these terms, in any case, singular or plural.
 	Never []string `json:"never"`
-	// KeepGeneric also lists words such as "method" and "results", which say nothing about a field.
+	// KeepGeneric also lists words such as "method" and "results", which say nothing about a field, and everyday
+	// words such as "current" however seldom they are chosen.
 	KeepGeneric bool `json:"keep_generic"`
 	// AuthorKeywords lets the authors' own keywords choose terms too, and counts them apart.
 	AuthorKeywords bool                `json:"author_keywords"`

@@ -1,11 +1,8 @@
 package digest
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/salient/salient/internal/digest/lexicon"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/text"
@@ -58,11 +55,12 @@ func (p *Plan) read(rec Record) *Paper {
 	doc.Title = about.Title
 
 	// The phrases are merged afresh, since the record's own summary may have been cut by --top.
-	terms := keyphrase.Merge(rec.Document)
+	definitions := keyphrase.Definitions(doc.Text)
+	terms := keyphrase.Merge(rec.Document, definitions)
 	for i, term := range terms {
 		terms[i].Text = p.nameOf(doc, term)
 	}
-	for _, d := range slices.Concat(keyphrase.Definitions(doc.Text), keyphrase.Definitions(doc.Title)) {
+	for _, d := range slices.Concat(definitions, keyphrase.Definitions(doc.Title)) {
 		p.define(doc, d.Short, d.Long)
 	}
 	for _, term := range terms {
@@ -101,7 +99,7 @@ func (p *Plan) addPhrases(doc *Paper, term text.Term) {
 		return
 	}
 	if !u.marked() {
-		u.kind = valid(term.Type)
+		u.kind = validUTF8(term.Type)
 	}
 	u.phrases = append(u.phrases, sure...)
 	for _, i := range sure {
@@ -115,7 +113,8 @@ func (p *Plan) useOf(doc *Paper, name string) *use {
 	name = tidy(name)
 	own := keyphrase.Key(name)
 	key := p.keyOf(doc, name, own)
-	if _, listed := p.Entries[key]; key == "" || !listed && p.Pass >= Rank && p.omits(key) {
+	omitted := p.Pass >= Rank && !p.lists(key) && p.omits(key)
+	if key == "" || omitted {
 		return nil
 	}
 	if d, ok := doc.definitions[own]; ok && d.Term == key {
@@ -135,71 +134,16 @@ func (p *Paper) use(key, name string) *use {
 // keyOf returns the key of the term that a spelling counts for, or "" if the thesaurus drops it. What the paper itself
 // says of an abbreviation comes first, then what the user says, and then what the other papers do.
 func (p *Plan) keyOf(doc *Paper, spelling, key string) string {
-	if d, ok := doc.definitions[key]; ok && d.isSpelt(spelling) {
+	if d, ok := doc.definitions[key]; ok && d.isSpeltAs(spelling) {
 		return d.Term
 	}
 	if term, ok := p.Options.Thesaurus.Lookup(spelling, key); ok {
 		return term
 	}
-	if d, ok := p.Meanings[key]; ok && d.isSpelt(spelling) {
+	if d, ok := p.Meanings[key]; ok && d.isSpeltAs(spelling) {
 		return d.Term
 	}
 	return key
-}
-
-// search adds the mentions that the model did not mark.
-func (p *Plan) search(doc *Paper) {
-	var abbreviations []string
-	for _, d := range doc.definitions {
-		abbreviations = append(abbreviations, d.Short)
-	}
-	own := lexicon.New(abbreviations)
-	find := func(s string, inTitle bool) {
-		passage := lexicon.Read(s)
-		for _, match := range append(passage.Find(p.Lexicon), passage.Find(own)...) {
-			key := p.keyOf(doc, match.Spelling, match.Key)
-			entry, listed := p.Entries[key]
-			if !listed || entry.Acronym && !lexicon.IsAcronym(match.Spelling) && key == match.Key {
-				continue
-			}
-			u := doc.use(key, entry.Name)
-			u.mentions = append(u.mentions, mention{Span: match.Span, inTitle: inTitle})
-		}
-	}
-	if firstLine, _, _ := strings.Cut(doc.Text, "\n"); text.Tidy(firstLine) != doc.Title {
-		find(doc.Title, true)
-	}
-	find(doc.Text, false)
-	for _, u := range doc.uses {
-		u.mentions = withoutOverlaps(u.mentions)
-	}
-}
-
-// withoutOverlaps puts a term's mentions in order. Of two that overlap it keeps the marked one, or else the earlier.
-func withoutOverlaps(mentions []mention) []mention {
-	slices.SortStableFunc(mentions, compareMentions)
-	kept := mentions[:0]
-	for _, m := range mentions {
-		last := len(kept) - 1
-		switch {
-		case last < 0 || kept[last].inTitle != m.inTitle || !kept[last].Overlaps(m.Span):
-			kept = append(kept, m)
-		case m.marked && !kept[last].marked:
-			kept[last] = m
-		}
-	}
-	return kept
-}
-
-// compareMentions puts the title first, and of two mentions that start together, the longer.
-func compareMentions(a, b mention) int {
-	switch {
-	case a.inTitle == b.inTitle:
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
-	case a.inTitle:
-		return -1
-	}
-	return 1
 }
 
 // passage returns the text that a mention's offsets are in.

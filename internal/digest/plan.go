@@ -1,32 +1,6 @@
 package digest
 
-import (
-	"iter"
-
-	"github.com/salient/salient/internal/digest/lexicon"
-	"github.com/salient/salient/internal/format"
-	"github.com/salient/salient/internal/format/table/jsonl"
-	"github.com/salient/salient/text"
-)
-
-// Record is a result and its place in the corpus. File, Number and ID together must tell it from all others.
-type Record struct {
-	format.Record
-	Input  int // the place of its file among the inputs; files in the same place go by name
-	Number int // its place in the file, from 1
-}
-
-// AsWritten returns a fresh result as it would be read back from a file, with its scores cut short, so that its digest
-// is the same as that of the file.
-func AsWritten(rec format.Record) format.Record {
-	if rec.Err != nil {
-		return rec
-	}
-	line := jsonl.Marshal(rec, format.Spans, text.CodePoints)
-	read := jsonl.Unmarshal(line, format.ReadOptions{Marks: format.Spans, Labels: true})
-	read.File, read.Title = rec.File, rec.Title
-	return read
-}
+import "github.com/salient/salient/internal/digest/lexicon"
 
 // Pass is one reading of the corpus.
 type Pass int
@@ -98,10 +72,10 @@ func (p *Plan) Next(c *Counts) *Plan {
 		if len(p.Options.Having) > 0 && p.Selection == nil {
 			next.Pass, next.Selection = Sketch, newSelection(c, p.Options)
 		} else {
-			next.settle(c)
+			next.chooseTerms(c)
 		}
 	case Rank:
-		next.choose(c)
+		next.rankTerms(c)
 	default:
 		panic("digest: Detail is the last pass")
 	}
@@ -151,47 +125,4 @@ func (p *Plan) Paper(rec Record) *Paper {
 		return nil
 	}
 	return p.read(rec)
-}
-
-// Corpus yields the same records each time that it is ranged over. Its first error ends the work.
-type Corpus = iter.Seq2[Record, error]
-
-// Prepare makes every pass but the last on this machine, and returns the plan of that one.
-func Prepare(corpus Corpus, opts Options) (*Plan, error) {
-	if err := opts.Validate(); err != nil {
-		return nil, err
-	}
-	plan := NewPlan(opts)
-	for plan.Pass != Detail {
-		counts, err := plan.countAll(corpus, nil)
-		if err != nil {
-			return nil, err
-		}
-		plan = plan.Next(counts)
-	}
-	return plan, nil
-}
-
-// Run makes the last pass. Unless each is nil, it gets every paper on the way.
-func (p *Plan) Run(corpus Corpus, each func(*Paper) error) (*Digest, error) {
-	counts, err := p.countAll(corpus, each)
-	if err != nil {
-		return nil, err
-	}
-	return p.Digest(counts), nil
-}
-
-func (p *Plan) countAll(corpus Corpus, each func(*Paper) error) (*Counts, error) {
-	var counts Counts
-	for rec, err := range corpus {
-		if err != nil {
-			return nil, err
-		}
-		if doc := p.Count(&counts, rec); doc != nil && each != nil {
-			if err := each(doc); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return &counts, nil
 }

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/keyphrase"
-	"github.com/salient/salient/text"
 )
 
 // maxPaired is how many terms of each of the two types are counted in pairs. It bounds the pairs at its square.
@@ -31,7 +29,7 @@ func (p *Plan) rank(c *Counts, doc *Paper) {
 		e, listed := p.Entries[u.key]
 		for _, m := range u.mentions {
 			if listed && !m.inTitle && strings.EqualFold(m.In(doc.Text), e.Name) {
-				c.term(u.key).Forms.add(valid(m.In(doc.Text)), 1)
+				c.term(u.key).Forms.add(validUTF8(m.In(doc.Text)), 1)
 			}
 		}
 	}
@@ -70,15 +68,16 @@ func (p *Plan) isNamed(key string) bool {
 	return ok
 }
 
-// choose drops the terms that are too rare after all, and picks those of the pairs and the map.
-func (p *Plan) choose(c *Counts) {
+// rankTerms drops the terms that are too rare or too everyday after all, and picks those of the pairs and the map.
+func (p *Plan) rankTerms(c *Counts) {
 	keys := slices.SortedFunc(maps.Keys(c.Terms), func(a, b string) int {
 		return cmp.Or(cmp.Compare(c.Terms[b].Documents, c.Terms[a].Documents), cmp.Compare(a, b))
 	})
 	keys = slices.DeleteFunc(keys, func(key string) bool {
 		// The census counts a paper twice if it has a term and, without defining it, the term's abbreviation.
 		t := c.Terms[key]
-		return !p.isNamed(key) && max(t.Documents, t.Keyword, t.AuthorKeyword) < p.Floor
+		isRare := max(t.Documents, t.Keyword, t.AuthorKeyword) < p.Floor
+		return !p.isNamed(key) && (isRare || p.isEveryday(key, t))
 	})
 	p.PairTypes = p.pairTypes(c, keys)
 	mapped := p.mapped(c, keys)
@@ -96,7 +95,8 @@ func (p *Plan) choose(c *Counts) {
 			e.Abbreviation = ""
 		}
 		for side, kind := range p.PairTypes {
-			if (e.Type == kind || kind == Keyword && t.Keyword > 0) && paired[side] < maxPaired {
+			isOfKind := e.Type == kind || kind == Keyword && t.Keyword > 0
+			if isOfKind && paired[side] < maxPaired {
 				e.Paired[side] = true
 				paired[side]++
 			}
@@ -109,37 +109,13 @@ func (p *Plan) choose(c *Counts) {
 	p.ListsPapers = c.Documents <= MaxListedPapers && links <= MaxListedLinks
 }
 
-// pairTypes returns those of the options, or else Task and Process, or else the two that are marked the most.
-func (p *Plan) pairTypes(c *Counts, keys []string) [2]string {
-	if named := p.Options.Pairs; len(named) == 2 {
-		return [2]string{p.typeNamed(named[0]), p.typeNamed(named[1])}
-	}
-	var marked Tally[string]
-	for _, key := range keys {
-		if kind := p.Entries[key].Type; kind != Keyword {
-			marked.add(kind, c.Terms[key].Marked+1)
-		}
-	}
-	commonest := marked.ranked()
-	hasOwn := slices.ContainsFunc(commonest, func(kind string) bool { return !slices.Contains(format.UsualTypes(), kind) })
-	switch {
-	case len(commonest) == 0 && len(keys) > 0:
-		return [2]string{Keyword, Keyword}
-	case !hasOwn || marked[text.Task] > 0 && marked[text.Process] > 0:
-		return [2]string{text.Task, text.Process}
-	case len(commonest) == 1:
-		return [2]string{commonest[0], commonest[0]}
-	}
-	return [2]string(inReportOrder(commonest[:2]))
-}
-
 // mapped returns the terms of the map. A term weighs the papers that have it, times those that chose it, so that an
 // everyday word that the model marked once does not crowd out the terms of the field.
 func (p *Plan) mapped(c *Counts, keys []string) map[string]bool {
 	var weights Tally[string]
 	for _, key := range keys {
 		t := c.Terms[key]
-		chosen := max(t.Marked, t.Keyword, t.AuthorKeyword)
+		chosen := t.chosen()
 		if p.isNamed(key) {
 			chosen = t.Documents
 		}

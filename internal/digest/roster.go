@@ -2,8 +2,6 @@ package digest
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -12,35 +10,6 @@ import (
 
 	"github.com/salient/salient/internal/digest/duplicate"
 )
-
-// Identity is all that is kept of each record.
-type Identity struct {
-	duplicate.Key
-	Number int  `json:"r"`
-	ID     Hash `json:"i"`
-}
-
-// Hash stands for a record or an id, and is the same on every machine.
-type Hash uint64
-
-func hashOf(parts ...string) Hash {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return Hash(binary.LittleEndian.Uint64(sum[:]))
-}
-
-// in returns the hash of an id within a file.
-func (id Hash) in(file string) Hash { return hashOf(valid(file), strconv.FormatUint(uint64(id), 16)) }
-
-// at returns the hash of the record that has an id and a place.
-func (id Hash) at(file string, number int) Hash { return id.in(file + "\x00" + strconv.Itoa(number)) }
-
-func (r Record) hash() Hash { return hashOf(r.ID).at(r.File, r.Number) }
-
-func identify(rec Record) Identity {
-	d := describe(rec)
-	key := duplicate.KeyOf(duplicate.Paper{Title: d.Title, DOI: d.DOI, Year: d.Year, Kinds: d.kinds, Text: rec.Text})
-	return Identity{Key: key, Number: rec.Number, ID: hashOf(rec.ID)}
-}
 
 // Roster says which records stand for one paper, and what each paper is called.
 type Roster struct {
@@ -141,7 +110,7 @@ func commonFolder(files []string) string {
 }
 
 func (r Roster) source(file string) string {
-	return strings.TrimPrefix(filepath.ToSlash(valid(file)), r.Folder)
+	return strings.TrimPrefix(filepath.ToSlash(validUTF8(file)), r.Folder)
 }
 
 func (r Roster) drops(rec Record) bool { return len(r.Twins) > 0 && r.Twins[rec.hash()].Dropped }
@@ -164,7 +133,7 @@ func (r Roster) withTwins(descriptions map[Hash]Description) Roster {
 
 func (r Roster) describeAlone(rec Record) Description {
 	d, id := describe(rec), hashOf(rec.ID)
-	d.ID, d.Source = valid(rec.ID), r.source(rec.File)
+	d.ID, d.Source = validUTF8(rec.ID), r.source(rec.File)
 	d.Record = rec.Number
 	if r.SharedIDs[id] && d.Source != "" {
 		d.ID = d.Source + ":" + d.ID
@@ -192,45 +161,4 @@ func (r Roster) describe(rec Record) (d Description, alsoIn []string) {
 		}
 	}
 	return d, slices.Compact(alsoIn)
-}
-
-// Duplicate is two records that are, or may be, one paper.
-type Duplicate struct {
-	Merged bool     `json:"merged"` // Other is dropped, and Paper stands for both
-	Reason string   `json:"reason"`
-	Paper  Citation `json:"paper"`
-	Other  Citation `json:"other"`
-}
-
-func (r Roster) duplicates() []Duplicate {
-	all := make([]Duplicate, len(r.Pairs))
-	for i, pair := range r.Pairs {
-		all[i] = Duplicate{
-			Merged: pair.Merged, Reason: pair.Reason,
-			Paper: r.Twins[pair.First].Description.Citation, Other: r.Twins[pair.Second].Description.Citation,
-		}
-	}
-	return all
-}
-
-// Source says what became of the records of one file, as a PRISMA diagram does.
-type Source struct {
-	Name       string `json:"source"`
-	Records    int    `json:"records"`
-	Failed     int    `json:"failed"`
-	Duplicates int    `json:"duplicates"` // merged into another record
-	Excluded   int    `json:"excluded"`   // without the terms of Options.Having
-	Documents  int    `json:"documents"`  // the rest
-}
-
-func (r Roster) sources(c *Counts) []Source {
-	sources := []Source{}
-	for _, file := range c.files() {
-		in := c.Inputs[file]
-		sources = append(sources, Source{
-			Name: r.source(file), Records: in.Records, Failed: in.Failed, Duplicates: in.Duplicates, Excluded: in.Excluded,
-			Documents: in.Records - in.Failed - in.Duplicates - in.Excluded,
-		})
-	}
-	return sources
 }

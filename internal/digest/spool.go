@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 
 	"github.com/salient/salient/internal/format"
@@ -72,8 +73,7 @@ func (s *Spool) All(yield func(Record, error) bool) {
 		yield(Record{}, spoolError(err))
 		return
 	}
-	const whole = 1<<63 - 1
-	decoder := gob.NewDecoder(bufio.NewReaderSize(io.NewSectionReader(s.file, 0, whole), 1<<16))
+	decoder := gob.NewDecoder(bufio.NewReaderSize(io.NewSectionReader(s.file, 0, math.MaxInt64), 1<<16))
 	for range s.Records {
 		var kept spooled
 		err := decoder.Decode(&kept)

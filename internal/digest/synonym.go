@@ -12,9 +12,9 @@ type Synonym struct {
 	Documents int    `json:"documents"`
 }
 
-// leastGlosses is how many papers must put one term in brackets after another to make them synonyms without the model's
+// minGlosses is how many papers must put one term in brackets after another to make them synonyms without the model's
 // word for it. A single pair of brackets holds an example as often as a name.
-const leastGlosses = 2
+const minGlosses = 2
 
 // synonyms gives each term its best attested one. Each leads to a commoner term, so they make no circle.
 func (p *Plan) synonyms(c *Counts) []Synonym {
@@ -23,7 +23,7 @@ func (p *Plan) synonyms(c *Counts) []Synonym {
 	for a, row := range c.Glosses {
 		for b, n := range row {
 			isKind := c.Hyponyms[a][b]+c.Hyponyms[b][a] >= n
-			if n >= leastGlosses && !isKind {
+			if n >= minGlosses && !isKind {
 				stated.add(a, b, max(0, n-stated[a][b]))
 			}
 		}
@@ -41,10 +41,12 @@ func (p *Plan) synonyms(c *Counts) []Synonym {
 	synonyms := []Synonym{}
 	for key, row := range preferred {
 		best := row.commonest()
-		synonyms = append(synonyms, Synonym{Term: p.Entries[key].Name, Preferred: p.Entries[best].Name, Documents: row[best]})
+		synonyms = append(synonyms, Synonym{
+			Term: p.Entries[key].Name, Preferred: p.Entries[best].Name, Documents: row[best],
+		})
 	}
 	slices.SortFunc(synonyms, func(a, b Synonym) int {
-		return cmp.Or(cmp.Compare(b.Documents, a.Documents), cmp.Compare(a.Preferred, b.Preferred), cmp.Compare(a.Term, b.Term))
+		return cmp.Or(b.Documents-a.Documents, cmp.Compare(a.Preferred, b.Preferred), cmp.Compare(a.Term, b.Term))
 	})
 	return synonyms
 }

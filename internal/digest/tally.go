@@ -24,7 +24,7 @@ func (t *Tally[K]) merge(other Tally[K]) {
 
 // ranked returns the keys, commonest first. Ties are in the keys' own order.
 func (t Tally[K]) ranked() []K {
-	return slices.SortedFunc(maps.Keys(t), func(a, b K) int { return cmp.Or(cmp.Compare(t[b], t[a]), cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(t), func(a, b K) int { return cmp.Or(t[b]-t[a], cmp.Compare(a, b)) })
 }
 
 // commonest returns the key with the highest count. A tie goes to the last in order, which of two spellings is

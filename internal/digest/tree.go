@@ -50,7 +50,10 @@ func (p *Plan) hyponyms(c *Counts) []Hyponym {
 		if inTree {
 			parent[l.specific] = l.general
 		}
-		hyponyms[i] = Hyponym{Specific: p.Entries[l.specific].Name, General: p.Entries[l.general].Name, Documents: documents, InTree: inTree}
+		hyponyms[i] = Hyponym{
+			Specific: p.Entries[l.specific].Name, General: p.Entries[l.general].Name,
+			Documents: documents, InTree: inTree,
+		}
 	}
 	return hyponyms
 }
@@ -78,7 +81,8 @@ func (d *Digest) Tree() []Node {
 		n := Node{Name: name, Documents: documents}
 		for _, h := range beneath[name] {
 			kind := grow(h.Specific, h.Documents)
-			n.Kinds, n.Weight = append(n.Kinds, kind), n.Weight+kind.Documents+kind.Weight
+			n.Kinds = append(n.Kinds, kind)
+			n.Weight += kind.Documents + kind.Weight
 		}
 		slices.SortStableFunc(n.Kinds, heaviest)
 		return n

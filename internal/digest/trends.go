@@ -3,6 +3,8 @@ package digest
 import (
 	"strconv"
 
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/salient/salient/internal/digest/trend"
 )
 
@@ -43,7 +45,7 @@ func (d *Digest) findTrends() {
 	for i := range d.Terms {
 		t := &d.Terms[i]
 		if result, ok := trend.Test(t.ByPeriod(d.Periods), d.Periods); ok {
-			t.Trend = new(rounded(result.Z))
+			t.Trend = new(scalar.Round(result.Z, 2))
 			tested = append(tested, t)
 			pValues = append(pValues, result.P)
 		}

@@ -12,7 +12,7 @@ import (
 
 // Summarize returns the terms of [Merge] with their scores, best first.
 func Summarize(doc text.Document) []text.Term {
-	s := summarizer{doc: doc, mentions: mentionsOf(doc)}
+	s := summarizer{doc: doc, mentions: mentionsOf(doc), definitions: Definitions(doc.Text)}
 	terms := s.merge()
 	for i, n := range s.occurrences(terms) {
 		terms[i].Score = s.score(terms[i], n)
@@ -22,9 +22,9 @@ func Summarize(doc text.Document) []text.Term {
 }
 
 // Merge makes one term of the phrases of doc that have one [Key] or abbreviate each other. The terms are in the
-// order of their first mentions, and have no scores.
-func Merge(doc text.Document) []text.Term {
-	return summarizer{doc: doc, mentions: mentionsOf(doc)}.merge()
+// order of their first mentions, and have no scores. It takes the text's [Definitions], which are costly to find twice.
+func Merge(doc text.Document, definitions []Definition) []text.Term {
+	return summarizer{doc: doc, mentions: mentionsOf(doc), definitions: definitions}.merge()
 }
 
 func (s summarizer) merge() []text.Term {
@@ -50,8 +50,9 @@ func (s summarizer) merge() []text.Term {
 }
 
 type summarizer struct {
-	doc      text.Document
-	mentions []mention // parallel to doc.Phrases
+	doc         text.Document
+	mentions    []mention // parallel to doc.Phrases
+	definitions []Definition
 }
 
 type mention struct {
@@ -105,7 +106,7 @@ func (s summarizer) longForms() map[string]string {
 			define(short.key, long.form)
 		}
 	}
-	for _, d := range Definitions(s.doc.Text) {
+	for _, d := range s.definitions {
 		define(Key(d.Short), d.Long)
 	}
 	return longForms

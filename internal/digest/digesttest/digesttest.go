@@ -44,7 +44,8 @@ func Record(id, meta, s string) format.Record {
 		if at[4] == at[5] {
 			general = i
 		} else {
-			rec.Relations = append(rec.Relations, text.Relation{Type: relations[s[at[4]:at[5]]], From: i, To: general, Score: 0.9})
+			relation := text.Relation{Type: relations[s[at[4]:at[5]]], From: i, To: general, Score: 0.9}
+			rec.Relations = append(rec.Relations, relation)
 		}
 	}
 	rec.Text += s[done:]

@@ -50,6 +50,9 @@ type Match struct {
 
 // Find returns the matches of a lexicon's terms, in order of their starts. They may overlap, or repeat.
 func (p *Passage) Find(l Lexicon) []Match {
+	if len(l.Keys) == 0 {
+		return nil
+	}
 	s := search{Passage: p, lexicon: l}
 	for first, piece := range p.pieces {
 		if piece.forms[0] != "" {

@@ -12,20 +12,21 @@ import (
 // word is what a search needs to know of one.
 type word struct {
 	key string // when it stands alone
-	// forms holds what it adds to a folded key inside a term and, if that differs, as the term's head, which may be a plural.
+	// forms holds what it adds to a folded key inside a term and, if that differs, as the term's head, which may be a
+	// plural.
 	forms []string
 }
 
-// Making keys would be most of the work, so the first words that are met are remembered. They include the common ones.
-const mostRemembered, longestRemembered = 50_000, 40
+// Making keys would be most of the work, so the first words that are met are cached. They include the common ones.
+const maxCachedWords, maxCachedLength = 50_000, 40
 
 var (
-	remembered      sync.Map
-	rememberedCount atomic.Int32
+	wordCache   sync.Map
+	cachedWords atomic.Int32
 )
 
 func wordOf(s string) *word {
-	if w, ok := remembered.Load(s); ok {
+	if w, ok := wordCache.Load(s); ok {
 		return w.(*word)
 	}
 	// Underscores stand for a term's other words.
@@ -37,9 +38,9 @@ func wordOf(s string) *word {
 	if head != inner {
 		w.forms = append(w.forms, head)
 	}
-	if len(s) <= longestRemembered && rememberedCount.Load() < mostRemembered {
-		rememberedCount.Add(1)
-		remembered.Store(strings.Clone(s), w)
+	if len(s) <= maxCachedLength && cachedWords.Load() < maxCachedWords {
+		cachedWords.Add(1)
+		wordCache.Store(strings.Clone(s), w)
 	}
 	return w
 }

@@ -11,7 +11,11 @@ import (
 )
 
 // The plotting area of a chart, in the units of its viewBox, which page.html sets to 240 by 110.
-const left, right, top, bottom = 40, 226, 10, 88
+const (
+	plotLeft, plotRight   = 40, 226
+	plotTop, plotBottom   = 10, 88
+	plotWidth, plotHeight = plotRight - plotLeft, plotBottom - plotTop
+)
 
 // chart is a term's share of each period's documents, on an axis that starts at zero.
 type chart struct {
@@ -46,13 +50,14 @@ func newChart(t digest.Term, periods []trend.Period) *chart {
 	}
 	for i, period := range periods {
 		c.Dots = append(c.Dots, dot{
-			X:   math.Round(left + (right-left)*float64(i)/float64(last)),
-			Y:   math.Round(bottom - (bottom-top)*share(i)/ceiling),
-			Tip: fmt.Sprintf("%s: %s of %s (%s)", period, format.Commas(with[i]), format.Commas(period.Documents), percents[i]),
+			X: math.Round(plotLeft + plotWidth*float64(i)/float64(last)),
+			Y: math.Round(plotBottom - plotHeight*share(i)/ceiling),
+			Tip: fmt.Sprintf("%s: %s of %s (%s)",
+				period, format.Commas(with[i]), format.Commas(period.Documents), percents[i]),
 		})
 	}
 	c.Line = strings.Join(each(c.Dots, func(d dot) string { return fmt.Sprintf("%g,%g", d.X, d.Y) }), " ")
-	c.Area = fmt.Sprintf("%d,%d %s %d,%d", left, bottom, c.Line, right, bottom)
+	c.Area = fmt.Sprintf("%d,%d %s %d,%d", plotLeft, plotBottom, c.Line, plotRight, plotBottom)
 	return c
 }
 
@@ -81,14 +86,13 @@ func columnsOf(years []digest.Year) (bars []column, most int) {
 	for _, y := range years {
 		most = max(most, y.Documents)
 	}
-	step := (right - left) / float64(years[len(years)-1].Year-years[0].Year+1)
+	step := plotWidth / float64(years[len(years)-1].Year-years[0].Year+1)
 	return each(years, func(y digest.Year) column {
-		height := tenths(max(1, (bottom-top)*float64(y.Documents)/float64(most)))
+		height := tenths(max(1, plotHeight*float64(y.Documents)/float64(most)))
 		return column{
-			X: tenths(left + step*(float64(y.Year-years[0].Year)+0.1)), Y: tenths(bottom - height), Width: tenths(0.8 * step), Height: height,
+			X: tenths(plotLeft + step*(float64(y.Year-years[0].Year)+0.1)), Y: tenths(plotBottom - height),
+			Width: tenths(0.8 * step), Height: height,
 			Tip: fmt.Sprintf("%d: %s", y.Year, counted(y.Documents, "document")),
 		}
 	}), most
 }
-
-func tenths(x float64) float64 { return math.Round(10*x) / 10 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/termmap"
 	"github.com/salient/salient/internal/digest/trend"
@@ -22,7 +24,8 @@ func overview(d *digest.Digest) string {
 	} else if n > 1 {
 		parts[0] += fmt.Sprintf(" from %d to %d", d.Years[0].Year, d.Years[n-1].Year)
 	}
-	if parts = append(parts, counted(len(d.Terms), "term")); d.MinDocuments > 1 {
+	parts = append(parts, counted(len(d.Terms), "term"))
+	if d.MinDocuments > 1 {
 		parts[1] += " that are marked in at least " + counted(d.MinDocuments, "document")
 	}
 	total := totalOf(d.Sources)
@@ -33,7 +36,7 @@ func overview(d *digest.Digest) string {
 		parts = append(parts, counted(n, "possible duplicate")+" kept")
 	}
 	if len(d.Having) > 0 {
-		parts = append(parts, format.Commas(total.Excluded)+" left out for want of "+wanted(d.Having))
+		parts = append(parts, format.Commas(total.Excluded)+" left out for want of "+describeHaving(d.Having))
 	}
 	if d.Failed > 0 {
 		parts = append(parts, counted(d.Failed, "record")+" without a result")
@@ -41,7 +44,7 @@ func overview(d *digest.Digest) string {
 	return strings.Join(parts, "; ")
 }
 
-func wanted(having [][]string) string {
+func describeHaving(having [][]string) string {
 	return strings.Join(each(having, func(terms []string) string { return strings.Join(terms, " or ") }), ", and ")
 }
 
@@ -78,7 +81,7 @@ func doubtful(d *digest.Digest) []digest.Duplicate {
 // heading names a list of terms. A type of the user's own stays as it is, since its plural is not known.
 func heading(kind string) string {
 	if kind == digest.Keyword || slices.Contains(format.UsualTypes(), kind) {
-		return plural(kind)
+		return english.PluralWord(2, kind, "")
 	}
 	return cmp.Or(kind, "Terms without a type")
 }
@@ -109,8 +112,6 @@ func label(t digest.Term) string {
 	return t.Name + " (" + t.Abbreviation + ")"
 }
 
-func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
-
 func termsWhere(d *digest.Digest, test func(digest.Term) bool) []digest.Term {
 	var terms []digest.Term
 	for _, t := range d.Terms {
@@ -121,8 +122,8 @@ func termsWhere(d *digest.Digest, test func(digest.Term) bool) []digest.Term {
 	return terms
 }
 
-// moving returns the terms that are rising, or those that are falling, clearest first.
-func moving(d *digest.Digest, direction string) []digest.Term {
+// trending returns the terms that are rising, or those that are falling, clearest first.
+func trending(d *digest.Digest, direction string) []digest.Term {
 	terms := termsWhere(d, func(t digest.Term) bool { return t.Direction == direction })
 	slices.SortStableFunc(terms, func(a, b digest.Term) int { return cmp.Compare(*a.Q, *b.Q) })
 	return terms
@@ -145,15 +146,16 @@ type partners struct {
 	pairs []digest.Pair
 }
 
-// leastLift is how many times as often as by chance two terms must occur together to go with each other.
-const leastLift = 2
+// minLift is how many times as often as by chance two terms must occur together to go with each other.
+const minLift = 2
 
 // partnersOf returns the partners of the n commonest terms that have any. They are ranked by the number of documents in
 // excess of chance, so that a single meeting of two rare terms does not come first.
-func partnersOf(d *digest.Digest, n, each int) []partners {
+func partnersOf(d *digest.Digest, n, perTerm int) []partners {
 	byFirst := map[string][]digest.Pair{}
 	for _, p := range d.Pairs {
-		if p.Lift >= leastLift && (p.Documents > 1 || d.Pairs[0].Documents == 1) && !termmap.Nested(p.First, p.Second) {
+		attested := p.Documents > 1 || d.Pairs[0].Documents == 1
+		if attested && p.Lift >= minLift && !termmap.Nested(p.First, p.Second) {
 			byFirst[p.First] = append(byFirst[p.First], p)
 		}
 	}
@@ -162,7 +164,7 @@ func partnersOf(d *digest.Digest, n, each int) []partners {
 	for _, t := range first(termsWhere(d, func(t digest.Term) bool { return len(byFirst[t.Name]) > 0 }), n) {
 		pairs := byFirst[t.Name]
 		slices.SortStableFunc(pairs, func(a, b digest.Pair) int { return cmp.Compare(excess(b), excess(a)) })
-		found = append(found, partners{t, first(pairs, each)})
+		found = append(found, partners{t, first(pairs, perTerm)})
 	}
 	return found
 }

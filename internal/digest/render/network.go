@@ -14,7 +14,7 @@ import (
 // writeVOSviewer writes the map as a VOSviewer JSON file, under the names that VOSviewer gives such figures itself.
 func writeVOSviewer(w io.Writer, d *digest.Digest, _ Options) error {
 	type object = map[string]any
-	items, links, clusters := []object{}, []object{}, []object{}
+	items := []object{}
 	allDated := !slices.ContainsFunc(d.Map.Items, func(item termmap.Item) bool { return item.Year == 0 })
 	for i, item := range d.Map.Items {
 		scores := object{}
@@ -27,9 +27,10 @@ func writeVOSviewer(w io.Writer, d *digest.Digest, _ Options) error {
 			"weights": object{"Occurrences": item.Documents}, "scores": scores,
 		})
 	}
-	for _, l := range d.Map.Links {
-		links = append(links, object{"source_id": l.From + 1, "target_id": l.To + 1, "strength": l.Documents})
-	}
+	links := each(d.Map.Links, func(l termmap.Link) object {
+		return object{"source_id": l.From + 1, "target_id": l.To + 1, "strength": l.Documents}
+	})
+	clusters := []object{}
 	for i, c := range d.Map.Clusters {
 		clusters = append(clusters, object{"cluster": i + 1, "label": c.Name})
 	}

@@ -28,7 +28,7 @@ const (
 	pageRoots      = 18
 	pageKinds      = 8 // beneath one node
 	pageCharts     = 8 // in one group
-	pageDoubts     = 12
+	pageAmbiguous  = 12
 	pagePartners   = 5 // of one term
 	cardItems      = 8 // variants, and related terms of each sort
 	hues           = 8 // that page.css defines
@@ -46,7 +46,7 @@ var (
 
 	templates = sync.OnceValue(func() *template.Template {
 		page := template.New("page").Funcs(template.FuncMap{
-			"grouped": format.Commas[int], "counted": counted, "percent": percent, "status": status,
+			"commas": format.Commas[int], "counted": counted, "percent": percent, "status": status,
 			"style":  func() template.CSS { return template.CSS(pageCSS) },
 			"script": func() template.JS { return template.JS(pageScript) },
 		})
@@ -58,7 +58,8 @@ var (
 // policy lets the page run its own script and style, and load nothing.
 func policy() string {
 	sum := sha256.Sum256([]byte(pageScript))
-	return "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	hash := base64.StdEncoding.EncodeToString(sum[:])
+	return "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-" + hash + "'"
 }
 
 // page is what page.html shows. Every term on it links to a card, which opens without any script. The script adds the
@@ -79,10 +80,10 @@ type page struct {
 	Columns         []column
 	MostInAYear     int
 	From, To        int
-	Doubts          []*card
+	Ambiguous       []*card
 	Cards           []*card
 	SourceLines     []digest.Source
-	Shown           []digest.Duplicate // the doubtful ones first
+	ShownDuplicates []digest.Duplicate // the doubtful ones first
 	Limits          string
 
 	types []string
@@ -93,11 +94,11 @@ type page struct {
 // card is all that the page knows of one term.
 type card struct {
 	digest.Term
-	ID      string
-	Hue     int
-	Of      int // documents in the corpus
-	Chart   *chart
-	Related []list
+	ID         string
+	Hue        int
+	CorpusSize int // in documents
+	Chart      *chart
+	Related    []list
 }
 
 // indexed is what the script knows of each term. page.js describes the fields.
@@ -160,14 +161,15 @@ func writePage(w io.Writer, d *digest.Digest, opts Options) error {
 	}
 	p.Index = each(d.Terms, p.indexed)
 	merged := slices.DeleteFunc(slices.Clone(d.Duplicates), func(pair digest.Duplicate) bool { return !pair.Merged })
-	p.Shown = first(append(doubtful(d), merged...), pageDuplicates)
+	p.ShownDuplicates = first(append(doubtful(d), merged...), pageDuplicates)
 	p.listTerms(sections, cmp.Or(opts.Top, pageTerms))
+	p.chooseQuotes()
 	p.drawMap()
 	p.listPartners()
 	p.listTrends()
 	p.Roots = each(first(d.Tree(), pageRoots), p.branch)
 	ambiguous := termsWhere(d, func(t digest.Term) bool { return len(t.Meanings) > 1 })
-	p.Doubts = each(first(ambiguous, pageDoubts), func(t digest.Term) *card { return p.card(t.Name) })
+	p.Ambiguous = each(first(ambiguous, pageAmbiguous), func(t digest.Term) *card { return p.card(t.Name) })
 	p.relate()
 	return templates().Execute(w, p)
 }
@@ -177,9 +179,10 @@ func (p *page) card(name string) *card {
 	if p.cards[name] == nil {
 		t := p.Terms[p.terms[name]]
 		t.Variants = first(t.Variants, cardItems)
-		c := &card{Term: t, ID: fmt.Sprint("t", p.terms[name]+1), Hue: p.hue(t.Type), Of: p.Documents}
+		c := &card{Term: t, ID: fmt.Sprint("t", p.terms[name]+1), Hue: p.hue(t.Type), CorpusSize: p.Documents}
 		c.Chart = newChart(t, p.Periods)
-		p.cards[name], p.Cards = c, append(p.Cards, c)
+		p.cards[name] = c
+		p.Cards = append(p.Cards, c)
 	}
 	return p.cards[name]
 }
@@ -209,10 +212,17 @@ func (p *page) listTerms(sections []digest.Section, n int) {
 		}
 		p.Lists = append(p.Lists, l)
 	}
+}
+
+// chooseQuotes takes the leading terms of the lists in turn.
+func (p *page) chooseQuotes() {
 	for rank := range pageQuotes {
 		for _, l := range p.Lists {
-			if rank < len(l.Rows) && len(l.Rows[rank].Card.Examples) > 0 && !slices.Contains(p.Quotes, l.Rows[rank].Card) {
-				p.Quotes = append(p.Quotes, l.Rows[rank].Card)
+			if rank >= len(l.Rows) {
+				continue
+			}
+			if c := l.Rows[rank].Card; len(c.Examples) > 0 && !slices.Contains(p.Quotes, c) {
+				p.Quotes = append(p.Quotes, c)
 			}
 		}
 	}
@@ -234,7 +244,7 @@ func (p *page) listPartners() {
 	for _, found := range partnersOf(p.Digest, pagePaired, pagePartners) {
 		partner := func(pair digest.Pair) row {
 			bar := barOf(pair.Documents, found.term.Documents)
-			return row{Card: p.card(pair.Second), Count: pair.Documents, Note: times(pair.Lift), Bar: bar}
+			return row{Card: p.card(pair.Second), Count: pair.Documents, Note: formatLift(pair.Lift), Bar: bar}
 		}
 		p.Partners = append(p.Partners, list{Head: p.card(found.term.Name), Rows: each(found.pairs, partner)})
 	}
@@ -252,13 +262,17 @@ func (p *page) listTrends() {
 			p.Trends = append(p.Trends, list{Title: title, Rows: rows})
 		}
 	}
-	add("Rising", moving(p.Digest, digest.Rising))
-	add("Falling", moving(p.Digest, digest.Falling))
+	add("Rising", trending(p.Digest, digest.Rising))
+	add("Falling", trending(p.Digest, digest.Falling))
 	add("The commonest terms", p.Terms)
 }
 
 func (p *page) branch(n digest.Node) branch {
-	return branch{row{Card: p.card(n.Name), Count: n.Documents}, each(first(n.Kinds, pageKinds), p.branch), max(0, len(n.Kinds)-pageKinds)}
+	return branch{
+		row:   row{Card: p.card(n.Name), Count: n.Documents},
+		Kinds: each(first(n.Kinds, pageKinds), p.branch),
+		More:  max(0, len(n.Kinds)-pageKinds),
+	}
 }
 
 // relate lists on each card the terms that are linked to it. It adds no cards, or there would be no end to them.
@@ -270,7 +284,8 @@ func (p *page) relate() {
 		}
 		i := slices.IndexFunc(c.Related, func(l list) bool { return l.Title == title })
 		if i < 0 {
-			i, c.Related = len(c.Related), append(c.Related, list{Title: title})
+			i = len(c.Related)
+			c.Related = append(c.Related, list{Title: title})
 		}
 		if l := &c.Related[i]; len(l.Rows) < cardItems {
 			l.Rows = append(l.Rows, row{Card: p.cards[name], Name: name, Count: count})
@@ -295,10 +310,3 @@ func withBars(rows []row) []row {
 }
 
 func barOf(part, whole int) float64 { return math.Ceil(1000*float64(part)/float64(max(whole, 1))) / 10 }
-
-func times(lift float64) string {
-	if lift < 9.95 {
-		return fmt.Sprintf("×%.1f", lift)
-	}
-	return fmt.Sprintf("×%.0f", lift)
-}

@@ -15,17 +15,17 @@ import (
 
 // Sizes in the picture, in pixels.
 const (
-	leastFont, mostFont     = 13, 22
-	leastRadius, mostRadius = 5, 22
-	padding                 = 3
-	margin                  = 12
+	minFont, maxFont     = 13, 22
+	minRadius, maxRadius = 5, 22
+	padding              = 3
+	margin               = 12
 )
 
 const (
-	longestLabel = 40   // characters
-	coverage     = 0.25 // the share of the picture that the labels take up
-	aspect       = 1.6  // labels are wide, so the picture is too
-	leastScale   = 0.85 // to which a page may shrink it
+	maxLabel = 40   // characters
+	coverage = 0.25 // the share of the picture that the labels take up
+	aspect   = 1.6  // labels are wide, so the picture is too
+	minScale = 0.85 // to which a page may shrink it
 )
 
 // clusterColors can be told apart on a light page and on a dark one.
@@ -37,10 +37,10 @@ func colorOf(cluster int) string { return clusterColors[(cluster-1)%len(clusterC
 
 // picture is what picture.svg shows of a map.
 type picture struct {
-	Width, Height, LeastWidth float64
-	Background                bool
-	Nodes                     []node // in the order of the map's items
-	Edges                     []edge
+	Width, Height, MinWidth float64
+	Background              bool
+	Nodes                   []node // in the order of the map's items
+	Edges                   []edge
 }
 
 type node struct {
@@ -66,10 +66,11 @@ func writeSVG(w io.Writer, d *digest.Digest, _ Options) error {
 	return templates().ExecuteTemplate(w, "picture", p)
 }
 
-// draw gives every item a label. The commonest are placed first, and one whose place is taken gets the nearest free one.
+// draw gives every item a label. The commonest are placed first. One whose place is taken gets the nearest free one.
 func draw(m termmap.Map) picture {
 	var p picture
-	area, reachX, reachY := 0.0, 0.1, 0.1
+	area := 0.0
+	reachX, reachY := 0.1, 0.1
 	for _, item := range m.Items {
 		n := newNode(item, m.Items[0].Documents)
 		p.Nodes = append(p.Nodes, n)
@@ -95,11 +96,11 @@ func newNode(item termmap.Item, most int) node {
 	size := math.Sqrt(float64(item.Documents) / float64(most))
 	n := node{
 		Label: item.Term, Color: colorOf(item.Cluster), Tip: item.Term + ": " + counted(item.Documents, "document"),
-		Font:   math.Round(leastFont + (mostFont-leastFont)*size*size),
-		Radius: tenths(max(leastRadius, mostRadius*size)),
+		Font:   math.Round(minFont + (maxFont-minFont)*size*size),
+		Radius: tenths(max(minRadius, maxRadius*size)),
 	}
-	if letters := []rune(n.Label); len(letters) > longestLabel {
-		n.Label = string(letters[:longestLabel-1]) + "…"
+	if letters := []rune(n.Label); len(letters) > maxLabel {
+		n.Label = string(letters[:maxLabel-1]) + "…"
 	}
 	n.Length = math.Ceil(n.Font * ems(n.Label))
 	return n
@@ -154,5 +155,5 @@ func (p *picture) frame() {
 		p.Nodes[i].Y += margin - math.Floor(top)
 	}
 	p.Width, p.Height = math.Ceil(right-left)+2*margin, math.Ceil(bottom-top)+2*margin
-	p.LeastWidth = math.Round(leastScale * p.Width)
+	p.MinWidth = math.Round(minScale * p.Width)
 }

@@ -5,12 +5,9 @@ package render
 import (
 	"encoding/json"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/salient/salient/internal/digest"
 	"github.com/salient/salient/internal/digest/thesaurus"
-	"github.com/salient/salient/internal/format"
 )
 
 // Options shape a report. A format ignores those that do not apply to it.
@@ -95,29 +92,4 @@ func WriteThesaurus(w io.Writer, d *digest.Digest, opts Options) error {
 		s.row(synonym.Term, synonym.Preferred)
 	}
 	return s.flush()
-}
-
-// counted writes a count and a noun that has a regular plural.
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun = plural(noun)
-	}
-	return format.Commas(n) + " " + noun
-}
-
-func plural(noun string) string {
-	if strings.HasSuffix(noun, "s") {
-		return noun + "es"
-	}
-	return noun + "s"
-}
-
-// percent writes part/whole with two significant digits, or more where it is near all.
-func percent(part, whole int) string {
-	p := 100 * float64(part) / float64(max(whole, 1))
-	decimals := 0
-	for least := 9.95; p > 0 && p < least; least /= 10 {
-		decimals++
-	}
-	return strconv.FormatFloat(p, 'f', decimals, 64) + "%"
 }

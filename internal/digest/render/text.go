@@ -34,30 +34,30 @@ func writeText(w io.Writer, d *digest.Digest, opts Options) error {
 		}))
 	}
 	section(pairHeading(d), each(partnersOf(d, textRows, textNames), partnerLine))
-	section("Kinds of", each(first(d.Tree(), textRows), kinds))
+	section("Kinds of", each(first(d.Tree(), textRows), hyponymLine))
 	clusters := slices.DeleteFunc(slices.Clone(d.Map.Clusters), func(c termmap.Cluster) bool { return c.Terms == 1 })
 	if len(clusters) > 1 {
 		section("Clusters", each(first(clusters, textRows), func(c termmap.Cluster) string { return c.Name }))
 	}
 	periods := strings.Join(each(d.Periods, trend.Period.String), arrow)
 	trendLine := func(t digest.Term) string { return label(t) + ": " + strings.Join(shares(t, d.Periods), arrow) }
-	section("Rising, "+periods, each(first(moving(d, digest.Rising), textRows), trendLine))
-	section("Falling, "+periods, each(first(moving(d, digest.Falling), textRows), trendLine))
+	section("Rising, "+periods, each(first(trending(d, digest.Rising), textRows), trendLine))
+	section("Falling, "+periods, each(first(trending(d, digest.Falling), textRows), trendLine))
 	_, err := io.WriteString(w, plain.Printable(b.String()))
 	return err
 }
 
 func sourceLine(s digest.Source) string {
 	line := s.Name + ": " + counted(s.Records, "record")
-	less := func(n int, words string) {
+	addIfAny := func(n int, words string) {
 		if n > 0 {
 			line += ", " + words
 		}
 	}
-	less(s.Failed, format.Commas(s.Failed)+" without a result")
-	less(s.Duplicates, counted(s.Duplicates, "duplicate"))
-	less(s.Excluded, format.Commas(s.Excluded)+" left out")
-	less(s.Records-s.Documents, format.Commas(s.Documents)+" kept")
+	addIfAny(s.Failed, format.Commas(s.Failed)+" without a result")
+	addIfAny(s.Duplicates, counted(s.Duplicates, "duplicate"))
+	addIfAny(s.Excluded, format.Commas(s.Excluded)+" left out")
+	addIfAny(s.Records-s.Documents, format.Commas(s.Documents)+" kept")
 	return line
 }
 
@@ -74,22 +74,17 @@ func termLine(d *digest.Digest, s digest.Section, t digest.Term) string {
 }
 
 func partnerLine(p partners) string {
-	names := each(p.pairs, func(pair digest.Pair) string { return pair.Second + " (" + format.Commas(pair.Documents) + ")" })
+	names := each(p.pairs, func(pair digest.Pair) string {
+		return pair.Second + " (" + format.Commas(pair.Documents) + ")"
+	})
 	return p.term.Name + ": " + strings.Join(names, ", ")
 }
 
-func kinds(n digest.Node) string {
-	row := n.Name + ": " + strings.Join(each(first(n.Kinds, textNames), func(kind digest.Node) string { return kind.Name }), ", ")
+func hyponymLine(n digest.Node) string {
+	names := each(first(n.Kinds, textNames), func(kind digest.Node) string { return kind.Name })
+	row := n.Name + ": " + strings.Join(names, ", ")
 	if more := len(n.Kinds) - textNames; more > 0 {
 		row += " and " + format.Commas(more) + " more"
 	}
 	return row
-}
-
-func each[T, U any](items []T, f func(T) U) []U {
-	out := make([]U, len(items))
-	for i, item := range items {
-		out[i] = f(item)
-	}
-	return out
 }

@@ -3,6 +3,7 @@ package termmap
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/graph/path"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/spatial/r2"
@@ -26,10 +27,9 @@ func (m Map) place(closeness []float64) {
 	for _, p := range points {
 		reach = max(reach, math.Abs(p.X-centre.X), math.Abs(p.Y-centre.Y))
 	}
-	fourDecimals := func(x float64) float64 { return float64(int(math.Round(x*1e4))) / 1e4 }
 	for i, p := range points {
-		m.Items[i].X = fourDecimals((p.X - centre.X) / reach)
-		m.Items[i].Y = fourDecimals((p.Y - centre.Y) / reach)
+		m.Items[i].X = scalar.Round((p.X-centre.X)/reach, 4)
+		m.Items[i].Y = scalar.Round((p.Y-centre.Y)/reach, 4)
 	}
 }
 
