@@ -33,7 +33,7 @@ var corpora = []struct {
 		"keywords/dev/* keywords/test/[adins]*", field("text"),
 	},
 	{
-		"Typed spans, but for tweets", "entities/*/[^w]*/train.* entities/*/w[ei]*/train.*",
+		"Typed spans, except tweets", "entities/*/[^w]*/train.* entities/*/w[ei]*/train.*",
 		"entities/*/[^w]*/[dt]e* entities/*/w[ei]*/[dt]e*", field("text"),
 	},
 	{"Tweets (WNUT-17)", "entities/*/wnut17/train.*", "entities/*/wnut17/[dt]e*", field("text")},
