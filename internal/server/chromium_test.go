@@ -19,6 +19,7 @@ func startChromium(t *testing.T, program, downloads string, faults io.Writer) dr
 	opts := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program),
 		chromedp.DisableGPU,
+		chromedp.StartTimeout(3*time.Minute), // other packages' tests may be keeping the machine busy
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))

@@ -56,6 +56,10 @@ func TestOtherSitesNeedCORS(t *testing.T) {
 	open.do(open.request(http.MethodOptions, emphasisPath, nil, "Origin: "+site)).
 		want(http.StatusNoContent).wantHeader(allow, site)
 	open.post(emphasisPath, hello, "Origin: "+site).want(http.StatusUnauthorized).wantHeader(allow, site)
+	open.do(open.request(http.MethodOptions, emphasisPath, nil, "Origin: "+site)).
+		wantHeader("Access-Control-Allow-Headers", "Authorization, Content-Type")
+	open.post(emphasisPath, hello, "Origin: "+site, "Authorization: Bearer t").want(http.StatusOK).
+		wantHeader("Access-Control-Expose-Headers", "Content-Disposition, Retry-After, Salient-Warning")
 	open.post(emphasisPath, hello, "Origin: http://app.example").want(http.StatusForbidden)
 	start(t, Config{Origins: []string{"*"}}).post(emphasisPath, hello, "Origin: "+site).
 		want(http.StatusOK).wantHeader(allow, "*")
@@ -78,6 +82,17 @@ func TestTheTokenGuardsAllButThePageAndTheProbe(t *testing.T) {
 	s.get("/healthz").want(http.StatusOK)
 	s.get("/static/main.js").want(http.StatusOK).wantHeader("Content-Type", "text/javascript; charset=utf-8")
 	s.get("/", "If-None-Match: "+s.get("/").want(http.StatusOK).header.Get("ETag")).want(http.StatusNotModified)
+}
+
+func TestBrowsersAreToldToRunNothingButThePagesScripts(t *testing.T) {
+	const policy = "Content-Security-Policy"
+	s := start(t, Config{})
+	s.post(emphasisPath+"?to=html", hello).want(http.StatusOK).
+		wantHeader(policy, "default-src 'none'; frame-ancestors 'none'").
+		wantHeader("X-Content-Type-Options", "nosniff")
+	if got := s.get("/").header.Get(policy); !strings.Contains(got, "default-src 'none'; script-src 'self';") {
+		t.Errorf("the page's policy is %q", got)
+	}
 }
 
 func TestLogsAndMetricsHoldNothingThatAClientWrote(t *testing.T) {

@@ -19,7 +19,7 @@ const statusHungUp = 499
 
 const maxRetryAfter = 60 // seconds
 
-// problem is an error that is the client's to mend, with its status.
+// problem is an error that is worded for the client, with its status.
 type problem struct {
 	status int
 	err    error
@@ -56,28 +56,37 @@ func is[E error](err error) bool {
 
 // refuse answers with an error. Only the server's own faults are logged, since the others may quote users' text.
 func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
-	status, message := http.StatusInternalServerError, err.Error()
-	if p, ok := errors.AsType[*problem](err); ok {
-		status = p.status
-	} else if full, ok := errors.AsType[*batch.FullError](err); ok {
-		seconds := strconv.Itoa(int(min(max(1, math.Ceil(full.Wait.Seconds())), maxRetryAfter)))
-		w.Header().Set("Retry-After", seconds)
-		status, message = http.StatusServiceUnavailable, fmt.Sprintf("the server is busy: %v; try again in %s s", full, seconds)
-	} else if errors.Is(err, salient.ErrOption) {
-		status = http.StatusBadRequest
-	} else if r.Context().Err() != nil {
-		status = statusHungUp
-	} else {
-		s.config.Log.Error("a request failed", "route", routeOf(r), "error", message)
-		message = "the server failed on this request; its log says why"
+	retryAfter := 1
+	if full, ok := errors.AsType[*batch.FullError](err); ok {
+		retryAfter = int(min(max(1, math.Ceil(full.Wait.Seconds())), maxRetryAfter))
+		err = problemf(http.StatusServiceUnavailable, "the server is busy: %v; try again in %d s", full, retryAfter)
 	}
-	if status == http.StatusServiceUnavailable && w.Header().Get("Retry-After") == "" {
-		w.Header().Set("Retry-After", "1")
+	status, expected := statusOf(r, err)
+	if !expected {
+		s.config.Log.Error("a request failed", "route", routeOf(r), "error", err.Error())
+		err = errors.New("the server failed on this request; its log says why")
+	}
+	if status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", strconv.Itoa(retryAfter))
 	}
 	if status != http.StatusRequestTimeout {
 		discardBody(w, r)
 	}
-	s.sendJSON(w, status, errorBody{Error: forClients(message), Code: format.CodeOf(err)})
+	s.sendJSON(w, status, errorBody{Error: forClients(err.Error()), Code: format.CodeOf(err)})
+}
+
+// statusOf returns an error's status, and whether its message is meant for the client.
+func statusOf(r *http.Request, err error) (status int, expected bool) {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p.status, true
+	}
+	if errors.Is(err, salient.ErrOption) {
+		return http.StatusBadRequest, true
+	}
+	if r.Context().Err() != nil {
+		return statusHungUp, true
+	}
+	return http.StatusInternalServerError, false
 }
 
 type errorBody struct {
