@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/salient/salient"
 	"github.com/salient/salient/internal/format"
 	"github.com/salient/salient/internal/format/caption/shortform"
 	"github.com/salient/salient/internal/format/card"
@@ -33,6 +34,7 @@ type modelInfo struct {
 	Threshold     float64    `json:"threshold"`
 	PhraseTypes   []string   `json:"phrase_types"`
 	RelationTypes []string   `json:"relation_types"`
+	DownloadBytes int64      `json:"download_bytes,omitzero"`
 }
 
 type jobFormats struct {
@@ -50,8 +52,8 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 		MaxBody:  s.config.Limits.Body,
 		MaxTexts: s.config.Limits.Texts,
 	}
-	for _, m := range s.config.Models {
-		info.Models = append(info.Models, describeModel(m))
+	for _, m := range s.models {
+		info.Models = append(info.Models, m.describe())
 	}
 	for _, job := range jobs.All {
 		info.Formats[job.Name] = jobFormats{
@@ -63,10 +65,9 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 	return nil
 }
 
-func describeModel(m Model) modelInfo {
-	about := m.Info()
+func describeModel(name string, about salient.Info) modelInfo {
 	return modelInfo{
-		Name:          m.Name,
+		Name:          name,
 		Jobs:          about.Jobs,
 		Heads:         neverNull(about.Heads),
 		Checksum:      about.Checksum,

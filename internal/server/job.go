@@ -67,12 +67,16 @@ func (s *Server) parse(w http.ResponseWriter, r *http.Request, req *request) err
 
 // mark gives the request's records their results, in a batch with other requests that have the same options.
 func (s *Server) mark(ctx context.Context, req *request) error {
-	model, err := s.model(req.model, req.task.Job)
+	offered, err := s.findModel(req.model, req.task.Job)
 	if err != nil {
 		return err
 	}
 	if req.marked {
 		return s.writing.do(ctx, req.adoptMarks)
+	}
+	model, err := offered.open(ctx)
+	if err != nil {
+		return err
 	}
 	call := req.batchCall(model)
 	mark := call.Run

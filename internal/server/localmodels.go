@@ -50,7 +50,7 @@ func (l *local) load(ctx context.Context, call *pipe.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	about := describeModel(Model{Name: model.info.Name, Engine: model})
+	about := describeModel(model.info.Name, model.info)
 	if model.file != nil {
 		about.Name, err = filepath.Abs(model.info.Name)
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -12,7 +13,7 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// Model is a loaded model, and the name by which requests ask for it. The server never opens one itself.
+// Model is a loaded model, and the name by which requests ask for it.
 type Model struct {
 	Name string
 	Engine
@@ -24,36 +25,60 @@ type Engine interface {
 	Info() salient.Info
 }
 
-func checkNames(models []Model) error {
-	if len(models) == 0 {
+// offer is a model that requests may name. It is a Model, or the loader of a LazyModel.
+type offer interface {
+	describe() modelInfo
+	open(context.Context) (Model, error)
+}
+
+func (m Model) describe() modelInfo                 { return describeModel(m.Name, m.Info()) }
+func (m Model) open(context.Context) (Model, error) { return m, nil }
+
+func newOffers(c Config) ([]offer, error) {
+	var offers []offer
+	for _, m := range c.Models {
+		offers = append(offers, m)
+	}
+	for _, m := range c.LazyModels {
+		offers = append(offers, &loader{LazyModel: m, log: c.Log})
+	}
+	return offers, checkNames(offers)
+}
+
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
+
+func checkNames(offers []offer) error {
+	if len(offers) == 0 {
 		return errors.New("there is no model to serve")
 	}
-	plain := regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
-	for i, m := range models {
-		if !plain.MatchString(m.Name) {
+	taken := map[string]bool{}
+	for _, o := range offers {
+		name := o.describe().Name
+		if !plainName.MatchString(name) {
 			return fmt.Errorf(
-				"%q cannot name a model; give NAME=PATH with a name of letters, digits, dots and dashes", m.Name)
+				"%q cannot name a model; give NAME=PATH with a name of letters, digits, dots and dashes", name)
 		}
-		if slices.ContainsFunc(models[:i], func(other Model) bool { return other.Name == m.Name }) {
-			return fmt.Errorf("two models are named %q; give NAME=PATH to tell them apart", m.Name)
+		if taken[name] {
+			return fmt.Errorf("two models are named %q; give NAME=PATH to tell them apart", name)
 		}
+		taken[name] = true
 	}
 	return nil
 }
 
-// model returns the job's model of that name, or with no name its default.
-func (s *Server) model(name string, job text.Job) (Model, error) {
+// findModel returns the job's model of that name, or with no name its default.
+func (s *Server) findModel(name string, job text.Job) (offer, error) {
 	var names []string
-	for _, m := range s.config.Models {
-		if !slices.Contains(m.Info().Jobs, job) {
+	for _, o := range s.models {
+		about := o.describe()
+		if !slices.Contains(about.Jobs, job) {
 			continue
 		}
-		if name == "" || name == m.Name {
-			return m, nil
+		if name == "" || name == about.Name {
+			return o, nil
 		}
-		names = append(names, m.Name)
+		names = append(names, about.Name)
 	}
-	return Model{}, badRequestf(
-		"this server has no model %.80q for %s; models are named when it starts, and it has: %s",
+	return nil, badRequestf("this server has no model %.80q for %s; models are named when it starts, and it has: %s",
 		name, job, strings.Join(names, ", "))
 }

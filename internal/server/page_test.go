@@ -50,7 +50,12 @@ func TestPage(t *testing.T) {
 	b.run("PDF", Config{}, testPDF)
 
 	b.run("no spaces", Config{}, testScriptsWithoutSpaces)
+	b.run("own font", Config{}, testOwnFont)
 	b.run("right to left", Config{}, testRightToLeft)
+	d := newDownload(t)
+	both := Config{Models: englishOnly(t), LazyModels: d.offer("multilingual")}
+	b.run("multilingual", both, d.testOneClickToMultilingual)
+	b.run("English only", Config{Models: englishOnly(t)}, testNoModelForOtherLanguages)
 }
 
 // labels reads a downloaded line as `salient train` does.

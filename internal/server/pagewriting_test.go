@@ -1,7 +1,10 @@
 package server
 
 import (
+	"encoding/base64"
+
 	"github.com/chromedp/chromedp/kb"
+	"golang.org/x/image/font/gofont/goregular"
 
 	"github.com/salient/salient/text"
 )
@@ -23,6 +26,27 @@ func testScriptsWithoutSpaces(b tab, _ *running) {
 
 	b.enter("#keyphrases-text", "酸化亜鉛を直接成長させた。")
 	b.sees("ja", `$("#passage").lang`)
+}
+
+func testOwnFont(b tab, _ *running) {
+	const notice = `$("#card-notice").textContent`
+	b.drop("lines.txt", "Dream big\nDream 大\n")
+	b.reads("#emphasis-pager span", "lines.txt, text 1 of 2")
+	b.click("#emphasis-pager button:last-child")
+	b.sees("true", `/^The font lacks '大'.* Choose a font/.test(`+notice+`)`)
+	b.click(`[data-save="svg"]`)
+	usual := b.downloaded("card.svg")
+
+	b.eval(`((files) => {
+		files.items.add(new File([Uint8Array.from(atob(%s), (c) => c.charCodeAt(0))], "Go.ttf"));
+		Object.assign($("#font"), {files: files.files}).dispatchEvent(new Event("input"));
+	})(new DataTransfer())`, base64.StdEncoding.EncodeToString(goregular.TTF))
+	b.click(`[data-save="svg"]`)
+	if own := b.downloaded("card.svg"); own == usual || own[:4] != usual[:4] {
+		b.t.Errorf("the font is not used in %.200s", own)
+	}
+	b.click(`#emphasis-all [data-save-all="png"]`)
+	b.wantIn(b.downloaded("emphasis-all.zip"), ".png")
 }
 
 func testRightToLeft(b tab, _ *running) {

@@ -23,10 +23,11 @@ import (
 
 // Config says what a server offers, and to whom.
 type Config struct {
-	Models  []Model // the first that does a job is that job's default
-	Version string
-	Limits  Limits
-	Log     *slog.Logger // nil discards the log
+	Models     []Model // the first that does a job is that job's default
+	LazyModels []LazyModel
+	Version    string
+	Limits     Limits
+	Log        *slog.Logger // nil discards the log
 
 	Token   string   // if not empty, requests must bear it
 	Origins []string // other sites whose pages may call the API; "*" is any
@@ -55,6 +56,7 @@ const (
 // Server answers the API and serves the page.
 type Server struct {
 	config  Config
+	models  []offer
 	metrics *metrics
 	queue   *batch.Queue[format.Record]
 	memory  budget
@@ -79,12 +81,14 @@ func New(c Config) (*Server, error) {
 	if c.Origins, err = normalOrigins(c.Origins); err != nil {
 		return nil, err
 	}
-	if err := checkNames(c.Models); err != nil {
+	models, err := newOffers(c)
+	if err != nil {
 		return nil, err
 	}
 	slots := max(4, runtime.GOMAXPROCS(0))
 	s := &Server{
 		config:  c,
+		models:  models,
 		queue:   batch.NewQueue[format.Record](c.Limits.Queue),
 		memory:  budget{limit: c.Limits.memory()},
 		large:   semaphore.NewWeighted(1),

@@ -17,6 +17,7 @@ import { fetchSignedIn } from "./signin.js";
 /** @typedef {Doc & {phrases: Phrase[], relations: Relation[]}} Phrased */
 /** @typedef {Phrased & {summary: Term[], keywords?: Keyword[]}} Summarised */
 /** @typedef {Stressed | Tagged | Phrased} Marked */
+/** @typedef {Record<string, string | File>} Form options, as the fields of a form */
 /** @typedef {{error: string, code?: string}} BadRecord */
 /**
  * @typedef {object} Model
@@ -85,6 +86,18 @@ export function post(job, request, signal) {
  */
 export function render(job, record, options, signal) {
   return post(job, { ...record, ...options, marked: true }, signal);
+}
+
+/**
+ * Does the same for any number of records, and takes a font for their cards.
+ * @param {Job} job @param {Marked[]} records @param {Form} options @param {AbortSignal} [signal]
+ */
+export function renderAll(job, records, options, signal) {
+  const body = new FormData();
+  const lines = records.map((record) => JSON.stringify(record) + "\n");
+  body.set("file", new File(lines, "texts.jsonl"));
+  for (const [name, value] of Object.entries({ ...options, marked: "true" })) body.set(name, value);
+  return send(`v1/${job}`, { method: "POST", body, signal });
 }
 
 /**

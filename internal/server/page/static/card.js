@@ -2,11 +2,11 @@
 // so they are what the command line would give.
 
 import { Activity } from "./activity.js";
-import { extension, render, warnings } from "./api.js";
+import { extension, render, renderAll, warnings } from "./api.js";
 import { all, byId, radios, save, toast } from "./dom.js";
 import { remember } from "./storage.js";
 
-/** @import {Info, Stressed} from "./api.js" */
+/** @import {Form, Info, Stressed} from "./api.js" */
 
 /** The options that set a colour. Each has a picker of that id, and a box that is ticked if it counts. */
 const colours = ["background", "text-color", "color"];
@@ -15,6 +15,19 @@ const colours = ["background", "text-color", "color"];
 function ownColours() {
   const ticked = colours.filter((name) => byId(`own-${name}`, HTMLInputElement).checked);
   return Object.fromEntries(ticked.map((name) => [name, byId(name, HTMLInputElement).value]));
+}
+
+/** @returns {Form} */
+function ownFont() {
+  const font = byId("font", HTMLInputElement).files?.[0];
+  return font ? { font } : {};
+}
+
+/** @param {Response} response with a card @returns {string} its warnings, and the way to letters that are missing */
+function caveats(response) {
+  const message = warnings(response);
+  const lacksLetters = /'\p{L}'.*left out of the picture/u.test(message);
+  return lacksLetters ? `${message}. Choose a font that has them under “Author, colours and font”.` : message;
 }
 
 export class Card {
@@ -35,12 +48,14 @@ export class Card {
   constructor(info) {
     const theme = radios(byId("themes", HTMLElement), info.themes);
     const size = radios(byId("sizes", HTMLElement), info.sizes);
-    this.look = () => ({ theme: theme(), size: size(), ...ownColours() });
+    this.look = () => ({ theme: theme(), size: size(), ...ownColours(), ...ownFont() });
     for (const name of colours) {
       byId(name, HTMLElement).oninput = () => void (byId(`own-${name}`, HTMLInputElement).checked = true);
     }
     for (const id of ["themes", "sizes", "colours", "author"]) {
       remember(id === "author" ? "sessionStorage" : "localStorage", id);
+    }
+    for (const id of ["themes", "sizes", "colours", "author", "font"]) {
       byId(id, HTMLElement).addEventListener("input", () => this.#record && this.show(this.#record));
     }
     byId("card-more", HTMLDetailsElement).open = Object.keys(ownColours()).length > 0 || this.#author.value !== "";
@@ -88,7 +103,7 @@ export class Card {
       this.#image.alt = `A card of the text that stresses: ${stressed.join(", ") || "nothing"}`;
       this.#image.hidden = false;
       this.#pictures.disabled = false;
-      return warnings(response);
+      return caveats(response);
     }, 40);
   }
 
@@ -101,14 +116,14 @@ export class Card {
   #draw(record, to, signal) {
     const attribution = this.#author.value.trim();
     const meta = attribution ? { attribution } : record.meta;
-    return render("emphasis", { ...record, meta }, { to, ...this.look() }, signal);
+    return renderAll("emphasis", [{ ...record, id: undefined, meta }], { to, ...this.look() }, signal);
   }
 
   /** @param {Stressed} record @param {string} to a format */
   async #save(record, to) {
     const response = await this.#draw(record, to);
     save(await response.blob(), `card${extension(response)}`);
-    const warning = warnings(response);
+    const warning = caveats(response);
     return warning === byId("card-notice", HTMLElement).textContent ? "" : warning;
   }
 

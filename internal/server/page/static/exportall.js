@@ -1,11 +1,11 @@
 // The buttons that save the results of all the texts that files held, in one download.
 
 import { Activity } from "./activity.js";
-import { extension, isOtherLanguage, post, Refusal, warnings } from "./api.js";
+import { extension, isOtherLanguage, post, Refusal, renderAll, warnings } from "./api.js";
 import { all, byId, count, save } from "./dom.js";
 import { paged } from "./labels.js";
 
-/** @import {BadRecord, Job, Marked} from "./api.js" */
+/** @import {BadRecord, Form, Job, Marked} from "./api.js" */
 /** @import {Source} from "./source.js" */
 
 export class ExportAll {
@@ -16,16 +16,16 @@ export class ExportAll {
   /**
    * @param {Job} job @param {Source} source
    * @param {() => object} marking the options that the tab's slider sets
-   * @param {() => object} [drawing] those that shape a card
+   * @param {() => Form} [drawing] those that shape a card
    */
   constructor(job, source, marking, drawing) {
     this.#job = job;
     this.#source = source;
     this.#activity = new Activity(`${job}-all-notice`);
     for (const button of all(byId(`${job}-all`, HTMLElement), "[data-save-all]")) {
-      const to = button.dataset.saveAll;
+      const to = button.dataset.saveAll ?? "json";
       const work = async (/** @type {AbortSignal} */ signal) => {
-        const writing = to === "png" ? drawing?.() : { bom: to === "csv" };
+        const writing = to === "png" ? drawing?.() : { bom: String(to === "csv") };
         return this.#save(await this.#mark(marking(), signal), { to, ...writing }, signal);
       };
       button.onclick = () => this.#activity.run(work);
@@ -54,9 +54,9 @@ export class ExportAll {
     });
   }
 
-  /** @param {Marked[]} texts @param {object} options @param {AbortSignal} signal */
+  /** @param {Marked[]} texts @param {Form} options @param {AbortSignal} signal */
   async #save(texts, options, signal) {
-    const response = await post(this.#job, { texts, ...options, marked: true }, signal);
+    const response = await renderAll(this.#job, texts, options, signal);
     save(await response.blob(), `${this.#job}-all${extension(response)}`);
     return warnings(response);
   }
