@@ -74,7 +74,8 @@ func mentionsOf(doc text.Document) []mention {
 			known[p.Text] = m
 		}
 		m.nested = p.End <= reach || i+1 < len(doc.Phrases) && doc.Phrases[i+1].Start == p.Start
-		mentions[i], reach = m, max(reach, p.End)
+		mentions[i] = m
+		reach = max(reach, p.End)
 	}
 	return mentions
 }
@@ -114,7 +115,7 @@ func (s summarizer) longForms() map[string]string {
 
 // describe gives a term its commonest full form and its best supported type.
 func (s summarizer) describe(t *text.Term) {
-	var forms, types ballot
+	var forms, types weightedVote
 	for _, i := range t.Mentions {
 		m, p := s.mentions[i], s.doc.Phrases[i]
 		switch first, _ := utf8.DecodeRuneInString(m.form); {
@@ -136,7 +137,8 @@ func (s summarizer) score(t text.Term, occurrences int) float64 {
 	confidence, count := 0.0, float64(max(0, occurrences-len(t.Mentions)))/2
 	for _, i := range t.Mentions {
 		confidence = max(confidence, s.doc.Phrases[i].Score)
-		if count++; s.mentions[i].nested {
+		count++
+		if s.mentions[i].nested {
 			count -= 0.5
 		}
 	}
@@ -150,8 +152,10 @@ func prominence(term string, count, position float64) float64 {
 	frequency := 1 - 0.4/(0.5+count/2)
 	earliness := 1 - 0.3*position
 	shape := 1.0
-	switch words := strings.Count(term, " ") + 1; {
-	case words == 1 && !strings.ContainsFunc(term[min(1, len(term)):], func(r rune) bool { return !unicode.IsLower(r) }):
+	words := strings.Count(term, " ") + 1
+	afterInitial := term[min(1, len(term)):]
+	switch {
+	case words == 1 && strings.TrimFunc(afterInitial, unicode.IsLower) == "":
 		shape = 0.75
 	case words > 4:
 		shape = 4 / float64(words)
@@ -159,17 +163,18 @@ func prominence(term string, count, position float64) float64 {
 	return frequency * earliness * shape
 }
 
-// ballot finds the choice with the greatest total weight. Of equal ones, the first to get there wins.
-type ballot struct {
+// weightedVote finds the choice with the greatest total weight. Of equal ones, the first to get there wins.
+type weightedVote struct {
 	totals map[string]float64
 	winner string
 }
 
-func (b *ballot) add(choice string, weight float64) {
-	if b.totals == nil {
-		b.totals, b.winner = map[string]float64{}, choice
+func (v *weightedVote) add(choice string, weight float64) {
+	if v.totals == nil {
+		v.totals, v.winner = map[string]float64{}, choice
 	}
-	if b.totals[choice] += weight; b.totals[choice] > b.totals[b.winner] {
-		b.winner = choice
+	v.totals[choice] += weight
+	if v.totals[choice] > v.totals[v.winner] {
+		v.winner = choice
 	}
 }
