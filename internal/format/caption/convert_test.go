@@ -103,7 +103,9 @@ func TestFFmpegReadsEveryCue(t *testing.T) {
 				0o600); err != nil {
 				t.Fatal(err)
 			}
-			inputs, outputs, want[out] = append(inputs, "-i", in), append(outputs, "-map", n, out), marked
+			inputs = append(inputs, "-i", in)
+			outputs = append(outputs, "-map", n, out)
+			want[out] = marked
 		}
 	}
 	if log, err := exec.Command("ffmpeg",

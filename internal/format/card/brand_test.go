@@ -101,7 +101,9 @@ func TestAThemeFile(t *testing.T) {
 	if img.Rect.Size() != image.Pt(540, 675) || img.RGBAAt(539, 674) != rgb(0x102030) {
 		t.Errorf("the card is %v, with %v in its corner", img.Rect, img.RGBAAt(539, 674))
 	}
-	plain, stress, logo := extent(img, white), extent(img, green), extent(img, red)
+	plain := extent(img, white)
+	stress := extent(img, green)
+	logo := extent(img, red)
 	if margin := 540 - round(sized("540x675").side/2); max(plain.Max.X, margin)-min(plain.Max.X, margin) > 4 ||
 		stress.Empty() {
 		t.Errorf("plain words cover %v and stressed ones %v; the right margin is at %d", plain, stress, margin)

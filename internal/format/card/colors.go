@@ -24,7 +24,7 @@ func (d *designer) setBackground() error {
 	if s.value == "" {
 		return nil
 	}
-	d.ornament = nil // it is drawn in shades of the theme's own ground
+	d.ornament = nil // it is drawn in shades of the theme's own background
 	if strings.EqualFold(s.value, "transparent") {
 		d.background = color.RGBA{}
 		return nil

@@ -50,7 +50,7 @@ func contrast(a, b color.RGBA) float64 {
 	return max(first/second, second/first)
 }
 
-// readableOn returns the first of the colours that has enough contrast with a ground, or else the one with the most.
+// readableOn returns the first of the colours that has enough contrast with a background, or else the one with most.
 func readableOn(background color.RGBA, colors ...color.RGBA) color.RGBA {
 	best := colors[0]
 	for _, c := range colors {

@@ -54,7 +54,7 @@ func decodePhoto(data []byte, assets *format.Assets) (photo, error) {
 	return p, nil
 }
 
-// cover returns the middle of the picture, upright, as it fills a frame. The ground shows through where it is clear.
+// cover returns the middle of the picture, upright, as it fills a frame. The background shows where it is clear.
 func (p photo) cover(frame image.Point, background color.RGBA) *image.RGBA {
 	stored := p.orientation.swap(frame)
 	whole := p.Bounds()

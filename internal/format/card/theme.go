@@ -33,7 +33,7 @@ type theme struct {
 	leading     float64 // in ems
 	wordSpacing float64 // added to each space, in ems
 
-	// ornament, if there is one, returns what lies between the ground and the text.
+	// ornament, if there is one, returns what lies between the background and the text.
 	// It keeps to the margins, or is faint.
 	ornament func(s size) []shape
 }

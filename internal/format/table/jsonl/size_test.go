@@ -25,7 +25,8 @@ func TestALongWrapperIsStreamed(t *testing.T) {
 	} {
 		file := strings.NewReader(`{"n":[1],"data": [` + c.between[1:] + strings.Repeat(record+c.between, count-1) +
 			record + c.end)
-		read, line, fault := 0, 0, ""
+		var read, line int
+		var fault string
 		for v, err := range records(file, format.ReadOptions{}) {
 			if err != nil {
 				fault = err.Error()
