@@ -95,6 +95,23 @@ func TestBrowsersAreToldToRunNothingButThePagesScripts(t *testing.T) {
 	}
 }
 
+func TestAFaultsCauseIsKeptFromTheClient(t *testing.T) {
+	got := start(t, Config{}).post(emphasisPath, `{"text":"panic"}`).want(http.StatusInternalServerError)
+	if strings.Contains(got.body, "broken") {
+		t.Errorf("the client got %s", got.body)
+	}
+}
+
+func TestAWarningStaysOneLineOfASCII(t *testing.T) {
+	var ws warnings
+	ws.add("5% é\r\n")
+	h := http.Header{}
+	ws.put(h)
+	if got := h.Get(warningHeader); got != "5%25 %C3%A9%0D%0A" {
+		t.Errorf("the header is %q", got)
+	}
+}
+
 func TestLogsAndMetricsHoldNothingThatAClientWrote(t *testing.T) {
 	s := start(t, Config{})
 	s.post(emphasisPath+"?always=private", `{"text":"private","id":"private"}`, "User-Agent: private").
