@@ -25,14 +25,16 @@ var (
 	//go:embed models/small/shared.safetensors
 	smallSharedShard []byte
 
-	//go:embed models/best.safetensors
-	bestShard []byte
+	//go:embed models/best/emphasis.safetensors
+	bestEmphasisShard []byte
+	//go:embed models/best/keyphrases.safetensors
+	bestPhrasesShard []byte
 )
 
 // builtIn has the shards of each built-in model.
 var builtIn = map[string][][]byte{
 	Small: {smallEmphasisShard, smallPhrasesShard, smallSharedShard},
-	Best:  {bestShard},
+	Best:  {bestEmphasisShard, bestPhrasesShard},
 }
 
 // BuiltInModels returns the names of the models that are built in, with [Small] first.

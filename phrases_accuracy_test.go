@@ -74,31 +74,39 @@ func (e exam) publishedTypes(row string, scores keyphrase.Evaluation) float64 {
 }
 
 func TestScoresByNameAreAsPublished(t *testing.T) {
-	e, mean := smallExam(t), 0.0
-	for _, field := range []string{"ai", "literature", "music", "politics", "science"} {
-		gold, types := e.entities("unseen/crossner_" + field + "/test")
-		mean += e.publishedTypes("CrossNER "+field, e.findByName(e.model, gold, types)) / 5
-	}
-	e.published("CrossNER, the mean of the five", mean, 0.005, "")
-	for row, name := range map[string]string{
-		"MIT movie": "unseen/mit_movie/test", "MIT restaurant": "unseen/mit_restaurant/test", "NCBI disease": "train/ncbi_disease/test",
-	} {
-		gold, types := e.entities(name)
-		e.publishedTypes(row, e.findByName(e.model, gold, types))
-	}
+	eachBuiltIn(t, func(e exam) {
+		mean := 0.0
+		for _, field := range []string{"ai", "literature", "music", "politics", "science"} {
+			gold, types := e.entities("unseen/crossner_" + field + "/test")
+			mean += e.publishedTypes("CrossNER "+field, e.findByName(e.model, gold, types)) / 5
+		}
+		e.published("CrossNER, the mean of the five", mean, 0.005, "")
+		if testing.Short() {
+			return
+		}
+		for row, name := range map[string]string{
+			"MIT movie":      "unseen/mit_movie/test",
+			"MIT restaurant": "unseen/mit_restaurant/test",
+			"NCBI disease":   "train/ncbi_disease/test",
+		} {
+			gold, types := e.entities(name)
+			e.publishedTypes(row, e.findByName(e.model, gold, types))
+		}
+	})
 }
 
 // The texts of these corpora name next to no disease, so whatever is found was swallowed.
 func TestWhatOneNameSwallowsIsAsPublished(t *testing.T) {
-	e := smallExam(t)
-	for row, name := range map[string]string{"CrossNER ai": "unseen/crossner_ai/test", "SciERC": "train/scierc/dev", "SOFC-Exp": "train/sofc/test"} {
-		gold, _ := e.entities(name)
-		counts := e.findByName(e.model, gold, []string{"disease"}).Classify()
-		e.published(
-			"`disease` in "+row,
-			100*float64(counts.Predicted)/float64(counts.Gold),
-			0.2,
-			fmt.Sprintf("(%d for %d)", counts.Predicted, counts.Gold),
-		)
-	}
+	eachBuiltIn(t, func(e exam) {
+		for row, name := range map[string]string{
+			"CrossNER ai": "unseen/crossner_ai/test",
+			"SciERC":      "train/scierc/dev",
+			"SOFC-Exp":    "train/sofc/test",
+		} {
+			gold, _ := e.entities(name)
+			counts := e.findByName(e.model, gold, []string{"disease"}).Classify()
+			perHundred := 100 * float64(counts.Predicted) / float64(counts.Gold)
+			e.published("`disease` in "+row, perHundred, 0.2, fmt.Sprintf("(%d for %d)", counts.Predicted, counts.Gold))
+		}
+	})
 }

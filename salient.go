@@ -126,9 +126,21 @@ func describe(name string, file model.File) Info {
 		relations, _ := part.Head(keyphrase.RelationsKind.Name)
 		info.PhraseTypes = slices.Clone(types.Labels)
 		info.RelationTypes = slices.Clone(relations.Labels)
-		info.Threshold = types.Threshold
+		info.Threshold = meanThreshold(file, types.Labels)
 	}
 	return info
+}
+
+// meanThreshold is that of the ensemble of the parts that give these types.
+func meanThreshold(file model.File, types []string) float64 {
+	var sum, members float64
+	for _, part := range file.Parts {
+		if head := defaultTypes(part); part.Serves(text.Keyphrases) && slices.Equal(head.Labels, types) {
+			sum += head.Threshold
+			members++
+		}
+	}
+	return sum / max(members, 1)
 }
 
 func appendNew(list []string, item string) []string {

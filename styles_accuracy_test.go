@@ -47,30 +47,29 @@ func documentsOf(records []format.Record) (docs []text.Document) {
 	return docs
 }
 
-func TestStyleScoresAreAsPublished(t *testing.T) {
-	for _, c := range []struct {
-		row, file string
-		least     float64
-	}{
-		{"`slide`: CAD21 dev, Match at 1, 5 and 10", "slides/dev.txt.gz", 0.50},
-		{"`prose`: authors' bold, test, top word", "prose-bold/test.jsonl.gz", 0.50},
-		{"`speech`: authors' italics, test, top word", "fiction-italics/test.jsonl.gz", 0.30},
-		{"`speech`: Helsinki test, two-way accuracy", "prosody/test.txt.gz", 0.815},
-	} {
-		t.Run(filepath.Dir(c.file), func(t *testing.T) {
-			e := smallExam(t)
-			records := e.records(c.file, format.Words)
-			gold, style := documentsOf(records), records[0].EmphasisStyle()
-			measure := emphasis.BenchmarkFor(style, gold).Overall.Score
-			results := sure(
-				emphasis.Evaluate(gold, sure(e.model.EmphasizeAll(t.Context(), gold, EmphasisOptions{Style: style}))),
-			)
-			e.published(c.row, measure(results), 0.008, interval(bootstrap.Interval(results, 1, measure)))
-			if measure(results) < c.least {
-				t.Errorf("the score is %.3f, and must be at least %.3f", measure(results), c.least)
-			}
-		})
+// publishedStyle scores a corpus in its own style, which must reach the least score.
+func (e exam) publishedStyle(row, file string, least float64) {
+	records := e.records(file, format.Words)
+	gold, opts := documentsOf(records), EmphasisOptions{Style: records[0].EmphasisStyle()}
+	measure := emphasis.BenchmarkFor(opts.Style, gold).Overall.Score
+	results := sure(emphasis.Evaluate(gold, sure(e.model.EmphasizeAll(e.Context(), gold, opts))))
+	e.published(row, measure(results), 0.008, interval(bootstrap.Interval(results, 1, measure)))
+	if measure(results) < least {
+		e.Errorf("%s is %.3f, and must be at least %.3f", row, measure(results), least)
 	}
+}
+
+func TestSlideScoresAreAsPublished(t *testing.T) {
+	eachBuiltIn(t, func(e exam) {
+		e.publishedStyle("`slide`: CAD21 dev, Match at 1, 5 and 10", "slides/dev.txt.gz", 0.50)
+	})
+}
+
+func TestProseAndSpeechScoresAreAsPublished(t *testing.T) {
+	e := smallExam(t)
+	e.publishedStyle("`prose`: authors' bold, test, top word", "prose-bold/test.jsonl.gz", 0.50)
+	e.publishedStyle("`speech`: authors' italics, test, top word", "fiction-italics/test.jsonl.gz", 0.30)
+	e.publishedStyle("`speech`: Helsinki test, two-way accuracy", "prosody/test.txt.gz", 0.815)
 }
 
 // These go against the model's taste, and some against the rules of the default picks.

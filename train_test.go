@@ -305,7 +305,10 @@ func TestScoresOfPhrasesAreLearntAsProbabilities(t *testing.T) {
 }
 
 func TestTheBuiltInFilesAreSound(t *testing.T) {
-	for pattern, limit := range map[string]int64{"models/small/*.safetensors": 36e6, "models/best.safetensors": 15e6} {
+	for pattern, limit := range map[string]int64{
+		"models/small/*.safetensors": 36e6,
+		"models/best/*.safetensors":  16e6,
+	} {
 		var size int64
 		for _, path := range must(filepath.Glob(pattern)) {
 			size += must(os.Stat(path)).Size()

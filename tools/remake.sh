@@ -4,7 +4,8 @@
 #   tools/remake.sh best|small DATA WORK
 #
 # DATA holds the corpora and the unlabelled texts. WORK, a folder outside the repository, keeps each step's result,
-# so the same command goes on after a stop. small starts from the first release's weights, which git's history has.
+# so the same command goes on after a stop. small and best start from the first release's weights, which git's history
+# has.
 set -eu
 [ $# -eq 3 ] || { echo "usage: $0 best|small DATA WORK" >&2; exit 2; }
 name=$1
@@ -44,10 +45,14 @@ phrases_of_small() {
 
 case $name in
 best)
-	set -- --recipe adapters --encoder FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
-	train best-emphasis emphasis "$@" --data "$data" --holdout 0
-	train best-phrases keyphrases "$@" --data "$data" --validation "$data/scienceie/dev" --epochs 4
-	go run ./tools/join models/best.safetensors "$work/best-emphasis.model" "$work/best-phrases.model"
+	first=$work/first-best.model
+	git show 4105d55:models/best.safetensors >"$first"
+	set -- --epochs 1 --holdout 0
+	train best-emphasis emphasis --encoder "$first" --data "$work/best-emphasis.toml" "$@" --learning-rate 0.0003
+	train best-phrases-1 keyphrases --encoder "$first" --data "$work/best-phrases-1.toml" "$@" --learning-rate 0.0006
+	train best-phrases-2 keyphrases --encoder "$work/best-phrases-1.model" --data "$work/best-phrases-2.toml" \
+		--epochs 1 --learning-rate 0.0005
+	go run ./tools/join models/best "$work/best-emphasis.model" "$work/best-phrases-2.model"
 	;;
 small)
 	first=$work/first-release.model

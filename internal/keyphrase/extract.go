@@ -24,7 +24,7 @@ type Request struct {
 	Labels []string
 	// Along are other predictions for the same pass of a network's encoder.
 	Along []model.Prediction
-	// Members are other extractors. A network finds and types phrases together with those that give the same types.
+	// Members are other extractors. A network works together with those that give the same types or relations.
 	Members []Extractor
 }
 
@@ -50,7 +50,7 @@ func (e networkExtractor) Extract(ctx context.Context, docs []text.Document, r R
 	if err != nil {
 		return err
 	}
-	p := newPrediction(docs, e.withMembers(f, r), model.HeadOf[*Relations](e.Network), r)
+	p := newPrediction(docs, e.withMembers(f, r), e.linker(r.Members), r)
 	return e.Predict(ctx, docs, "", append([]model.Prediction{p}, r.Along...)...)
 }
 

@@ -16,7 +16,7 @@ type prediction struct {
 	Request
 	docs      []text.Document
 	finder    finder
-	relations *Relations // or nil
+	relations *linker // or nil
 
 	readings []*encoder.Reading
 	given    [][]placed  // [doc]
@@ -29,7 +29,7 @@ type finding struct {
 	links    []link
 }
 
-func newPrediction(docs []text.Document, f finder, relations *Relations, r Request) *prediction {
+func newPrediction(docs []text.Document, f finder, relations *linker, r Request) *prediction {
 	r.Threshold = cmp.Or(r.Threshold, f.threshold())
 	return &prediction{
 		Request: r, docs: docs, finder: f, relations: relations,

@@ -145,28 +145,6 @@ type link struct {
 	probability float64 // if the two are phrases; not calibrated
 }
 
-// links returns the likeliest relation of each pair of the mentions that window i sees, unless it is hopeless.
-func (h *Relations) links(s *model.States, i int, mentions []placed) (links []link) {
-	if len(h.stored.Labels) == 0 {
-		return nil
-	}
-	w := s.Windows[i]
-	pairs := pairsOf(w, mentions)
-	logits := h.logits(s, i, pairs)
-	for j, p := range pairs {
-		class, probability := likeliest(nn.Probabilities(logits.Row(j))[1:])
-		l := link{from: mentions[p.a], to: mentions[p.b], relation: h.stored.Labels[class/2], probability: probability}
-		if probability < leastLink || l.relation == text.SynonymOf && p.enumerated(w) {
-			continue
-		}
-		if class%2 == 1 {
-			l.from, l.to = l.to, l.from
-		}
-		links = append(links, l)
-	}
-	return links
-}
-
 // score returns the probability that a link is right, and whether that is enough.
 func (h *Relations) score(l link, given bool) (score float64, enough bool) {
 	if given || h.Found == nil {
