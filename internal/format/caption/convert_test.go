@@ -19,6 +19,7 @@ import (
 	"github.com/salient/salient/internal/format/caption/vtt"
 	"github.com/salient/salient/internal/format/caption/whisper"
 	"github.com/salient/salient/internal/format/splice/splicetest"
+	"github.com/salient/salient/internal/format/unspaced"
 	_ "github.com/salient/salient/internal/sys/seeded"
 )
 
@@ -44,6 +45,14 @@ func TestConversion(t *testing.T) {
 	}
 }
 
+// wordsOf overlooks the spaces of a text in a script such as Chinese, where a line may break between any two words.
+func wordsOf(s string) []string {
+	if unspaced.In(s) {
+		return []string{strings.Join(strings.Fields(s), "")}
+	}
+	return strings.Fields(s)
+}
+
 func TestConvertedTextNeverBecomesMarkup(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		said := splicetest.AwkwardText().Draw(t, "text")
@@ -54,7 +63,7 @@ func TestConvertedTextNeverBecomesMarkup(t *testing.T) {
 			out := splicetest.Write(t, f, format.WriteOptions{}, rec)
 			back := splicetest.Write(t, whisper.Format, format.WriteOptions{}, splicetest.Read(t, f, format.Words, out))
 			fields, err := format.ParseMeta([]byte(back))
-			if err != nil || !slices.Equal(strings.Fields(fields[0].Text()), strings.Fields(said)) {
+			if err != nil || !slices.Equal(wordsOf(fields[0].Text()), wordsOf(said)) {
 				t.Fatalf("%s %q shows %s (error %v)", f.Name, out, back, err)
 			}
 		}
