@@ -34,7 +34,7 @@ func isNegation(folded string) bool {
 }
 
 // foreignNegations are those of other languages that stand before what they negate, and that are no English words.
-var foreignNegations = newWordSet(`ne jamais aucun aucune nunca jamás nadie ningún ninguna não nem ninguém non nessun
+var foreignNegations = newWordSet(`ne aucun aucune nunca jamás nadie ningún ninguna não nem ninguém non nessun
 	nicht kein keine keinen keinem keiner nie niemals niemand ohne niet geen nooit inte aldrig не ні никогда нельзя без
 	لا لم لن ليس नहीं मत 不 不要 不能 不会 不是 不得 别 別 没 沒 没有 沒有 永不 绝不 从不 请勿 ไม่ อย่า ห้าม 안 못`)
 
