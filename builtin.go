@@ -15,6 +15,9 @@ const (
 	// Best is more accurate, and some thirty times slower. It is an ensemble of Small and of adapters on roberta-large,
 	// whose encoders are downloaded once (1.5 GB).
 	Best = "best"
+	// Multilingual reads some fifty languages. It adapts paraphrase-multilingual-MiniLM-L12-v2, which is downloaded
+	// once (480 MB).
+	Multilingual = "multilingual"
 )
 
 var (
@@ -29,12 +32,16 @@ var (
 	bestEmphasisShard []byte
 	//go:embed models/best/keyphrases.safetensors
 	bestPhrasesShard []byte
+
+	//go:embed models/multilingual.safetensors
+	multilingualShard []byte
 )
 
 // builtIn has the shards of each built-in model.
 var builtIn = map[string][][]byte{
-	Small: {smallEmphasisShard, smallPhrasesShard, smallSharedShard},
-	Best:  {bestEmphasisShard, bestPhrasesShard},
+	Small:        {smallEmphasisShard, smallPhrasesShard, smallSharedShard},
+	Best:         {bestEmphasisShard, bestPhrasesShard},
+	Multilingual: {multilingualShard},
 }
 
 // BuiltInModels returns the names of the models that are built in, with [Small] first.

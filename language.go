@@ -27,7 +27,7 @@ func (e *LanguageError) Error() string {
 	if len(e.Documents) > 1 {
 		subject = fmt.Sprintf("%d texts are", len(e.Documents))
 	}
-	return fmt.Sprintf(`%s not in English, and %v; use the model "multilingual"`, subject, ErrLanguage)
+	return fmt.Sprintf(`%s not in English, and %v; use the model %q`, subject, ErrLanguage, Multilingual)
 }
 
 // Unwrap returns [ErrLanguage].
@@ -58,20 +58,16 @@ func markReadable(part model.Part, docs []text.Document, mark func([]text.Docume
 	return docs, nil
 }
 
-// leastMultilingualVocabulary parts the encoders of one language, which have 30,000 to 50,000 pieces, from those of
-// many: multilingual BERT has 105,000 or more, and XLM-R 250,000.
-const leastMultilingualVocabulary = 100_000
-
 // knowsOnlyEnglish reports whether the part that the run made has met no other language, before the run or in it.
 func (r *run) knowsOnlyEnglish(part model.Part) bool {
 	if namesModel(r.opts.Encoder) && !r.Base.EnglishOnly {
 		return false
 	}
-	if part.Body != nil && part.Body.Encoder.Vocabulary >= leastMultilingualVocabulary {
+	if part.Body != nil && part.Body.Encoder.Multilingual() {
 		return false
 	}
 	for _, pretrained := range part.Encoders() {
-		if pretrained.Encoder != nil && pretrained.Encoder.Vocabulary >= leastMultilingualVocabulary {
+		if pretrained.Encoder != nil && pretrained.Encoder.Multilingual() {
 			return false
 		}
 	}
