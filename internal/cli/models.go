@@ -77,14 +77,20 @@ func (a *app) listModels() error {
 func describeNeeds(model salient.Info, cached []hub.Snapshot) string {
 	var needs []string
 	for _, name := range model.Encoders {
-		id, commit, _ := strings.Cut(name, "@")
+		id, _, _ := strings.Cut(name, "@")
 		state := "to download"
-		if slices.ContainsFunc(cached, func(s hub.Snapshot) bool { return s.Commit == commit }) {
+		if isCached(name, cached) {
 			state = "ready"
 		}
 		needs = append(needs, fmt.Sprintf("%s (%s)", id, state))
 	}
 	return cmp.Or(strings.Join(needs, ", "), "nothing")
+}
+
+// isCached takes an encoder's name as org/model@commit.
+func isCached(name string, cached []hub.Snapshot) bool {
+	_, commit, _ := strings.Cut(name, "@")
+	return slices.ContainsFunc(cached, func(s hub.Snapshot) bool { return s.Commit == commit })
 }
 
 func (a *app) pullModelsCommand() *cobra.Command {

@@ -39,7 +39,10 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve every job as an HTTP API and a web page",
 		Long: `Serve every job as an HTTP API, and a web page to try and correct them in.
 The API is described at /openapi.json. If SALIENT_TOKEN is set, requests must
-bear it. Ctrl-C or SIGTERM lets running requests finish.`,
+bear it. Ctrl-C or SIGTERM lets running requests finish.
+
+With no --model, it offers small, and also multilingual, whose encoder is
+downloaded when a request first asks for it.`,
 		Example: `  salient serve
   curl localhost:8080/v1/emphasis --json '{"text": "Never stop learning"}'
   curl localhost:8080/v1/keyphrases -F file=@paper.pdf -F to=csv
@@ -80,7 +83,11 @@ func (s *serveRun) serve(ctx context.Context) (err error) {
 	if s.config.Models, err = s.loadModels(ctx); err != nil {
 		return err
 	}
-	s.config.Version, s.config.Token = version(), strings.TrimSpace(s.getenv("SALIENT_TOKEN"))
+	if s.config.LazyModels, err = s.lazyModels(); err != nil {
+		return err
+	}
+	s.config.Version = version()
+	s.config.Token = strings.TrimSpace(s.getenv("SALIENT_TOKEN"))
 	srv, err := server.New(s.config)
 	if err != nil {
 		return usageError{err}
@@ -163,6 +170,32 @@ func (s *serveRun) loadModels(ctx context.Context) ([]server.Model, error) {
 	}
 	err := load(salient.Small, salient.Small)
 	return models, err
+}
+
+// multilingualBytes is about the size of that model's encoder, which a user is told before asking for it.
+const multilingualBytes = 480e6
+
+// lazyModels returns multilingual, unless --model has said what is to be served.
+func (s *serveRun) lazyModels() ([]server.LazyModel, error) {
+	if len(s.models) > 0 {
+		return nil, nil
+	}
+	info, err := salient.Inspect(salient.Multilingual)
+	if err != nil {
+		return nil, err
+	}
+	lazy := server.LazyModel{Info: info}
+	cached, _ := s.hub().Snapshots() // a cache that cannot be read fails only the requests that need it
+	if !isCached(info.Encoders[0], cached) {
+		lazy.DownloadBytes = multilingualBytes
+	}
+	lazy.Load = func(ctx context.Context, progress func(salient.Progress)) (server.Engine, error) {
+		if err := salient.Download(ctx, salient.Multilingual, progress); err != nil {
+			return nil, err
+		}
+		return salient.Load(ctx, salient.Multilingual)
+	}
+	return []server.LazyModel{lazy}, nil
 }
 
 // localURL returns the URL at which this machine reaches a listener.

@@ -128,6 +128,21 @@ func TestServeGivesTheCommandLinesBytes(t *testing.T) {
 	expectRun(t, "serve --addr "+strings.TrimPrefix(url, "http://"), exitFailed, "give --addr another")
 }
 
+func TestOnlyAPlainServeOffersMultilingual(t *testing.T) {
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	ask := func(url string) (int, string) {
+		body := strings.NewReader(`{"text":"Bonjour","model":"multilingual"}`)
+		return postTo(t, url+"/v1/emphasis", serveToken, "application/json", body)
+	}
+	if status, answer := ask(startServe(t)); !strings.Contains(answer, "could not download or load the model") {
+		t.Errorf("a plain server with no encoder and no network answered %d %s", status, answer)
+	}
+	if status, answer := ask(startServe(t, "--model", "small")); status != http.StatusBadRequest {
+		t.Errorf("a server with --model answered %d %s", status, answer)
+	}
+}
+
 func TestServeRefusesWrongFlags(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--addr 8080":          "HOST:PORT",
