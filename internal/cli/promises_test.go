@@ -152,7 +152,7 @@ func namesInSource(t *testing.T) (lines []string) {
 		{"env ", "../sys/env/env.go", `\("([A-Z]+_[A-Z_]+)"\)`},
 		{"env ", "serve.go", `getenv\("(\w+)"\)`},
 		{"metric ", "../server/metrics.go", `Name: "(\w+)"`},
-		{"cli salient-beam --", "../../distributed/cmd/salient-beam/job.go", `\bf\.(?:\w+Var\([^,]+, |Func\()"(\w+)"`},
+		{"cli salient-beam --", "../../distributed/cmd/salient-beam/flags.go", `\bf\.(?:\w+Var\([^,]+, |Func\()"(\w+)"`},
 	} {
 		content, err := os.ReadFile(source.path)
 		if err != nil {
