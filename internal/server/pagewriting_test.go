@@ -34,6 +34,10 @@ func testOwnFont(b tab, _ *running) {
 	b.reads("#emphasis-pager span", "lines.txt, text 1 of 2")
 	b.click("#emphasis-pager button:last-child")
 	b.sees("true", `/^The font lacks '大'.* Choose a font/.test(`+notice+`)`)
+
+	b.drop("latin.txt", "Dream big\nStart small\n")
+	b.reads("#emphasis-pager span", "latin.txt, text 1 of 2")
+	b.sees("true", `!$("#card").hidden && !$("#card-actions").disabled`)
 	b.click(`[data-save="svg"]`)
 	usual := b.downloaded("card.svg")
 

@@ -49,12 +49,14 @@ export function isOtherLanguage(outcome) {
   return "code" in outcome && outcome.code === "unsupported_language";
 }
 
-/** What the server says only to programs: the card's number, code points, and advice to set an option. */
-const forPrograms = /^card 1: |U\+\w+ |(?:; |, or )[^;]*the option [^;,]*/g;
+/** What the server says only to programs: the record's number, code points, and advice to set an option. */
+const forPrograms = /^card 1: |^texts\.jsonl:1: |U\+\w+ |(?:; |, or )[^;]*the option [^;,]*/g;
 
 /** @param {string} message of the server's @returns {string} what the page's user can make use of */
 export function forPeople(message) {
-  const plain = message.replace(forPrograms, "");
+  const lacksLetters = /the font lacks [^;]*; give a font for this script/.test(message);
+  const advice = lacksLetters ? ". Choose a font for this script under “Author, colours and font”." : "";
+  const plain = message.replace(forPrograms, "") + advice;
   return /^[a-z]+ /.test(plain) ? capitalise(plain) : plain; // a file's name keeps its case
 }
 

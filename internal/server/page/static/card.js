@@ -23,13 +23,6 @@ function ownFont() {
   return font ? { font } : {};
 }
 
-/** @param {Response} response with a card @returns {string} its warnings, and the way to letters that are missing */
-function caveats(response) {
-  const message = warnings(response);
-  const lacksLetters = /'\p{L}'.*left out of the picture/u.test(message);
-  return lacksLetters ? `${message}. Choose a font that has them under “Author, colours and font”.` : message;
-}
-
 export class Card {
   /** Gives the options that say how a card is drawn. */
   look;
@@ -103,7 +96,7 @@ export class Card {
       this.#image.alt = `A card of the text that stresses: ${stressed.join(", ") || "nothing"}`;
       this.#image.hidden = false;
       this.#pictures.disabled = false;
-      return caveats(response);
+      return warnings(response);
     }, 40);
   }
 
@@ -123,7 +116,7 @@ export class Card {
   async #save(record, to) {
     const response = await this.#draw(record, to);
     save(await response.blob(), `card${extension(response)}`);
-    const warning = caveats(response);
+    const warning = warnings(response);
     return warning === byId("card-notice", HTMLElement).textContent ? "" : warning;
   }
 
