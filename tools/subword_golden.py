@@ -233,8 +233,8 @@ def corpus_texts(data: Path) -> Iterator[str]:
             elif line.startswith("# text = "):
                 yield line.removeprefix("# text = ")
     for path in sorted(data.glob("keywords/*/??.jsonl.gz")):  # French, Spanish and Chinese
-        for line in gzip.decompress(path.read_bytes()).splitlines():
-            yield from json.loads(line)["text"].split("\n")
+        for raw in gzip.decompress(path.read_bytes()).splitlines():
+            yield from json.loads(raw)["text"].split("\n")
     for path in data.glob("elmo-tiny/sentences.json"):
         yield from chain.from_iterable(json.loads(path.read_text(encoding="utf-8")))
 

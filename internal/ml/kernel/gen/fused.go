@@ -193,7 +193,7 @@ func (t target) roundColumns() {
 		b.VDIVPS(limit, step, step)
 		b.VMOVUPS(step, at("steps"))
 
-		x := top("x")
+		x = top("x")
 		dst := top("dst")
 		left := integer("k")
 		sum := t.zero()
