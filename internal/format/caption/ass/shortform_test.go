@@ -32,7 +32,7 @@ func TestShortFormCaptionsCarryTheirFont(t *testing.T) {
 	script := shortForm(t, format.WriteOptions{Preset: "bold"}, `Mix {it} \now`, "Mix")
 	events, font, _ := strings.Cut(script, "[Fonts]\nfontname: captions_0.ttf\n")
 	for _, want := range []string{
-		"PlayResX: 1080\nPlayResY: 1920\n", "YCbCr Matrix: None\n", "Style: Default,Inter Display Black,106.3,",
+		"PlayResX: 1080\nPlayResY: 1920\n", "YCbCr Matrix: None\n", "Style: Default,Salient Sans Black,106.3,",
 		`,{\fs127.6\c&H1BE0FF&}MIX{\fs106.3\fsp11\c} {\fsp0}\{IT\}`, `\` + joiner + "NOW\n",
 	} {
 		if !strings.Contains(events, want) {
@@ -64,21 +64,8 @@ func burn(t *testing.T, script, size string, seconds float64) (*image.RGBA, stri
 		t.Fatal(err)
 	}
 	source := fmt.Sprintf("color=0x808080:%s:rate=100,format=rgb24,setpts=PTS+%g/TB,ass=c.ass", size, seconds)
-	cmd := exec.CommandContext(
-		t.Context(),
-		"ffmpeg",
-		"-f",
-		"lavfi",
-		"-i",
-		source,
-		"-frames:v",
-		"1",
-		"-c:v",
-		"png",
-		"-f",
-		"image2",
-		"-",
-	)
+	args := []string{"-f", "lavfi", "-i", source, "-frames:v", "1", "-c:v", "png", "-f", "image2", "-"}
+	cmd := exec.CommandContext(t.Context(), "ffmpeg", args...)
 	var log strings.Builder
 	cmd.Dir, cmd.Stderr = dir, &log
 	out, err := cmd.Output()
@@ -122,9 +109,11 @@ func TestLibassKeepsLongWordsInsideTheSafeArea(t *testing.T) {
 			ink.Dx() < safe.Dx()*95/100 {
 			t.Errorf("%s: the ink covers %v, and the safe area is %v", name, ink, safe)
 		}
-		if _, choice, _ := strings.Cut(log, "fontselect:"); choice == "" ||
-			strings.Contains(strings.Split(choice, "\n")[0], "/") {
-			t.Errorf("%s: libass did not take the font from the file: %.100s", name, choice)
+		_, choice, _ := strings.Cut(log, "fontselect:")
+		choice, _, _ = strings.Cut(choice, "\n")
+		isInstalled := strings.Contains(choice, "/") // it has a path. The user's own font may well be installed.
+		if choice == "" || isInstalled && opts.Font == nil {
+			t.Errorf("%s: libass did not take the font from the file: %s", name, choice)
 		}
 	}
 }
