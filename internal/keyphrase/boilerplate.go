@@ -17,6 +17,7 @@ type Boilerplate []text.Span
 
 // FindBoilerplate returns that of s.
 func FindBoilerplate(s string) Boilerplate {
+	s = WithPlainSpaces(s)
 	spans := append(sectionLabels(s), notices(s)...)
 	slices.SortFunc(spans, func(a, b text.Span) int { return a.Start - b.Start })
 	var merged Boilerplate
@@ -28,6 +29,22 @@ func FindBoilerplate(s string) Boilerplate {
 		}
 	}
 	return merged
+}
+
+// WithPlainSpaces turns each no-break, thin or other Unicode space into as many plain spaces as it has bytes. Patterns
+// then match it, and every offset stays as it was.
+func WithPlainSpaces(s string) string {
+	isOtherSpace := func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsSpace(r) }
+	if !strings.ContainsFunc(s, isOtherSpace) {
+		return s
+	}
+	plain := []byte(s)
+	for i, r := range s {
+		if isOtherSpace(r) {
+			copy(plain[i:], strings.Repeat(" ", utf8.RuneLen(r)))
+		}
+	}
+	return string(plain)
 }
 
 // Overlaps reports whether any of a span is boilerplate.
@@ -43,7 +60,7 @@ var (
 		const word = `[A-Za-z][A-Za-z'()-]{0,19}`
 		const label = `[A-Z][A-Za-z'()-]{0,19}(?:[\s,&/]{1,8}` + word + `){0,6}?`
 		const ending = `:|[–—-]\s|—|\.(?:\s|$)|\r?\n|$`
-		return regexp.MustCompile(`^(` + label + `) ?(` + ending + `)`)
+		return regexp.MustCompile(`^(` + label + `) *(` + ending + `)`)
 	})
 	// sectionWords can be a label alone. The qualifiers stand beside them.
 	sectionWords = wordSet(`abstract summary background context introduction importance rationale objective aim purpose

@@ -36,6 +36,9 @@ func TestMend(t *testing.T) {
 		{marked("[Recall] rose. ([PsycInfo Database Record] (c) 2020 [APA], all rights reserved)"), "Recall"},
 		{marked("[Steel] hardened. © 2019 [Example Press]. All rights reserved.\n\n[Iron] too."), "Steel|Iron"},
 		{marked("© 2019 [Example Press]. [Steel] hardened."), "Steel"},
+		{marked("©\u00a02019 [Example Press].\u00a0[Steel] hardened."), "Steel"},
+		{marked("[Steel] held. Published\u00a0by\n[Example Press]."), "Steel"},
+		{marked("[Main\u00a0results]\u202f: [Steel] held."), "Steel"},
 		{marked("[Care] helps. Copyright of [Nursing] is the property of [Example Press]. [Users] may print."), "Care"},
 		{marked("[Copyright] law protects [Matlab]© [code]. (c) The [third item]."), "Copyright|Matlab|code|third item"},
 	} {

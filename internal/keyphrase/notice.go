@@ -9,21 +9,23 @@ import (
 	"github.com/salient/salient/text"
 )
 
-// noticePattern matches the start of a notice.
+// noticePattern matches the start of a notice, with any white space between its words.
 var noticePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[(\[]?(?:` + strings.Join([]string{
+	starts := strings.Join([]string{
 		`(?:Crown )?(?:Copyright:? ?)?(?:©|\([Cc]\) ?(?:19|20)\d\d\b|\([Cc]\) The Author)`,
 		`(?:Crown )?Copyright:? ?(?:\([Cc]\)|(?:19|20)\d\d\b|of [^\n]{1,160} is the property of|applies to all)`,
 		`(?i:Psyc\w+ Database Record|abstract from (?:author|publisher)|all rights reserved)`,
 		`Published (?:by|on behalf of|under licen[cs]e) `,
-		`This (?:article|abstract|work) (?:is protected by copyright|may be abridged|is an? open.access)`,
-		`This is an open.access (?:article|paper)`,
+		`This (?:article|abstract|work) (?:is protected by copyright|may be abridged|is an? open\W+access)`,
+		`This is an open\W+access (?:article|paper)`,
 		`This record (?:is sourced from|was migrated from) `,
 		`(?i:abstract truncated|abstract shortened by|Source: (?:journal abstract|publisher))`,
 		`(?:Adapted from the source document|Reprinted (?:by|with) (?:the )?permission)`,
 		`(?:19|20)\d\d,? (?:by )?(?:Wiley|Elsevier|Springer|The Authors?)\b`, // a © that an export has lost
 		`Contains \d+ (?:table|figure|footnote|note|reference)s?\b`,
-	}, "|") + `)`)
+	}, "|")
+	anySpace := strings.NewReplacer(" ?", `\s*`, " ", `\s+`)
+	return regexp.MustCompile(`^[(\[]?(?:` + anySpace.Replace(starts) + `)`)
 })
 
 // notices finds each notice that starts a sentence or a bracket. One that closes its paragraph runs to the end of it.

@@ -114,12 +114,23 @@ func TestSideMatterGivesNoCandidates(t *testing.T) {
 	for page := range 4 {
 		fmt.Fprintf(&paper, "%s\nJournal of Moss Studies %d\n", strings.Repeat("Peat stores carbon in bogs. ", 40), page+1)
 	}
-	paper.WriteString("Acknowledgements\nWe thank the Lichen Trust.\n\nReferences\n1. Sphagnum atlas.\n\nAppendix A\nWater tables.\n")
+	paper.WriteString("Acknowledgements\nWe thank the Lichen Trust.\n\nLiterature\u00a0cited\u00a0\n1. Sphagnum atlas.\n\nAppendix A\nWater tables.\n")
 	got := strings.Join(candidatesOf(indexOf(t, "", paper.String())), "|")
 	for word, want := range map[string]bool{"Peat": true, "Water tables": true, "Moss": false, "Lichen": false, "Sphagnum": false} {
 		if strings.Contains(got, word) != want {
 			t.Errorf("%q among the candidates: %t", word, !want)
 		}
+	}
+}
+
+func TestATitleThatOpensTheTextIsReadOnce(t *testing.T) {
+	for _, s := range []string{"Peat bogs. They burn.", "Peat\u00a0bogs. They burn.", " Peat\nbogs. They burn."} {
+		if r := tinyEncoder(t).ReadTitled("Peat bogs", s); r.TitleTokens != 0 {
+			t.Errorf("%q is read after %d tokens of its title", s, r.TitleTokens)
+		}
+	}
+	if r := tinyEncoder(t).ReadTitled("Peat bogs", "Peat burns."); r.TitleTokens != 2 {
+		t.Errorf("a text that lacks its title is read after %d tokens of it", r.TitleTokens)
 	}
 }
 

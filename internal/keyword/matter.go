@@ -5,20 +5,21 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/salient/salient/internal/keyphrase"
 	"github.com/salient/salient/text"
 )
 
 var (
 	backHeading = regexp.MustCompile(`(?i)^[#*\s]*(?:(?:\d+|[ivx]+)\.?\s*)?` +
-		`(?:references?(?: and notes| cited)?|bibliography|` +
-		`(?:literature|works) cited|acknowledge?ments?|` + foreignBackHeadings + `)[:.*\s]*$`)
+		`(?:references?(?: +and +notes| +cited)?|bibliography|` +
+		`(?:literature|works) +cited|acknowledge?ments?|` + foreignBackHeadings + `)[:.*\s]*$`)
 	runInHeading    = regexp.MustCompile(`(?i)^[#*\s]*(?:acknowledge?ments?|funding)\s*[.:—]`)
 	appendixHeading = regexp.MustCompile(`(?i)^[#*\s]*(?:appendix|annex|chapter)\b`)
 )
 
-const foreignBackHeadings = `r[eé]f[eéê]r[eêé]nc(?:e|ia)s(?: bibliogr[aá]\pL+)?|bibliogra(?:phie|fie|f[ií]a)|` +
-	`remerciements|agradecim(?:ie|e)ntos|ringraziamenti|literaturverzeichnis|danksagung|список литературы|` +
-	`参考文献|致谢|謝辞|참고 ?문헌|المراجع`
+const foreignBackHeadings = `r[eé]f[eéê]r[eêé]nc(?:e|ia)s(?: +bibliogr[aá]\pL+)?|bibliogra(?:phie|fie|f[ií]a)|` +
+	`remerciements|agradecim(?:ie|e)ntos|ringraziamenti|literaturverzeichnis|danksagung|список +литературы|` +
+	`参考文献|致谢|謝辞|참고 *문헌|المراجع`
 
 const (
 	longestHeading = 120 // bytes
@@ -31,6 +32,7 @@ const (
 // sideMatter returns the lines of a whole paper that say nothing of its subject, in order: the acknowledgements, the
 // references, and the headers that run over its pages.
 func sideMatter(s string) (spans []text.Span) {
+	s = keyphrase.WithPlainSpaces(s)
 	headers := runningHeaders(s)
 	start, inBackMatter := 0, false
 	for line := range strings.Lines(s) {

@@ -78,7 +78,7 @@ func (e *Encoder) Read(s string) *Reading {
 // ReadTitled is Read with a title before the text, unless the text starts with it already.
 func (e *Encoder) ReadTitled(title, s string) *Reading {
 	title = strings.TrimSpace(title)
-	if strings.HasPrefix(strings.TrimSpace(s), title) {
+	if startsWith(s, title) {
 		return e.Read(s)
 	}
 	title += "\n\n"
@@ -92,6 +92,17 @@ func (e *Encoder) ReadTitled(title, s string) *Reading {
 		}
 	}
 	return r
+}
+
+// startsWith is strings.HasPrefix for texts whose words may be spaced or wrapped differently.
+func startsWith(s, prefix string) bool {
+	for word := range strings.FieldsSeq(prefix) {
+		var found bool
+		if s, found = strings.CutPrefix(strings.TrimSpace(s), word); !found {
+			return false
+		}
+	}
+	return true
 }
 
 // cleaned returns the place in the cleaned text of a span of the caller's.
