@@ -193,3 +193,21 @@ func TestImportExplainsWhatItRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWeightsOfARunThatDivergedAreRefused(t *testing.T) {
+	dir := t.TempDir()
+	must(0, os.CopyFS(dir, os.DirFS("testdata/bert")))
+	path := filepath.Join(dir, "model.safetensors")
+	file := must(os.ReadFile(path))
+	set, _, err := tensors.Parse(file)
+	must(0, err)
+	for name, array := range set {
+		if strings.HasSuffix(name, "query.weight") {
+			copy(array.Bytes, tensors.Of([]float32{float32(math.NaN())}).Bytes) // a view of the file
+		}
+	}
+	must(0, os.WriteFile(path, file, 0o600))
+	if _, err := Open(dir, nn.Int8); err == nil || !strings.Contains(err.Error(), "query.weight holds NaN") {
+		t.Errorf("got %v", err)
+	}
+}

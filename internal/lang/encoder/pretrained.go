@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -236,10 +237,23 @@ func (im *importer) read(names []string, shape ...int) (values []float32) {
 		if a, im.err = im.from.Get(name, shape...); im.err == nil {
 			start := len(values)
 			values = append(values, make([]float32, a.Len())...)
-			im.err = a.ReadFloats(values[start:])
+			im.err = readFinite(values[start:], a, name)
 		}
 	}
 	return values
+}
+
+// readFinite refuses the weights of a training run that diverged, which would be rounded to arbitrary integers.
+func readFinite(dst []float32, a tensors.Array, name string) error {
+	if err := a.ReadFloats(dst); err != nil {
+		return err
+	}
+	for _, value := range dst {
+		if math.IsNaN(float64(value)) || math.IsInf(float64(value), 0) {
+			return fmt.Errorf("the tensor %s holds %v; use an earlier checkpoint of this encoder", name, value)
+		}
+	}
+	return nil
 }
 
 // module copies a weight of that shape and its bias. Several modules are stacked into one with all their outputs.

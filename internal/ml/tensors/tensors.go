@@ -70,14 +70,27 @@ func (a Array) ReadFloats(dst []float32) error {
 		}
 	case safetensors.F16:
 		for i := range dst {
-			half := uint32(binary.LittleEndian.Uint16(a.Bytes[2*i:]))
-			const rebias = 0x1p112 // the two formats' exponents have biases that differ by 112
-			dst[i] = math.Float32frombits(half&0x8000<<16|half&0x7fff<<13) * rebias
+			dst[i] = widen(binary.LittleEndian.Uint16(a.Bytes[2*i:]))
 		}
 	default:
 		return fmt.Errorf("a tensor of type %v stands where F32, F16 or BF16 belongs", a.Type)
 	}
 	return nil
+}
+
+// widen returns the value of an IEEE 754 half-precision number.
+func widen(half uint16) float32 {
+	const (
+		halfExponent = 0x7c00
+		fullExponent = 0x7f800000
+		rebias       = 0x1p112 // the two formats' exponents have biases that differ by 112
+	)
+	sign := uint32(half&0x8000) << 16
+	magnitude := uint32(half&0x7fff) << 13
+	if half&halfExponent == halfExponent { // infinity or NaN
+		return math.Float32frombits(sign | fullExponent | magnitude)
+	}
+	return math.Float32frombits(sign|magnitude) * rebias
 }
 
 var errNotSafetensors = errors.New("it is not a safetensors file")

@@ -3,6 +3,7 @@ package tensors
 import (
 	"bytes"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,10 +70,11 @@ func TestGetChecksTheShape(t *testing.T) {
 }
 
 func TestHalfPrecisionIsWidened(t *testing.T) {
-	want := []float32{1, -2.5, 0, 0x1p-24} // the last is F16's least subnormal number
+	const leastSubnormal = 0x1p-24 // of F16
+	want := []float32{1, -2.5, 0, leastSubnormal, float32(math.Inf(-1))}
 	for kind, data := range map[safetensors.DType]string{
-		safetensors.F16:  "\x00\x3c\x00\xc1\x00\x00\x01\x00",
-		safetensors.BF16: "\x80\x3f\x20\xc0\x00\x00\x80\x33",
+		safetensors.F16:  "\x00\x3c\x00\xc1\x00\x00\x01\x00\x00\xfc",
+		safetensors.BF16: "\x80\x3f\x20\xc0\x00\x00\x80\x33\x80\xff",
 	} {
 		got := make([]float32, len(want))
 		if err := (Array{Type: kind, Bytes: []byte(data)}).ReadFloats(got); err != nil || !slices.Equal(got, want) {
