@@ -122,6 +122,22 @@ func (m *markRun) warnOfAsterisks(rec format.Record) {
 	}
 }
 
+// explainEmptyResult says why a run that went well has marked nothing at all.
+func (m *markRun) explainEmptyResult() {
+	t := m.tally
+	if m.hasGivenSpans() && !t.hasPhrases && t.records > t.bad {
+		m.warn(pipeline.NoSpansGiven)
+	}
+	if !m.asksModel() && t.hasText && !t.hasMarks {
+		m.warn("the input holds no marks, and --marked asks no model, so nothing is marked")
+	}
+	findsPhrases := m.asksModel() && m.write.Marks == format.Spans && !m.hasGivenSpans()
+	if findsPhrases && t.hasText && !t.hasPhrases {
+		m.warn("no keyphrases were found; a lower --threshold lets in less certain ones, " +
+			"and 'salient keywords' ranks a text's terms without one")
+	}
+}
+
 // finish keeps the saved work of a run that failed, removes that of any other, and turns bad records into a failure.
 func (m *markRun) finish(err error) error {
 	if errors.Is(err, errNoResults) {
@@ -137,12 +153,7 @@ func (m *markRun) finish(err error) error {
 	if err := m.removeState(); err != nil {
 		return err
 	}
-	if m.hasGivenSpans() && !m.tally.hasPhrases && m.tally.records > m.tally.bad {
-		m.warn(pipeline.NoSpansGiven)
-	}
-	if !m.asksModel() && m.tally.hasText && !m.tally.hasMarks {
-		m.warn("the input holds no marks, and --marked asks no model, so nothing is marked")
-	}
+	m.explainEmptyResult()
 	if m.tally.bad > 0 {
 		return badRecordsError(m.tally.bad, m.tally.records)
 	}

@@ -88,6 +88,9 @@ links. The default model is built in, and needs no network.`,
 	group("Judge models", a.evalCommand(), a.compareCommand(), a.crossValidateCommand(), a.reproduceCommand())
 	root.AddCommand(a.versionCommand(), a.pipeCommand())
 	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = helpTopic
 	return root
 }
 

@@ -51,6 +51,12 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	return usagef("%s has no command %q; use one of: %s", cmd.Name(), args[0], strings.Join(names, ", "))
 }
 
+// helpTopic refuses help on a command that does not exist, where cobra would show the general help and succeed.
+func helpTopic(help *cobra.Command, args []string) error {
+	_, _, err := help.Root().Find(args)
+	return err
+}
+
 // checkDashes refuses a long flag with one dash: -top=3 would be read as -t op=3, and -output as -o utput.
 func checkDashes(cmd *cobra.Command, args []string) error {
 	cmd.InitDefaultHelpFlag()
