@@ -12,7 +12,7 @@ import (
 const (
 	// Small is fast, and needs no network and no files.
 	Small = "small"
-	// Best is more accurate, and some thirty times slower. It is an ensemble of Small and of adapters on roberta-large,
+	// Best is more accurate, and some twenty times slower. It is an ensemble of Small and of adapters on roberta-large,
 	// whose encoders are downloaded once (1.5 GB).
 	Best = "best"
 	// Multilingual reads some fifty languages. It adapts paraphrase-multilingual-MiniLM-L12-v2, which is downloaded

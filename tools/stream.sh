@@ -1,5 +1,6 @@
 #!/bin/sh
-# Prints the rows of the table of speed and memory in docs/reference/performance.md. It needs GNU time, and salient on the path.
+# Prints the peak memory of long runs, for docs/reference/performance.md, and their records for each second of the clock
+# and of the processor. It needs GNU time, and salient on the path.
 #
 #	tools/stream.sh ABSTRACTS.jsonl.gz...
 set -eu
