@@ -30,7 +30,7 @@ func isUsageError(err error) bool {
 
 // pointToHelp returns the line that follows a usage error.
 func pointToHelp(cmd *cobra.Command) string {
-	if !cmd.HasParent() {
+	if !cmd.HasParent() || cmd.Name() == "help" {
 		return "Begin with a command, as in 'salient keywords paper.pdf'. See 'salient --help'."
 	}
 	return fmt.Sprintf("See '%s --help'.", cmd.CommandPath())
